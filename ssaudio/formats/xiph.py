@@ -1,0 +1,103 @@
+"""FLAC and Ogg: what their headers say, and what must be refused before miniaudio misreads it."""
+
+import re
+import struct
+from typing import NamedTuple
+
+from _miniaudio import ffi, lib
+
+from ssaudio.formats.library import LibraryReader
+from ssaudio.formats.source import Reader, Source
+
+_FLAC_COMMENTS = 4
+_FLAC_MAX_BLOCKS = 1024
+_FLAC_MASK = re.compile(rb"WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x([0-9a-f]+)", re.IGNORECASE)
+
+_OGG_FIRST_PAGE = 2
+_OGG_MAX_PAGE_BYTES = 27 + 255 + 255 * 255
+_OGG_CODECS = {b"OpusHead": "Opus", b"Speex": "Speex", b"\x80theora": "a video"}
+
+
+class _Page(NamedTuple):
+    flags: int
+    last_frame: int  # Ogg's granule position: -1 if no packet ends on the page.
+    stream: int
+    body: range
+
+
+def open_flac(source: Source, start: int) -> Reader:
+    frames, mask = _flac_frames(source, start), 0
+    offset = start + 4
+    for _ in range(_FLAC_MAX_BLOCKS):
+        (word,) = struct.unpack(">I", source.read(offset, 4))
+        is_last, kind, size = word >> 31, word >> 24 & 0x7F, word & 0xFFFFFF
+        if kind == _FLAC_COMMENTS and (found := _FLAC_MASK.search(source.read(offset + 4, size))):
+            mask = int(found[1], 16)
+        if is_last:
+            break
+        offset += 4 + size
+    return LibraryReader(source, lib.ma_encoding_format_flac, frames, mask)
+
+
+def _flac_frames(source: Source, start: int) -> int | None:
+    (word,) = struct.unpack(">Q", source.read(start + 18, 8))
+    return int(word % 2**36) or None
+
+
+def open_ogg(source: Source, start: int) -> Reader:
+    first = _page(source, start)
+    header = source.read(first.body.start, 16)
+    for signature, codec in _OGG_CODECS.items():
+        if header.startswith(signature):
+            raise source.unsupported(f"{codec} in an Ogg file")
+    last = _last_page(source)
+    if last.stream != first.stream or _page(source, first.body.stop).flags & _OGG_FIRST_PAGE:
+        raise source.unsupported("an Ogg file of several streams (a video, or joined tracks)")
+    if header.startswith(b"\x7fFLAC"):
+        frames = _flac_frames(source, first.body.start + 9)
+        return LibraryReader(source, lib.ma_encoding_format_flac, frames)
+    if not header.startswith(b"\x01vorbis"):
+        raise source.unsupported("an Ogg file that is not Vorbis")
+    (channels,) = struct.unpack_from("B", header, 11)
+    if channels > 2:  # miniaudio decodes these to loud noise.
+        raise source.unsupported("surround Vorbis", "stereo Vorbis, or to FLAC")
+    first_frame = _vorbis_first_frame(source, first)
+    frames = last.last_frame - first_frame if last.last_frame >= first_frame else None
+    return LibraryReader(source, lib.ma_encoding_format_vorbis, frames, first_frame=first_frame)
+
+
+def _page(source: Source, offset: int) -> _Page:
+    mark, flags, last_frame, stream, segments = struct.unpack("<5sBqI8xB", source.read(offset, 27))
+    body = offset + 27 + segments
+    end = body + sum(source.read(offset + 27, segments))
+    if mark != b"OggS\0" or end > source.size:
+        raise source.damaged("one of its Ogg pages is incomplete")
+    return _Page(flags, last_frame, stream, range(body, end))
+
+
+def _last_page(source: Source) -> _Page:
+    offset = max(0, source.size - 2 * _OGG_MAX_PAGE_BYTES)
+    found = source.read(offset, source.size).rfind(b"OggS\0")
+    return _page(source, offset + max(0, found))
+
+
+def _vorbis_first_frame(source: Source, first: _Page) -> int:
+    """The number of the first frame: not 0 in a piece cut from a longer stream.
+
+    No header holds it. Decode the first page of sound, and count back from that page's number.
+    """
+    page = first
+    while page.last_frame <= 0 and page.body.stop < source.size:
+        page = _page(source, page.body.stop)
+    if page.body.stop == source.size:  # A last page's number trims the end instead.
+        return 0
+    head = source.read(0, page.body.stop)
+    vorbis = lib.stb_vorbis_open_memory(head, len(head), ffi.NULL, ffi.NULL)
+    if not vorbis:
+        raise source.damaged("its header cannot be decoded")
+    decoded, scratch = 0, ffi.new("short[8192]")
+    while count := lib.stb_vorbis_get_frame_short_interleaved(vorbis, 1, scratch, len(scratch)):
+        decoded += count
+    reached: int = lib.stb_vorbis_get_sample_offset(vorbis)
+    lib.stb_vorbis_close(vorbis)
+    return reached - decoded
