@@ -163,16 +163,23 @@ def test_seeks_are_exact(files, name):
         "-f wav -c:a pcm_mulaw",
         "-f ogg -page_duration 20000",
         "-f ogg -output_ts_offset 100",
+        "-f ogg -output_ts_offset 100000",
     ],
 )
 def test_seeks_are_exact_in_files_from_a_pipe(options):
     assert_seeks_are_exact(encode("-", options))
 
 
-def test_a_piece_cut_from_a_vorbis_file_has_its_own_length(files, tmp_path):
-    ffmpeg("-i", files["a.ogg"], "-ss", 2.5, "-c", "copy", tmp_path / "piece.ogg")
+@pytest.mark.parametrize("start", [0.5, 2.5, 7.7])
+def test_a_piece_cut_from_a_vorbis_file_has_its_own_length(files, tmp_path, start):
+    ffmpeg("-i", files["a.ogg"], "-ss", start, "-c", "copy", tmp_path / "piece.ogg")
     assert_seeks_are_exact(tmp_path / "piece.ogg")
-    assert len(samples_of(tmp_path / "piece.ogg")) == pytest.approx(5.5 * RATE, abs=2048)
+    piece = samples_of(tmp_path / "piece.ogg")
+    assert len(piece) == pytest.approx((8 - start) * RATE, abs=3000)
+    whole = samples_of(files["a.ogg"])
+    rest = whole[(whole == piece[0]).all(axis=1).argmax() :]
+    assert len(rest) == pytest.approx(len(piece), abs=1024)  # ffmpeg rounds the end to a block.
+    np.testing.assert_array_equal(piece[: len(rest)], rest[: len(piece)])
 
 
 @pytest.mark.parametrize("options", ["-f wav", "-f wav -rf64 always", "-f aiff", "-f flac"])
@@ -282,11 +289,11 @@ def test_chained_ogg_is_refused_and_not_read_short():
 
 @pytest.mark.parametrize("name", COMMON)
 @pytest.mark.parametrize("kept", [0.0005, 0.5, 0.99])
-def test_a_cut_off_file_is_an_error(files, tmp_path, name, kept):
+def test_a_cut_off_file_is_refused_as_it_opens(files, tmp_path, name, kept):
     data = files[name].read_bytes()
     (tmp_path / name).write_bytes(data[: int(len(data) * kept)])
     with pytest.raises(DecodeError, match=f"{name} is (damaged or cut off|not a)"):
-        samples_of(tmp_path / name)
+        Decoder(tmp_path / name)
 
 
 @pytest.mark.parametrize("name", COMMON)
@@ -353,12 +360,12 @@ def memory_under(limit):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(("frames", "error"), [(10**8, DecodeError), (2**32 - 1, LimitError)])
-def test_a_small_file_that_claims_a_huge_length_costs_little(tmp_path, frames, error):
+@pytest.mark.parametrize("frames", [10**8, 2**32 - 1])
+def test_a_small_file_that_claims_a_huge_length_costs_little(tmp_path, frames):
     flac = bytearray(encode(tmp_path / "a.flac", "", music(5000)).read_bytes())
     flac[22:26] = struct.pack(">I", frames)
-    for data, expected in [(flac, error), (wav(bytes(100), size=10**9), DecodeError)]:
-        with memory_under(2e6), pytest.raises(expected):
+    for data in [flac, wav(bytes(100), size=frames - 1)]:
+        with memory_under(2e6), pytest.raises(DecodeError, match="claims"):
             samples_of(data)
 
 

@@ -12,19 +12,30 @@ from ssaudio.formats.source import Samples, Source
 from ssaudio.speakers import layout
 
 _SKIP_FRAMES = 1 << 15
+# Vorbis that opens with a long block and then short ones gives nothing for its first few reads.
+EMPTY_FIRST_READS = 64
 
 
 class LibraryReader:
     """A file in one of miniaudio's encodings, at its own rate and with its own channels.
 
     miniaudio cannot be trusted to seek in a file of unknown length, so there a seek decodes its
-    way to the place. `first_frame` is the number that the file gives to its first frame.
+    way to the place. So it does before frame `seekable_from`. `first_frame` is the number that the
+    file gives to its first frame.
     """
 
     def __init__(
-        self, source: Source, encoding: int, frames: int | None, mask: int = 0, first_frame: int = 0
+        self,
+        source: Source,
+        encoding: int,
+        frames: int | None,
+        mask: int = 0,
+        *,
+        first_frame: int = 0,
+        seekable_from: int = 1,
     ) -> None:
-        self._source, self._encoding, self._first_frame = source, encoding, first_frame
+        self._source, self._encoding = source, encoding
+        self._first_frame, self._seekable_from = first_frame, seekable_from
         # A rewind opens the file again, perhaps after the game has changed directory.
         self._path = source.path and Path(source.path).absolute()
         self._rewind()
@@ -43,12 +54,15 @@ class LibraryReader:
             raise self._source.damaged("it changed while it was being read")
         samples = np.empty((count, len(self.speakers)), np.float32)
         done = ffi.new("ma_uint64 *")
-        lib.ma_decoder_read_pcm_frames(decoder, ffi.from_buffer(samples), count, done)
+        for _ in range(1 if self._position else EMPTY_FIRST_READS):
+            lib.ma_decoder_read_pcm_frames(decoder, ffi.from_buffer(samples), count, done)
+            if done[0]:
+                break
         self._position += done[0]
         return samples[: done[0]]
 
     def _seek(self, frame: int) -> None:
-        if self.frames is not None and frame >= _SKIP_FRAMES:
+        if self.frames is not None and frame >= self._seekable_from:
             target = frame + self._first_frame
             if lib.ma_decoder_seek_to_pcm_frame(self._decoder, target) == lib.MA_SUCCESS:
                 self._position = frame

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from _miniaudio import ffi, lib
 
-from ssaudio.formats.library import LibraryReader
+from ssaudio.formats.library import EMPTY_FIRST_READS, LibraryReader
 from ssaudio.formats.source import Reader, Source
 
 _FLAC_COMMENTS = 4
@@ -16,6 +16,7 @@ _FLAC_MASK = re.compile(rb"WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x([0-9a-f]+)", re.
 _OGG_FIRST_PAGE = 2
 _OGG_MAX_PAGE_BYTES = 27 + 255 + 255 * 255
 _OGG_CODECS = {b"OpusHead": "Opus", b"Speex": "Speex", b"\x80theora": "a video"}
+_VORBIS_MAX_BLOCK = 8192
 
 
 class _Page(NamedTuple):
@@ -36,7 +37,10 @@ def open_flac(source: Source, start: int) -> Reader:
         if is_last:
             break
         offset += 4 + size
-    return LibraryReader(source, lib.ma_encoding_format_flac, frames, mask)
+    reader = LibraryReader(source, lib.ma_encoding_format_flac, frames, mask)
+    if frames and not len(reader.read(frames - 1, 1)):  # Better now than in mid-stream.
+        raise source.damaged(f"it ends before the {frames:,} frames it claims")
+    return reader
 
 
 def _flac_frames(source: Source, start: int) -> int | None:
@@ -61,9 +65,7 @@ def open_ogg(source: Source, start: int) -> Reader:
     (channels,) = struct.unpack_from("B", header, 11)
     if channels > 2:  # miniaudio decodes these to loud noise.
         raise source.unsupported("surround Vorbis", "stereo Vorbis, or to FLAC")
-    first_frame = _vorbis_first_frame(source, first)
-    frames = last.last_frame - first_frame if last.last_frame >= first_frame else None
-    return LibraryReader(source, lib.ma_encoding_format_vorbis, frames, first_frame=first_frame)
+    return _open_vorbis(source, first, last)
 
 
 def _page(source: Source, offset: int) -> _Page:
@@ -81,23 +83,31 @@ def _last_page(source: Source) -> _Page:
     return _page(source, offset + max(0, found))
 
 
-def _vorbis_first_frame(source: Source, first: _Page) -> int:
-    """The number of the first frame: not 0 in a piece cut from a longer stream.
+def _open_vorbis(source: Source, first: _Page, last: _Page) -> Reader:
+    """A piece cut from a longer stream keeps its frame numbers, and no header gives the first.
 
-    No header holds it. Decode the first page of sound, and count back from that page's number.
+    So decode the first page of sound, and count back from the number at its end.
     """
     page = first
-    while page.last_frame <= 0 and page.body.stop < source.size:
+    while page.last_frame <= 0 and page != last:
         page = _page(source, page.body.stop)
-    if page.body.stop == source.size:  # A last page's number trims the end instead.
-        return 0
     head = source.read(0, page.body.stop)
     vorbis = lib.stb_vorbis_open_memory(head, len(head), ffi.NULL, ffi.NULL)
     if not vorbis:
         raise source.damaged("its header cannot be decoded")
-    decoded, scratch = 0, ffi.new("short[8192]")
-    while count := lib.stb_vorbis_get_frame_short_interleaved(vorbis, 1, scratch, len(scratch)):
+    decoded, empty_reads, scratch = 0, 0, ffi.new("short[]", _VORBIS_MAX_BLOCK)
+    while empty_reads < EMPTY_FIRST_READS:
+        count = lib.stb_vorbis_get_frame_short_interleaved(vorbis, 1, scratch, len(scratch))
         decoded += count
-    reached: int = lib.stb_vorbis_get_sample_offset(vorbis)
+        empty_reads += count == 0
+    # The decoder, which counts in 32 bits, may run part of a block past a page's number.
+    ahead = (lib.stb_vorbis_get_sample_offset(vorbis) - page.last_frame) % 2**32
     lib.stb_vorbis_close(vorbis)
-    return reached - decoded
+    first_frame = page.last_frame + (0 if page == last else ahead) - decoded
+    return LibraryReader(
+        source,
+        lib.ma_encoding_format_vorbis,
+        last.last_frame - first_frame if last.last_frame >= page.last_frame else None,
+        first_frame=first_frame,
+        seekable_from=decoded + _VORBIS_MAX_BLOCK,  # In the first page, it takes the first for 0.
+    )
