@@ -283,6 +283,13 @@ def test_other_formats_are_refused_with_a_remedy(tmp_path, name, options, cause)
         Decoder(encode(tmp_path / name, options, music(9000)))
 
 
+def test_a_damaged_vorbis_header_never_reaches_the_decoder(files):
+    data = bytearray(files["a.ogg"].read_bytes())
+    data[data.index(b"\3vorbis") + 10] = 0x7F  # The length of the encoder's name.
+    with pytest.raises(DecodeError, match="checksum"):
+        Decoder(data)
+
+
 def test_chained_ogg_is_refused_and_not_read_short():
     with pytest.raises(DecodeError, match="several streams"):
         Decoder(encode("-", "-f ogg") + encode("-", "-f ogg"))

@@ -2,6 +2,7 @@
 
 import re
 import struct
+import zlib
 from typing import NamedTuple
 
 from _miniaudio import ffi, lib
@@ -17,6 +18,7 @@ _OGG_FIRST_PAGE = 2
 _OGG_MAX_PAGE_BYTES = 27 + 255 + 255 * 255
 _OGG_CODECS = {b"OpusHead": "Opus", b"Speex": "Speex", b"\x80theora": "a video"}
 _VORBIS_MAX_BLOCK = 8192
+_MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class _Page(NamedTuple):
@@ -74,7 +76,17 @@ def _page(source: Source, offset: int) -> _Page:
     end = body + sum(source.read(offset + 27, segments))
     if mark != b"OggS\0" or end > source.size:
         raise source.damaged("one of its Ogg pages is incomplete")
+    # miniaudio checks no page, and a damaged header can crash it.
+    if not _checksum_holds(source.read(offset, end - offset)):
+        raise source.damaged("one of its Ogg pages fails its checksum")
     return _Page(flags, last_frame, stream, range(body, end))
+
+
+def _checksum_holds(page: bytes) -> bool:
+    """Ogg's CRC is zlib's with the bits of each byte mirrored, and with no inversions."""
+    page = page.translate(_MIRRORED)
+    checksum = zlib.crc32(page[:22] + bytes(4) + page[26:], 0xFFFFFFFF) ^ 0xFFFFFFFF
+    return checksum == int.from_bytes(page[22:26])
 
 
 def _last_page(source: Source) -> _Page:
