@@ -1,0 +1,32 @@
+# Each target sets up what it needs in .venv. Only Python 3.11+, make and a C compiler are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+C_FILES := $(shell find ssaudio bindings tests -name '*.[ch]' 2>/dev/null)
+CORE_FILES := $(shell find ssaudio/native -type f -not -name '*.pyc')
+
+.PHONY: demo test lint venv
+
+demo: venv
+	$(BIN)/python examples/warp_flight.py $(ARGS)
+
+test: venv
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: venv .venv/lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+venv: .venv/core
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml CMakeLists.txt $(CORE_FILES) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[test]'
+	touch $@
+
+.venv/lint: pyproject.toml | .venv/core
+	$(BIN)/python -m pip install --quiet --editable '.[lint]'
+	touch $@

@@ -1,0 +1,62 @@
+"""The C core, and the conversions that every use of it needs.
+
+The compiled parts live in a package of their own, `_ssaudio`, so that this source folder can be
+imported from a checkout whichever way the core was installed.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any, TypeAlias, TypeVar
+
+import _cffi_backend  # noqa: F401  (the extension imports it from C, where freezers do not look)
+from _ssaudio.core import ffi, lib
+
+from ssaudio.errors import LimitError
+
+__all__ = ["Struct", "Vector", "check", "choose", "ffi", "lib", "tidy", "vec3", "whole_number"]
+
+Struct: TypeAlias = Any
+Vector: TypeAlias = Iterable[float]
+T = TypeVar("T")
+
+_VEC3 = ffi.typeof("ssa_vec3 *")
+
+
+def check(result: int, given: object) -> None:
+    """Raises the core's own account of a failure, followed by what the caller gave."""
+    if result == lib.SSA_OK:
+        return
+    message = f"{ffi.string(lib.ssa_result_message(result)).decode()} (got {given})"
+    if result == lib.SSA_ERROR_MEMORY:
+        raise MemoryError(message)
+    raise (LimitError if result >= lib.SSA_ERROR_LIMIT_ENGINE_RATE else ValueError)(message)
+
+
+def choose(kind: str, name: Any, choices: Mapping[Any, T]) -> T:
+    try:
+        return choices[name]
+    except KeyError:
+        known = ", ".join(map(repr, choices))
+        raise ValueError(f"unknown {kind} {name!r}: choose from {known}") from None
+
+
+def tidy(value: float) -> float:
+    """A float32 as the number that was most likely written: 0.3, not 0.30000001192."""
+    return float(f"{value:.7g}")
+
+
+def vec3(vector: Vector) -> Struct:
+    values = tuple(vector)
+    if len(values) != 3:
+        raise ValueError(f"a position or direction is (x, y, z), not {vector!r}")
+    return ffi.new(_VEC3, values)
+
+
+def whole_number(name: str, value: float) -> int:
+    """A count for the core. One that C cannot hold becomes 0, which the core's limits refuse."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not math.isfinite(value) or value % 1:
+        raise ValueError(f"{name} must be a whole number (got {value!r})")
+    return int(value) if 0 <= value < 2**32 else 0

@@ -1,0 +1,229 @@
+"""Starts voices."""
+
+import math
+import random
+from collections import deque
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ssaudio.clip import Clip
+from ssaudio.control import Control
+from ssaudio.core import Struct, Vector, check, choose, ffi, lib, vec3
+from ssaudio.errors import AudioError
+from ssaudio.feeder import Feeder
+from ssaudio.mix import Mix
+from ssaudio.scene import Scene
+from ssaudio.sounds import Sound, Sounds
+from ssaudio.stream import Stream
+from ssaudio.voice import (
+    DEFAULTS,
+    MAX_DISTANCE,
+    MIN_DISTANCE,
+    TOUCHES,
+    Cone,
+    StreamedVoice,
+    Touch,
+    Voice,
+)
+
+Spread: TypeAlias = float | tuple[float, float]
+"""A number, or a range to draw one from."""
+
+OnEnd: TypeAlias = Callable[[Voice], object]
+
+_PARAMS = ffi.typeof("ssa_play_params *")
+_STEAL_FADE = 0.03
+
+
+class Player(Scene):
+    def __init__(self, control: Control, mix: Mix, seed: int) -> None:
+        super().__init__(control, mix)
+        self.random = random.Random(seed)
+        self.sounds = Sounds(self.random)
+        self._feeder = Feeder()
+        self._new_voice = ffi.new("ssa_voice *")
+        self._instances: dict[Hashable, dict[Voice, None]] = {}  # each oldest first
+        self._callbacks: deque[tuple[OnEnd, Voice]] = deque()
+
+    def play(
+        self,
+        sound: Sound,
+        *,
+        bus: str | None = None,
+        gain: Spread = 1,
+        rate: Spread = 1,
+        loop: bool = False,
+        position: Vector | None = None,
+        min_distance: float = MIN_DISTANCE,
+        max_distance: float = MAX_DISTANCE,
+        priority: int = 0,
+        at: float | None = None,
+        max_instances: int | None = None,
+        on_end: OnEnd | None = None,
+        fade: float = 0,
+        start: float = 0,
+        loop_start: float = 0,
+        loop_end: float | None = None,
+        stream: bool = False,
+        paused: bool = False,
+        after: Voice | None = None,
+        after_time: float = math.inf,
+        rolloff: float = 1,
+        doppler: float = 0,
+        cone: Cone | None = None,
+        pressure: float = 1,
+        hazard: bool = False,
+        touch: Touch = None,
+    ) -> Voice:
+        """Starts a voice, on "game" or, with a position, on "air".
+
+        gain, rate:     a number, or a (low, high) range to draw from.
+        at:             an exact `engine.time`. One that has passed means now.
+        after:          wait until that voice reaches `after_time` on its timeline, or ends.
+        max_instances:  past this many capped plays of the sound, the oldest fades.
+        on_end:         called with the voice by `update`, however the voice ended.
+        fade, start:    fade in over this long; begin this far into the sound.
+        stream:         decode a file as it plays, and not all at once.
+        rolloff:        the gain falls as (min_distance / distance) ** rolloff.
+        doppler:        1 is natural. Speed is derived from movement.
+        """
+        source = sound if type(sound) is Clip else self._source(sound, stream)
+        if isinstance(gain, (tuple, list)):
+            gain = self.random.uniform(*gain)
+        if isinstance(rate, (tuple, list)):
+            rate = self.random.uniform(*rate)
+        if max_instances is not None and not max_instances >= 1:
+            raise ValueError(f"max_instances must be at least 1 (got {max_instances!r})")
+        if not (on_end is None or callable(on_end)):
+            raise TypeError(f"on_end must be callable, not {on_end!r}")
+
+        # Most plays leave most of this alone, and each store into C has its price.
+        control = self._control
+        params = ffi.new(_PARAMS, DEFAULTS)
+        params.gain, params.rate = gain, rate
+        if bus is not None:
+            params.bus = choose("bus", bus, control.bus_ids)
+        if position is not None:
+            params.position, params.positioned = vec3(position)[0], True
+        if (min_distance, max_distance, rolloff, doppler) != (MIN_DISTANCE, MAX_DISTANCE, 1, 0):
+            params.falloff = (min_distance, max_distance, rolloff, doppler)
+        if priority or fade or paused:
+            params.priority, params.fade_in, params.paused = priority, fade, bool(paused)
+        if at is not None:
+            params.at = at
+        if after is not None:
+            params.after, params.after_time = after.id, after.core_time(after_time)
+        if cone is not None:
+            params.cone = cone.to_core()[0]
+        if pressure != 1 or hazard or touch:
+            params.pressure, params.hazard = pressure, bool(hazard)
+            params.touch = choose("touch", touch, TOUCHES)
+
+        voice: Voice
+        if isinstance(source, Clip):
+            if loop or start:
+                params.start, params.loop = start, bool(loop)
+                params.loop_start, params.loop_end = loop_start, loop_end or 0
+            with control.lock:
+                voice_id = self._launch(lib.ssa_play, source.handle, params)
+                region = _loop_region(source, loop_start, loop_end) if loop else None
+                voice = Voice(control, voice_id, gain, rate, region)
+                self._follow(voice, sound, max_instances, on_end)
+        else:
+            ring = Stream(source, loop, loop_start, loop_end or 0)
+            ring.seek(start)
+            with control.lock:
+                voice_id = self._launch(lib.ssa_play_stream, ring.handle, params)
+                voice = StreamedVoice(control, voice_id, gain, rate, ring)
+                self._feeder.streams.add(ring)
+                self._follow(voice, sound, max_instances, on_end)
+        return voice
+
+    def move(self, ids: ArrayLike, positions: ArrayLike) -> None:
+        """Moves many voices in one call. The arrays are shaped (n,) and (n, 3)."""
+        voices = np.ascontiguousarray(ids, np.uint64)
+        places = np.ascontiguousarray(positions, np.float32)
+        if voices.ndim != 1 or (places.shape != (len(voices), 3) and (voices.size or places.size)):
+            raise ValueError(
+                f"ids and positions must be shaped (n,) and (n, 3), "
+                f"not {voices.shape} and {places.shape}"
+            )
+        arrays = ffi.from_buffer("ssa_voice[]", voices), ffi.from_buffer("ssa_vec3[]", places)
+        self._control.change(places, lib.ssa_move, *arrays, len(voices))
+
+    def update(self) -> None:
+        """Runs `on_end` callbacks, on this thread. Nothing else depends on it."""
+        if self._control.endings:
+            with self._control.lock:
+                self._control.run_endings()
+        while self._callbacks:
+            try:
+                on_end, voice = self._callbacks.popleft()
+            except IndexError:  # another thread took it
+                return
+            on_end(voice)
+
+    def _source(self, sound: Sound, stream: bool) -> Sound:
+        picked = self.sounds.pick(sound)
+        return picked if stream else self.sounds.decode(picked)
+
+    def _launch(self, play: Callable[..., int], source: Struct, params: Struct) -> int:
+        if result := play(self._control.engine, source, params, self._new_voice):
+            if not self._control.engine:
+                raise AudioError("the engine is closed")
+            check(result, _refused(result, params))
+        return self._new_voice[0]  # type: ignore[no-any-return]
+
+    def _follow(self, voice: Voice, sound: Sound, cap: int | None, on_end: OnEnd | None) -> None:
+        """Commits a new voice, and arranges for what its end sets off."""
+        control = self._control
+        key = None
+        if control.endings:
+            control.run_endings()  # the core keeps only so many reports
+        if cap is not None:
+            key = self.sounds.identity(sound)
+            instances = self._instances.setdefault(key, {})
+            instances[voice] = None
+            while len(instances) > cap:
+                oldest = next(iter(instances))
+                del instances[oldest]
+                lib.ssa_voice_stop(control.engine, oldest.id, _STEAL_FADE)
+        if cap is not None or on_end is not None:
+            control.endings[voice.id] = partial(self._ended, voice, key, on_end)
+        control.commit()
+
+    def _ended(self, voice: Voice, key: Hashable, on_end: OnEnd | None) -> None:
+        if instances := self._instances.get(key):
+            instances.pop(voice, None)
+            if not instances:
+                del self._instances[key]
+        if on_end is not None:
+            self._callbacks.append((on_end, voice))
+
+
+def _loop_region(clip: Clip, start: float, end: float | None) -> tuple[float, float]:
+    """On whole frames, as the core has it, so that many passes add up exactly."""
+    rate = clip.sample_rate
+    return round(start * rate) / rate, (round(end * rate) if end else clip.frames) / rate
+
+
+def _refused(result: int, params: Struct) -> str:
+    """The values that one of the core's errors is about."""
+    at, falloff, cone = params.position, params.falloff, params.cone
+    values = {
+        lib.SSA_ERROR_GAIN: (params.gain,),
+        lib.SSA_ERROR_LIMIT_RATE: (params.rate,),
+        lib.SSA_ERROR_POSITION: (at.x, at.y, at.z),
+        lib.SSA_ERROR_RANGE: (falloff.min_distance, falloff.max_distance, falloff.rolloff),
+        lib.SSA_ERROR_DOPPLER: (falloff.doppler,),
+        lib.SSA_ERROR_CONE: (cone.inner, cone.outer, cone.outer_gain),
+        lib.SSA_ERROR_LOOP: (params.loop_start, params.loop_end),
+        lib.SSA_ERROR_NOT_FINITE: (params.pressure,),
+    }
+    if result == lib.SSA_ERROR_TIME:
+        return f"at={params.at:g}, start={params.start:g}, fade={params.fade_in:g}"
+    return ", ".join(f"{value:g}" for value in values.get(result, ())) or "one more play"

@@ -1,0 +1,96 @@
+"""What can be played: clips, files, and names for either."""
+
+import os
+import random
+from collections.abc import Hashable, Iterator, MutableMapping, Sequence
+from typing import TypeAlias
+
+from ssaudio.clip import Clip, load
+from ssaudio.decoder import AudioFile
+
+Sound: TypeAlias = Clip | AudioFile
+"""A clip, a file (as a path, bytes or a file object), or a name in `engine.sounds`."""
+
+
+class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
+    """Named sounds. A list plays a random one each time, and never the same twice running."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self._rng = rng
+        self._named: dict[str, Sound | Sequence[Sound]] = {}
+        self._last_picks: dict[str, int] = {}
+        self._decoded: dict[Hashable, Clip] = {}
+
+    def pick(self, sound: Sound) -> Clip | AudioFile:
+        """Follows names down to one clip or file."""
+        seen = []
+        while isinstance(sound, str) and sound in self._named:
+            if sound in seen:  # a name may be given to the file of that same name
+                break
+            seen.append(sound)
+            choice = self._named[sound]
+            sound = choice[self._draw(sound, len(choice))] if isinstance(choice, list) else choice  # type: ignore[assignment]
+        return sound
+
+    def clip(self, sound: Sound) -> Clip:
+        """Decodes a file the first time, and keeps it. Call it early to preload."""
+        return self.decode(self.pick(sound))
+
+    def decode(self, file: Clip | AudioFile) -> Clip:
+        if isinstance(file, Clip):
+            return file
+        if not isinstance(file, str | os.PathLike):
+            return load(file)
+        key = _path_key(file)
+        if key not in self._decoded:
+            self._decoded[key] = load(file)
+        return self._decoded[key]
+
+    def forget(self, path: str | os.PathLike[str] | None = None) -> None:
+        """Lets go of one decoded file, or of all. Voices that play them play on."""
+        if path is None:
+            self._decoded.clear()
+        else:
+            self._decoded.pop(_path_key(path), None)
+
+    def identity(self, sound: Sound) -> Hashable:
+        """Equal for two ways of asking for the same sound."""
+        if isinstance(sound, str | os.PathLike):
+            return sound if sound in self._named else _path_key(sound)
+        return sound if isinstance(sound, Hashable) else id(sound)
+
+    def _draw(self, name: str, count: int) -> int:
+        last = self._last_picks.get(name)
+        if last is None or count == 1:
+            index = self._rng.randrange(count)
+        else:
+            index = (last + self._rng.randrange(1, count)) % count
+        self._last_picks[name] = index
+        return index
+
+    def __setitem__(self, name: str, sound: Sound | Sequence[Sound]) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"a sound's name is a str, not {name!r}")
+        choices = list(sound) if isinstance(sound, list | tuple) else [sound]
+        if not choices:
+            raise ValueError(f"the list of sounds for {name!r} is empty")
+        # A file object can be read only once, so whatever has no path is decoded now.
+        kept = [c if isinstance(c, Clip | str | os.PathLike) else load(c) for c in choices]
+        self._named[name] = kept if isinstance(sound, list | tuple) else kept[0]
+        self._last_picks.pop(name, None)
+
+    def __getitem__(self, name: str) -> Sound | Sequence[Sound]:
+        return self._named[name]
+
+    def __delitem__(self, name: str) -> None:
+        del self._named[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._named)
+
+    def __len__(self) -> int:
+        return len(self._named)
+
+
+def _path_key(path: str | os.PathLike[str]) -> str:
+    return os.path.abspath(path)  # noqa: PTH100  (a tenth of the time of Path.resolve, at each play)
