@@ -1,7 +1,7 @@
 """A private PulseAudio server to play into and record from.
 
-Add `from tests.pulse import no_card, pulse` to a test file, or run `Pulse` yourself. Both fixtures
-set the environment, so they also hold for the programs that a test starts.
+The fixtures `no_card` and `pulse` set the environment, so they also hold for the programs that a
+test starts.
 """
 
 import contextlib

@@ -60,5 +60,5 @@ void device_callback(void *device, void *out, const void *in, uint32_t frames) {
     (void)in;
     void *timed;
     memcpy((void *)&timed, (char *)device + atomic_load(&user_data_offset), sizeof timed);
-    timed_engine_render(timed, out, frames);
+    if (timed) timed_engine_render(timed, out, frames);
 }

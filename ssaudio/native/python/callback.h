@@ -16,7 +16,7 @@ void timed_engine_render(timed_engine *timed, float *out, uint32_t frames);
 float timed_engine_load(const timed_engine *timed);
 
 /* miniaudio's data callback. It finds a timed_engine at the given offset in the device, whose
- * layout only pyminiaudio's own build knows. */
+ * layout only pyminiaudio's own build knows. A null one leaves the buffer as it is. */
 void device_set_user_data_offset(uint32_t offset);
 void device_callback(void *device, void *out, const void *in, uint32_t frames);
 
