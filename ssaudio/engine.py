@@ -77,6 +77,7 @@ class Engine(Player):
         self.sample_rate = renderer.sample_rate
         self.channels = renderer.channels
         self.music = Music(self)
+        self.driver: object = None  # whatever last ticked it, so that a successor can take over
         self._renderer: Renderer | None = renderer
         self._frames_at_close = 0
         self._stats = ffi.new("ssa_stats *")

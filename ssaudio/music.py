@@ -38,9 +38,8 @@ class Music:
         """Crosses to `sound` over `fade`, and drops the queue. The current track plays on."""
         options |= {"loop": loop, "loop_start": loop_start, "loop_end": loop_end}
         with self._player.batch():
-            tracks = self._live_tracks()
-            if tracks and tracks[0].identity == self._player.sounds.identity(sound):
-                self._play_on(tracks[0], sound, options)
+            if self.plays(sound):
+                self._play_on(self._tracks[0], sound, options)
             else:
                 track = self._start(sound, options | {"fade": fade})
                 self.stop(fade)
@@ -64,6 +63,12 @@ class Music:
             for track in self._tracks:
                 track.voice.stop(fade)
             self._tracks = []
+
+    def plays(self, sound: Sound) -> bool:
+        """Whether `sound` is the current track."""
+        with self._player.batch():
+            tracks = self._live_tracks()
+            return bool(tracks) and tracks[0].identity == self._player.sounds.identity(sound)
 
     @property
     def voice(self) -> Voice | None:
