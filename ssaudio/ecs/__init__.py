@@ -1,0 +1,75 @@
+"""Audio as esper components. Start with `install`."""
+
+from ssaudio.ecs.audio import Audio, install
+from ssaudio.ecs.components import (
+    Ambience,
+    AudioMaterial,
+    BusVolumes,
+    Compartment,
+    Emitter,
+    Environment,
+    FedBy,
+    Hands,
+    Hazard,
+    Inside,
+    Joint,
+    Listener,
+    MusicTrack,
+    Part,
+    Position,
+    Proximity,
+    Reactor,
+    Resynthesizer,
+    Supply,
+    WarpPuddle,
+    WarpState,
+)
+from ssaudio.ecs.explain import Explanation
+from ssaudio.ecs.hierarchy import Touches
+from ssaudio.ecs.stage import Stage, System
+from ssaudio.ecs.systems.ambiences import AmbienceSystem
+from ssaudio.ecs.systems.collisions import CollisionSystem
+from ssaudio.ecs.systems.emitters import EmitterSystem
+from ssaudio.ecs.systems.environment import EnvironmentSystem
+from ssaudio.ecs.systems.music import MusicSystem
+from ssaudio.ecs.systems.touch import TouchSystem
+from ssaudio.ecs.systems.volumes import VolumeSystem
+from ssaudio.ecs.systems.warp import WarpSystem
+
+__all__ = [
+    "Ambience",
+    "AmbienceSystem",
+    "Audio",
+    "AudioMaterial",
+    "BusVolumes",
+    "CollisionSystem",
+    "Compartment",
+    "Emitter",
+    "EmitterSystem",
+    "Environment",
+    "EnvironmentSystem",
+    "Explanation",
+    "FedBy",
+    "Hands",
+    "Hazard",
+    "Inside",
+    "Joint",
+    "Listener",
+    "MusicSystem",
+    "MusicTrack",
+    "Part",
+    "Position",
+    "Proximity",
+    "Reactor",
+    "Resynthesizer",
+    "Stage",
+    "Supply",
+    "System",
+    "TouchSystem",
+    "Touches",
+    "VolumeSystem",
+    "WarpPuddle",
+    "WarpState",
+    "WarpSystem",
+    "install",
+]

@@ -1,0 +1,45 @@
+"""One bad component is reported once, and the rest of the mix goes on."""
+
+import math
+import operator
+import warnings
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from ssaudio.errors import AudioError, AudioWarning
+
+BAD_DATA = (AudioError, ArithmeticError, OSError, TypeError, ValueError)
+
+
+class Faults:
+    def __init__(self, after_tick: deque[Callable[[], object]]) -> None:
+        self._after_tick = after_tick  # a warning may be set to raise, so it waits until then
+        self._reported: set[tuple[int | None, str, str]] = set()
+
+    def report(self, entity: int | None, kind: type, error: object) -> None:
+        key = entity, kind.__name__, str(error).partition(" (got ")[0]
+        if key not in self._reported:
+            self._reported.add(key)
+            message = f"the {kind.__name__} of entity {entity}: {error}"
+            self._after_tick.append(partial(warnings.warn, message, AudioWarning))
+
+    def number(self, entity: int | None, component: object, field: str) -> float | None:
+        """A field that should hold a finite number, or None if it does not."""
+        value = getattr(component, field)
+        try:
+            if math.isfinite(value):
+                return float(value)
+        except BAD_DATA:
+            pass
+        self.report(entity, type(component), f"{field} must be a finite number (got {value!r})")
+        return None
+
+    def entity(self, entity: int | None, component: object, field: str) -> int | None:
+        """A field that should name an entity, or None if it does not or there is no component."""
+        value = getattr(component, field, None)
+        try:
+            return None if value is None else operator.index(value)
+        except TypeError:
+            self.report(entity, type(component), f"{field} must be an entity (got {value!r})")
+            return None

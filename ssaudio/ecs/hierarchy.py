@@ -1,0 +1,149 @@
+"""Which Parts are joined to which, and which of them the player touches. Needs no engine."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence, Set
+from typing import Literal, NamedTuple
+
+
+class Structure:
+    """Parts, Groups and Joints. A Hierarchy is found when asked for, and kept until it changes."""
+
+    def __init__(self, mass_of: Callable[[int], float] = lambda _: 0) -> None:
+        self.parts: dict[int, int | None] = {}  # the Group of each
+        self.groups: dict[int, set[int]] = {}  # the Parts of each
+        self.revision = 0
+        self._mass_of = mass_of
+        self._joints: dict[int, tuple[int, int]] = {}
+        self._links: dict[int, dict[int, int]] = {}  # for each end, by joint, the other end
+        self._hierarchies: dict[int, Set[int]] = {}
+        self._sides: dict[int, Set[int]] = {}
+
+    def add_part(self, part: int, group: int | None) -> None:
+        if part in self.parts and self.parts[part] == group:
+            return
+        self.remove_part(part)
+        self.parts[part] = group
+        if group is not None:
+            self.groups.setdefault(group, set()).add(part)
+        self._forget(self._links.get(part, {}).values())
+
+    def remove_part(self, part: int) -> None:
+        if part not in self.parts:
+            return
+        if (group := self.parts.pop(part)) is not None:
+            self.groups[group].remove(part)
+            if not self.groups[group]:
+                del self.groups[group]
+        self._forget([part])
+
+    def join(self, joint: int, a: int, b: int) -> None:
+        """An end that is not a Part holds nothing."""
+        if self._joints.get(joint) == (a, b):
+            return
+        self.cut(joint)
+        self._joints[joint] = a, b
+        self._links.setdefault(a, {})[joint] = b
+        self._links.setdefault(b, {})[joint] = a
+        self._forget((a, b))
+
+    def cut(self, joint: int) -> None:
+        for end in set(self._joints.pop(joint, ())):
+            del self._links[end][joint]
+            if not self._links[end]:
+                del self._links[end]
+            self._forget([end])
+
+    def hierarchy(self, entity: int) -> Set[int]:
+        """Every Part that is joined to a Part, or to a Group's largest side."""
+        if entity not in self.parts:
+            return self.hierarchy(min(self.side(entity))) if entity in self.groups else frozenset()
+        if entity not in self._hierarchies:
+            found = self._search(entity)
+            self._hierarchies.update(dict.fromkeys(found, found))
+        return self._hierarchies[entity]
+
+    def side(self, group: int) -> Set[int]:
+        """The Parts that keep a Group's sound: the most, then the heaviest, then the oldest."""
+        if group not in self._sides:
+            members = self.groups[group]
+            if members <= self.hierarchy(next(iter(members))):
+                self._sides[group] = members
+            else:
+                sides: dict[int, set[int]] = {}
+                for part in members:
+                    sides.setdefault(id(self.hierarchy(part)), set()).add(part)
+                self._sides[group] = max(sides.values(), key=self._size)
+        return self._sides[group]
+
+    def _size(self, side: Set[int]) -> tuple[int, float, int]:
+        return len(side), sum(map(self._mass_of, side)), -min(side)
+
+    def _search(self, start: int) -> set[int]:
+        parts, links = self.parts, self._links
+        found, queue = {start}, [start]
+        for part in queue:
+            if part in links:
+                for other in links[part].values():
+                    if other not in found and other in parts:
+                        found.add(other)
+                        queue.append(other)
+        return found
+
+    def _forget(self, parts: Iterable[int]) -> None:
+        self.revision += 1
+        self._sides.clear()
+        for part in parts:
+            for member in self._hierarchies.get(part, ()):
+                del self._hierarchies[member]
+
+
+class Touches(NamedTuple):
+    """How many hands hold something, and how many of its Parts the body rests against."""
+
+    grab: int = 0
+    prox: int = 0
+
+    @property
+    def route(self) -> Literal["grab", "prox"] | None:
+        """What is both grabbed and near is heard once, as grabbed."""
+        return "grab" if self.grab else "prox" if self.prox else None
+
+
+class Contacts:
+    """The touches of one tick. They are derived afresh each time, so that none can stick."""
+
+    def __init__(
+        self,
+        structure: Structure,
+        grabbed: Sequence[int] = (),
+        near: Sequence[int] = (),
+        reactors: Iterable[int] = (),
+    ) -> None:
+        self._structure = structure
+        self._grabbed, self._near, self._reactors = grabbed, near, reactors
+        grabs, proxes = Counter(self._with_groups(grabbed)), Counter(self._with_groups(near))
+        self.touched = {e: Touches(grabs[e], proxes[e]) for e in grabs.keys() | proxes.keys()}
+
+    def of(self, entity: int | None) -> Touches:
+        """For a Part or a Group."""
+        return _UNTOUCHED if entity is None else self.touched.get(entity, _UNTOUCHED)
+
+    def of_hierarchy(self, entity: int) -> Touches:
+        if not self.touched:
+            return _UNTOUCHED
+        parts = self._structure.hierarchy(entity)
+        return Touches(sum(p in parts for p in self._grabbed), sum(p in parts for p in self._near))
+
+    def of_reactors(self) -> Touches:
+        """The firmest touch on any Hierarchy that holds a Reactor."""
+        return max(map(self.of_hierarchy, self._reactors), default=_UNTOUCHED)
+
+    def _with_groups(self, parts: Iterable[int]) -> Iterable[int]:
+        for part in parts:
+            yield part
+            group = self._structure.parts[part]
+            if group is not None and group != part and part in self._structure.side(group):
+                yield group
+
+
+_UNTOUCHED = Touches()

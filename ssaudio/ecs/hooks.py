@@ -1,0 +1,43 @@
+"""Functions of the game's that are called when something happens."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+class Hook(list[Callable[..., object]]):
+    """A list of functions, and a decorator that adds one. Each takes the entity, or nothing."""
+
+    def __call__(self, function: F) -> F:
+        self.append(_checked(function))
+        return function
+
+    def assign(self, functions: Any) -> None:
+        """Holds only this function, or these, or with None nothing."""
+        many = functions if isinstance(functions, list | tuple) else [functions]
+        self[:] = [_checked(function) for function in many if function is not None]
+
+    def fire(self, entity: int | None) -> None:
+        for function in list(self):
+            if _takes_an_argument(function):
+                function(entity)
+            else:
+                function()
+
+
+def _checked(function: F) -> F:
+    if not callable(function):
+        raise TypeError(f"a hook must be callable, not {function!r}")
+    return function
+
+
+def _takes_an_argument(function: Callable[..., object]) -> bool:
+    try:
+        inspect.signature(function).bind(0)
+    except TypeError:
+        return False
+    except ValueError:  # a built-in that does not say
+        pass
+    return True

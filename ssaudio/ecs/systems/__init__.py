@@ -1,0 +1,1 @@
+"""One system a file. Each is an `esper.Processor` that can also be added alone."""

@@ -1,0 +1,64 @@
+"""The newest MusicTrack plays until it is replaced, or removed in its own world."""
+
+from typing import Any
+
+from ssaudio.ecs.components import MusicTrack
+from ssaudio.ecs.faults import BAD_DATA
+from ssaudio.ecs.stage import Knob, System
+from ssaudio.ecs.world import Table
+from ssaudio.sounds import Sound
+from ssaudio.voice import Voice
+
+
+class MusicSystem(System):
+    def setup(self) -> None:
+        self._tracks = Table(self.stage.world, MusicTrack)
+        self._cutoff = Knob(self.stage, "music_cutoff", None)
+        self._track: MusicTrack | None = None
+        self._asked: tuple[Sound, dict[str, Any]] | None = None
+        self._sound: Sound | None = None  # the last that did start
+        self._entity: int | None = None
+        self._home: object = None
+        self._visit = 0
+
+    def step(self) -> None:
+        world = self.stage.world
+        if not self._tracks.changes() and self._visit == world.visit:
+            return
+        self._visit = world.visit
+        entity, track = self._tracks.newest()
+        try:
+            if track is not None:
+                self._entity, self._home = entity, world.entities
+                self._play(track)
+            elif self._track is not None and self._home is world.entities:
+                self._stop(self._track)
+        except BAD_DATA as error:
+            self.stage.faults.report(self._entity, MusicTrack, error)
+
+    def voice(self, entity: int) -> Voice | None:
+        return self.stage.engine.music.voice if entity == self._tracks.newest()[0] else None
+
+    def _play(self, track: MusicTrack) -> None:
+        if track is not self._track:
+            self._track, self._asked = track, None
+            self._cutoff.turn(None, self._entity, MusicTrack)
+        self._cutoff.turn(track.cutoff, self._entity, MusicTrack)
+        given = {name: getattr(track, name) for name in ("loop", "loop_start", "loop_end")}
+        options = {name: value for name, value in given.items() if value is not None}
+        if (track.sound, options) != self._asked:
+            music, fade = self.stage.engine.music, self._fade(track)
+            self._asked = track.sound, options
+            # A first track has nothing to cross from, and its opening is part of the music.
+            music.play(track.sound, fade=fade if music.voice else 0, **options)
+            self._sound = track.sound
+
+    def _stop(self, track: MusicTrack) -> None:
+        """Leaves alone any music that the game has since started on the engine."""
+        music = self.stage.engine.music
+        if self._sound is not None and music.plays(self._sound):
+            music.stop(self._fade(track))
+        self._track = self._sound = self._home = None
+
+    def _fade(self, track: MusicTrack) -> float:
+        return max(self.stage.faults.number(self._entity, track, "fade") or 0, 0)
