@@ -3,8 +3,10 @@
 import contextlib
 import gc
 import io
+import os
 import struct
 import subprocess
+import sys
 import tracemalloc
 import wave
 
@@ -418,3 +420,23 @@ def test_damage_gives_finite_samples_or_one_of_our_errors(small_files, which, ed
         return
     assert len(samples)
     assert np.isfinite(samples).all()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_that_exits_leaves_the_parent_its_place(files):
+    program = """
+import ctypes, os, sys, warnings
+from ssaudio.decoder import Decoder
+warnings.simplefilter("ignore", DeprecationWarning)
+decoders = [Decoder(path) for path in sys.argv[1:]]
+for decoder in decoders:
+    decoder.read(50_000)
+if os.fork() == 0:
+    ctypes.CDLL(None).exit(0)  # With the files still open, as a streaming thread leaves them.
+os.wait()
+for decoder in decoders:
+    sys.stdout.buffer.write(decoder.read(100_000))
+"""
+    output = subprocess.check_output([sys.executable, "-c", program, *files.values()])
+    expected = np.concatenate([samples_of(path)[50_000:150_000] for path in files.values()])
+    np.testing.assert_array_equal(np.frombuffer(output, np.float32), expected.ravel())

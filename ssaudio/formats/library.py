@@ -1,5 +1,6 @@
 """Compressed samples, through miniaudio's decoder."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,17 @@ from ssaudio.speakers import layout
 _SKIP_FRAMES = 1 << 15
 # Vorbis that opens with a long block and then short ones gives nothing for its first few reads.
 EMPTY_FIRST_READS = 64
+
+_forks = 0
+
+
+def _count_fork() -> None:
+    global _forks
+    _forks += 1
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_parent=_count_fork)
 
 
 class LibraryReader:
@@ -44,6 +56,8 @@ class LibraryReader:
         self.frames = frames
 
     def read(self, start: int, count: int) -> Samples:
+        if self._opened_after_forks != _forks:  # A child moves the file's offset as it exits.
+            self._rewind()
         if start != self._position:
             self._seek(start)
         return self._read_on(count if start == self._position else 0)
@@ -88,4 +102,4 @@ class LibraryReader:
         if result != lib.MA_SUCCESS:
             raise self._source.damaged("its header cannot be decoded")
         self._decoder: Any = ffi.gc(decoder, lib.ma_decoder_uninit)
-        self._position = 0
+        self._position, self._opened_after_forks = 0, _forks
