@@ -292,6 +292,25 @@ def test_a_damaged_vorbis_header_never_reaches_the_decoder(files):
         Decoder(data)
 
 
+@pytest.mark.parametrize("name", ["a.flac", "a.ogg"])
+def test_damage_in_the_middle_is_an_error_and_not_noise(files, name):
+    data = bytearray(files[name].read_bytes())
+    data[len(data) // 2] ^= 0x55
+    with pytest.raises(DecodeError, match="damaged"):
+        samples_of(data)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be deleted")
+@pytest.mark.parametrize("name", COMMON)
+def test_a_deleted_file_can_still_loop(files, tmp_path, name):
+    (tmp_path / name).write_bytes(files[name].read_bytes())
+    with Decoder(tmp_path / name) as decoder:
+        (tmp_path / name).unlink()
+        first_pass = decoder.read(10 * RATE)
+        decoder.seek(0)
+        np.testing.assert_array_equal(decoder.read(10 * RATE), first_pass)
+
+
 def test_chained_ogg_is_refused_and_not_read_short():
     with pytest.raises(DecodeError, match="several streams"):
         Decoder(encode("-", "-f ogg") + encode("-", "-f ogg"))

@@ -48,16 +48,16 @@ class LibraryReader:
     ) -> None:
         self._source, self._encoding = source, encoding
         self._first_frame, self._seekable_from = first_frame, seekable_from
-        # A rewind opens the file again, perhaps after the game has changed directory.
+        # It may be opened again after the game has changed directory.
         self._path = source.path and Path(source.path).absolute()
-        self._rewind()
+        self._reopen()
         self.sample_rate: int = self._decoder.outputSampleRate
         self.speakers = layout(self._decoder.outputChannels, mask)
         self.frames = frames
 
     def read(self, start: int, count: int) -> Samples:
         if self._opened_after_forks != _forks:  # A child moves the file's offset as it exits.
-            self._rewind()
+            self._reopen()
         if start != self._position:
             self._seek(start)
         return self._read_on(count if start == self._position else 0)
@@ -81,14 +81,16 @@ class LibraryReader:
             if lib.ma_decoder_seek_to_pcm_frame(self._decoder, target) == lib.MA_SUCCESS:
                 self._position = frame
                 return
-            self._rewind()
+            self._reopen()
         if frame < self._position:
-            self._rewind()
+            self._position = 0
+            if lib.ma_decoder_seek_to_pcm_frame(self._decoder, 0) != lib.MA_SUCCESS:
+                self._reopen()
         while self._position < frame:
             if not len(self._read_on(min(frame - self._position, _SKIP_FRAMES))):
                 break
 
-    def _rewind(self) -> None:
+    def _reopen(self) -> None:
         config = ffi.new("ma_decoder_config *", lib.ma_decoder_config_init(lib.ma_format_f32, 0, 0))
         config.encodingFormat = self._encoding
         decoder = ffi.new("ma_decoder *")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from _miniaudio import ffi, lib
 
 from ssaudio.formats.library import EMPTY_FIRST_READS, LibraryReader
-from ssaudio.formats.source import Reader, Source
+from ssaudio.formats.source import Reader, Samples, Source
 
 _FLAC_COMMENTS = 4
 _FLAC_MAX_BLOCKS = 1024
@@ -67,11 +67,12 @@ def open_ogg(source: Source, start: int) -> Reader:
     (channels,) = struct.unpack_from("B", header, 11)
     if channels > 2:  # miniaudio decodes these to loud noise.
         raise source.unsupported("surround Vorbis", "stereo Vorbis, or to FLAC")
-    return _open_vorbis(source, first, last)
+    return _VorbisReader(source, first, last)
 
 
 def _page(source: Source, offset: int) -> _Page:
-    mark, flags, last_frame, stream, segments = struct.unpack("<5sBqI8xB", source.read(offset, 27))
+    header = source.read(offset, 27).ljust(27)
+    mark, flags, last_frame, stream, segments = struct.unpack("<5sBqI8xB", header)
     body = offset + 27 + segments
     end = body + sum(source.read(offset + 27, segments))
     if mark != b"OggS\0" or end > source.size:
@@ -95,14 +96,35 @@ def _last_page(source: Source) -> _Page:
     return _page(source, offset + max(0, found))
 
 
-def _open_vorbis(source: Source, first: _Page, last: _Page) -> Reader:
-    """A piece cut from a longer stream keeps its frame numbers, and no header gives the first.
+class _VorbisReader(LibraryReader):
+    def __init__(self, source: Source, first: _Page, last: _Page) -> None:
+        page = first
+        while page.last_frame <= 0 and page != last:
+            page = _page(source, page.body.stop)
+        self._checked, self._last = page, last
+        # A piece cut from a longer stream keeps its frame numbers, and no header gives the first.
+        # So decode the first page of sound, and count back from the number at its end.
+        decoded, ahead = _decode_through(source, page)
+        first_frame = page.last_frame + (0 if page == last else ahead) - decoded
+        super().__init__(
+            source,
+            lib.ma_encoding_format_vorbis,
+            last.last_frame - first_frame if last.last_frame >= page.last_frame else None,
+            first_frame=first_frame,
+            seekable_from=decoded + _VORBIS_MAX_BLOCK,  # Until then miniaudio counts from 0.
+        )
 
-    So decode the first page of sound, and count back from the number at its end.
-    """
-    page = first
-    while page.last_frame <= 0 and page != last:
-        page = _page(source, page.body.stop)
+    def read(self, start: int, count: int) -> Samples:
+        """Checks pages as they come, since damage decodes to noise. A far seek outruns that."""
+        first = start + self._first_frame
+        if first <= self._checked.last_frame:
+            while self._checked.last_frame < first + count and self._checked != self._last:
+                self._checked = _page(self._source, self._checked.body.stop)
+        return super().read(start, count)
+
+
+def _decode_through(source: Source, page: _Page) -> tuple[int, int]:
+    """How many frames come out up to the end of `page`, and how many lie past its number."""
     head = source.read(0, page.body.stop)
     vorbis = lib.stb_vorbis_open_memory(head, len(head), ffi.NULL, ffi.NULL)
     if not vorbis:
@@ -112,14 +134,6 @@ def _open_vorbis(source: Source, first: _Page, last: _Page) -> Reader:
         count = lib.stb_vorbis_get_frame_short_interleaved(vorbis, 1, scratch, len(scratch))
         decoded += count
         empty_reads += count == 0
-    # The decoder, which counts in 32 bits, may run part of a block past a page's number.
-    ahead = (lib.stb_vorbis_get_sample_offset(vorbis) - page.last_frame) % 2**32
+    reached = lib.stb_vorbis_get_sample_offset(vorbis)
     lib.stb_vorbis_close(vorbis)
-    first_frame = page.last_frame + (0 if page == last else ahead) - decoded
-    return LibraryReader(
-        source,
-        lib.ma_encoding_format_vorbis,
-        last.last_frame - first_frame if last.last_frame >= page.last_frame else None,
-        first_frame=first_frame,
-        seekable_from=decoded + _VORBIS_MAX_BLOCK,  # In the first page, it takes the first for 0.
-    )
+    return decoded, (reached - page.last_frame) % 2**32  # The decoder counts in 32 bits.
