@@ -58,7 +58,7 @@ class Strip:
     def to_core(self, name: str, bus_ids: Mapping[str, int]) -> Struct:
         encoded = name.encode()
         if not 0 < len(encoded) < lib.SSA_BUS_NAME_BYTES or b"\0" in encoded:
-            check(lib.SSA_ERROR_BUS_CONFIG, repr(name))
+            check(lib.SSA_ERROR_BUS_NAME, repr(name))
         config = lib.ssa_default_bus_config()
         config.name = encoded
         config.parent = choose("parent bus", self.parent, bus_ids) if bus_ids else -1
@@ -114,7 +114,7 @@ class Mix:
 
     buses: dict[str, Strip]  # a parent comes before its children
     ducks: list[Duck]
-    room: Clip | None  # an impulse response at the engine's rate; None generates one
+    room: Clip | None  # an impulse response; None generates one
     wet: bool  # the room and the chorus
     ceiling: bool
     master_volume: float

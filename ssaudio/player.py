@@ -28,6 +28,7 @@ from ssaudio.voice import (
     StreamedVoice,
     Touch,
     Voice,
+    describe_falloff,
 )
 
 Spread: TypeAlias = float | tuple[float, float]
@@ -110,7 +111,7 @@ class Player(Scene):
         if position is not None:
             params.position, params.positioned = vec3(position)[0], True
         if (min_distance, max_distance, rolloff, doppler) != (MIN_DISTANCE, MAX_DISTANCE, 1, 0):
-            params.falloff = (min_distance, max_distance, rolloff, doppler)
+            params.falloff = describe_falloff(min_distance, max_distance, rolloff, doppler)
         if priority or fade or paused:
             params.priority, params.fade_in, params.paused = priority, fade, bool(paused)
         if at is not None:

@@ -53,6 +53,7 @@ class Stream:
             self._seek_mark = self._written
             self._shift = frame - self._written
             self._finished = False
+            lib.ssa_stream_write(self.handle, ffi.NULL, 0)  # takes back a finish
             self._fill()
             return self._seek_mark / self._rate
 

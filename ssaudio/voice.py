@@ -23,6 +23,11 @@ MAX_DISTANCE: float = DEFAULTS.falloff.max_distance
 _STATUS = ffi.typeof("ssa_voice_status *")
 
 
+def describe_falloff(near: float, far: float, rolloff: float, doppler: float) -> tuple[float, ...]:
+    """An `ssa_falloff`. A range shorter than the default min_distance takes that in with it."""
+    return min(near, far) if near == MIN_DISTANCE else near, far, rolloff, doppler
+
+
 @dataclass(frozen=True, slots=True)
 class Cone:
     """Full level within `inner` degrees (the whole width), and `outer_gain` beyond `outer`."""
@@ -183,7 +188,7 @@ class Voice:
         rolloff: float = 1,
         doppler: float = 0,
     ) -> None:
-        falloff = (min_distance, max_distance, rolloff, doppler)
+        falloff = describe_falloff(min_distance, max_distance, rolloff, doppler)
         self._change(falloff, lib.ssa_voice_set_falloff, [falloff])
 
     def set_cone(self, cone: Cone | None) -> None:

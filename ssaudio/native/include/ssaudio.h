@@ -99,7 +99,8 @@ typedef enum ssa_result {
     SSA_ERROR_NOT_FINITE,
     SSA_ERROR_ENGINE_CHANNELS,
     SSA_ERROR_INSTRUCTION_SET,
-    SSA_ERROR_MIX,
+    SSA_ERROR_BUILTIN_BUSES,
+    SSA_ERROR_TUNING,
     SSA_ERROR_SOURCE_CHANNELS,
     SSA_ERROR_EMPTY,
     SSA_ERROR_SAMPLES,
@@ -107,8 +108,10 @@ typedef enum ssa_result {
     SSA_ERROR_STREAM_FULL,
     SSA_ERROR_STREAM_PLAYED,
     SSA_ERROR_BUS,
+    SSA_ERROR_BUS_NAME,
     SSA_ERROR_BUS_CONFIG,
     SSA_ERROR_PARAM,
+    SSA_ERROR_CUTOFF,
     SSA_ERROR_DUCK,
     SSA_ERROR_GAIN,
     SSA_ERROR_TIME,
@@ -263,7 +266,7 @@ typedef struct ssa_mix {
     ssa_duck ducks[SSA_MAX_DUCKS];
     uint32_t bus_count, duck_count;
     ssa_tuning tuning;
-    const ssa_clip *room; /* an impulse response at the engine's rate, or null to generate one */
+    const ssa_clip *room; /* an impulse response, or null to generate one */
     bool wet;             /* false leaves out the room and the chorus */
     bool ceiling;         /* bends whatever is above -1 dBFS towards 1.0; false leaves it */
     uint8_t reserved[62];
@@ -418,7 +421,7 @@ SSA_API uint32_t ssa_stream_buffered(const ssa_stream *stream);
 /* Appends all of the frames or, without room for them, none. Needs no commit. */
 SSA_API ssa_result ssa_stream_write(ssa_stream *stream, const float *samples, uint32_t frames);
 
-/* The voice is to end after what has been written. A later write takes this back. */
+/* The voice is to end after what has been written. Any later write, even of no frames, takes this back. */
 SSA_API ssa_result ssa_stream_finish(ssa_stream *stream);
 
 /* True once its voice has ended, so that a feeding thread needs no control call to find out. */

@@ -1,0 +1,167 @@
+#include "audio/buses.h"
+
+#include "dsp/ceiling.h"
+#include "model/space.h"
+
+static const float SOUNDING = 1e-9f;
+
+void ssa_buses_init(ssa_buses *buses, const ssa_stage *stage, const ssa_mix *mix, uint64_t seed,
+                    ssa_arena *arena) {
+    float quantum = stage->format.quantum_seconds;
+    buses->cutoff_following = -expm1f(-quantum / stage->tuning.warp_smoothing);
+    buses->meter_fall = powf(0.001f, quantum);
+    buses->rush.random = random_bits(&seed);
+    buses->ceiling = mix->ceiling;
+    if (mix->wet)
+        buses->wet = ssa_wet_create(&stage->format, mix, random_bits(&seed), &stage->resampler,
+                                    stage->scratch, arena);
+}
+
+void ssa_buses_apply(ssa_buses *buses, ssa_stage *stage, const ssa_packet *packet) {
+    const ssa_scene *scene = &stage->settings.scene;
+    uint32_t quanta = stage->frame == 0 ? 0 : stage->format.glide;
+    ssa_ramp_follow(&buses->master, scene->muted ? 0 : scene->master_volume, quanta);
+    ssa_ramp_follow(&buses->sfx, scene->sfx_volume, quanta);
+    ssa_ramp_follow(&buses->music, scene->music_volume, quanta);
+    ssa_ramp_follow(&buses->depth, scene->depth, quanta);
+    ssa_ramp_follow(&buses->warp, scene->warp, quanta);
+    if (stage->frame == 0) stage->pressure = scene->pressure;
+
+    for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++)
+        if (packet->changed_buses >> bus & 1)
+            ssa_strip_apply(stage->strips[bus], &stage->format, &packet->buses[bus]);
+    for (uint32_t i = 0; packet->ducks_changed && i < stage->settings.duck_count; i++)
+        buses->ducks[i].duck = packet->ducks[i];
+}
+
+/* A duck answers its source's last quantum, so it needs no order among the buses. */
+static void duck(ssa_ducking *ducking, ssa_stage *stage) {
+    const ssa_duck *rule = &ducking->duck;
+    float wanted = stage->strips[rule->source]->peak > SOUNDING ? rule->amount_db : 0;
+    if (wanted == 0 && ducking->db == 0) return;
+    ducking->deepest_db = greater(rule->amount_db, ducking->db > 0 ? ducking->deepest_db : 0);
+    float seconds = wanted > ducking->db ? rule->attack : rule->release;
+    float quanta = (float)ssa_quanta(&stage->format, seconds, 1);
+    ducking->db = towards(ducking->db, wanted, ducking->deepest_db / quanta);
+    stage->strips[rule->target]->duck_db += ducking->db;
+}
+
+static void steer_music(ssa_buses *buses, const ssa_stage *stage, ssa_strip_controls *music) {
+    const ssa_tuning *tuning = &stage->tuning;
+    float warp = stage->settings.scene.warp, wanted = music->cutoff;
+    if (warp > 0) wanted *= powf(lesser(1, tuning->warp_cutoff / wanted), warp);
+    float next = between(buses->music_cutoff, wanted, buses->cutoff_following);
+    bool arrived = stage->frame == 0 || fabsf(next - wanted) < 1e-4f * wanted;
+    music->cutoff = buses->music_cutoff = arrived ? wanted : next;
+    music->filter_mix = between(music->filter_mix, tuning->warp_filter_mix, buses->warp.value);
+    music->room_send += tuning->depth_send * buses->depth.value;
+}
+
+static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now, ssa_bus bus) {
+    ssa_strip *strip = stage->strips[bus];
+    const ssa_bus_route *route = &stage->routes[bus];
+    if (strip->gliding) ssa_strip_glide(strip, &stage->format);
+    const float *params = strip->params;
+    float ducked = strip->duck_db == 0 ? 1 : powf(10, -strip->duck_db / 20);
+    strip->duck_db = 0;
+    atomic_store_explicit(&stage->mailbox->bus_ducking[bus], ducked, memory_order_relaxed);
+
+    ssa_strip_controls controls = {
+        .gain = ssa_strip_gain(bus, route, params, now, &stage->tuning) * ducked,
+        .cutoff = params[SSA_PARAM_CUTOFF],
+        .filter_mix = params[SSA_PARAM_FILTER_MIX],
+        .severity = params[SSA_PARAM_GLITCH],
+        .room_send = params[SSA_PARAM_ROOM_SEND],
+        .chorus_send = params[SSA_PARAM_CHORUS_SEND],
+    };
+    if (bus == SSA_BUS_MUSIC) steer_music(buses, stage, &controls);
+    if (bus == SSA_BUS_AIR)
+        controls.cutoff = lesser(controls.cutoff, ssa_air_cutoff(now->pressure, &stage->tuning));
+    if (bus == SSA_BUS_RESYNTH) {
+        int32_t level = stage->settings.scene.resynthesizer;
+        controls.severity *= stage->tuning.resynth_severity[level > 0 ? level - 1 : 0];
+    }
+
+    /* A send leaves before the faders above it, so it must answer to them itself. */
+    float above = bus > SSA_BUS_GLUE ? stage->strips[route->parent]->reach : 1;
+    strip->reach = bus > SSA_BUS_GLUE ? lesser(above * controls.gain, SSA_MAX_GAIN) : 1;
+    controls.room_send *= above;
+    controls.chorus_send *= above;
+    strip->controls = controls;
+}
+
+void ssa_buses_steer(ssa_buses *buses, ssa_stage *stage, ssa_strip_controls *before) {
+    float pace = ssa_pressure_pace(stage), last_pressure = stage->pressure;
+    stage->pressure = towards(last_pressure, stage->settings.scene.pressure, pace);
+    ssa_strip *game = stage->strips[SSA_BUS_GAME];
+    float flow = fabsf(stage->pressure - last_pressure) / pace;
+    game->has_input |= ssa_rush_process(&buses->rush, &stage->format, stage->pressure, flow,
+                                        stage->settings.rush_gain, game->rows);
+
+    buses->wet_return.from = buses->master.value;
+    buses->wet_return.to = ssa_ramp_next(&buses->master);
+    ssa_scene now = {.master_volume = buses->master.value,
+                     .sfx_volume = ssa_ramp_next(&buses->sfx),
+                     .music_volume = ssa_ramp_next(&buses->music),
+                     .depth = ssa_ramp_next(&buses->depth),
+                     .warp = ssa_ramp_next(&buses->warp),
+                     .pressure = stage->pressure};
+    for (uint32_t i = 0; i < stage->settings.duck_count; i++) duck(&buses->ducks[i], stage);
+    for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++) {
+        before[bus] = stage->strips[bus]->controls;
+        steer_strip(buses, stage, &now, (ssa_bus)bus);
+        if (bus >= buses->steered) before[bus] = stage->strips[bus]->controls;
+    }
+    buses->steered = stage->settings.bus_count;
+}
+
+static void run_strip(ssa_buses *buses, ssa_stage *stage, uint32_t bus, ssa_strip_controls before) {
+    const ssa_format *format = &stage->format;
+    ssa_strip *strip = stage->strips[bus];
+    ssa_strip_process(strip, format, before);
+    if (strip->peak == 0) return;
+    if (buses->wet)
+        ssa_wet_send(buses->wet, format, strip->rows,
+                     (ssa_slope){before.room_send, strip->controls.room_send},
+                     (ssa_slope){before.chorus_send, strip->controls.chorus_send});
+    if (bus == SSA_BUS_LIMITER) return;
+    ssa_strip *parent = stage->strips[stage->routes[bus].parent];
+    for (uint32_t channel = 0; channel < format->channels; channel++)
+        format->kernels->mix(strip->rows[channel], (ssa_slope){1, 1}, parent->rows[channel]);
+    parent->has_input = true;
+    memset(strip->rows, 0, format->channels * sizeof(ssa_row));
+}
+
+static void interleave(const ssa_format *format, ssa_row *rows, float *out) {
+    if (format->channels == 2) {
+        format->kernels->interleave_stereo(rows, out);
+        return;
+    }
+    for (size_t channel = 0; channel < format->channels; channel++)
+        for (size_t i = 0; i < QUANTUM; i++) out[i * format->channels + channel] = rows[channel][i];
+}
+
+void ssa_buses_render(ssa_buses *buses, ssa_stage *stage, const ssa_strip_controls *before,
+                      float *out) {
+    const ssa_format *format = &stage->format;
+    for (uint32_t bus = stage->settings.bus_count; bus-- > 0;) { /* children first */
+        ssa_strip *strip = stage->strips[bus];
+        strip->peak = 0;
+        if (ssa_strip_is_awake(strip)) run_strip(buses, stage, bus, before[bus]);
+        float fallen = strip->meter > 1e-6f ? strip->meter * buses->meter_fall : 0;
+        strip->meter = greater(strip->peak, fallen);
+        atomic_store_explicit(&stage->mailbox->bus_levels[bus], strip->meter, memory_order_relaxed);
+    }
+
+    ssa_strip *last = stage->strips[SSA_BUS_LIMITER];
+    bool wet = buses->wet &&
+               ssa_wet_return(buses->wet, format, stage->frame, buses->wet_return, last->rows);
+    size_t bytes = format->channels * sizeof(ssa_row);
+    if (!wet && last->peak == 0) {
+        memset(out, 0, bytes);
+        return;
+    }
+    if (buses->ceiling) ssa_ceiling_process(format, last->rows);
+    interleave(format, last->rows, out);
+    memset(last->rows, 0, bytes);
+}

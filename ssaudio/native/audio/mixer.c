@@ -1,0 +1,200 @@
+#include "audio/mixer.h"
+
+#include "audio/cue.h"
+#include "audio/denormals.h"
+
+void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *mix,
+                    const ssa_kernels *kernels, ssa_mailbox *mailbox, ssa_arena *arena) {
+    ssa_stage *stage = &mixer->stage;
+    ssa_format *format = &stage->format;
+    *format = (ssa_format){.kernels = kernels,
+                           .channels = config->channels,
+                           .sample_rate = (float)config->sample_rate,
+                           .quantum_seconds = QUANTUM / (float)config->sample_rate};
+    format->glide = ssa_quanta(format, 0.019f, 1);
+    format->declick = ssa_quanta(format, 0.008f, 2);
+    stage->tuning = mix->tuning;
+    stage->mailbox = mailbox;
+    stage->scratch = ssa_arena_take(arena, LONGEST_SPAN, sizeof(float));
+    ssa_resampler_init(&stage->resampler, format, arena);
+
+    size_t live = SSA_MAX_LIVE_VOICES;
+    mixer->voices = ssa_arena_reserve(arena, live, sizeof *mixer->voices);
+    mixer->waiting.slots = ssa_arena_reserve(arena, live, sizeof(uint16_t));
+    mixer->started.slots = ssa_arena_reserve(arena, live, sizeof(uint16_t));
+    mixer->ranking.keys = ssa_arena_reserve(arena, live, sizeof(uint64_t));
+    mixer->ranking.sorting = ssa_arena_reserve(arena, live, sizeof(uint64_t));
+    mixer->ranking.max_voices = config->max_voices;
+    if (!arena->failed) ssa_buses_init(&mixer->buses, stage, mix, config->seed, arena);
+}
+
+void ssa_mixer_prepare_slot(ssa_mixer *mixer, uint32_t slot) {
+    memset(&mixer->voices[slot], 0, sizeof(ssa_player));
+}
+
+static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place) {
+    for (uint32_t i = 0; i < packet->changed_voices.count; i++) {
+        uint32_t slot = packet->changed_voices.slots[i];
+        ssa_player *voice = &mixer->voices[slot];
+        const ssa_voice_settings *settings = &packet->voices[slot];
+        if (settings->id != voice->settings.id) {
+            ssa_player_begin(voice, &mixer->stage, settings, packet->positions[slot]);
+            mixer->waiting.slots[mixer->waiting.count++] = (uint16_t)slot;
+        } else if (voice->phase != VOICE_ENDED) {
+            voice->position = packet->positions[slot];
+            ssa_player_change(voice, &mixer->stage, settings);
+        }
+    }
+    for (uint32_t i = 0; i < packet->moved_voices.count; i++) {
+        uint32_t slot = packet->moved_voices.slots[i];
+        ssa_player *voice = &mixer->voices[slot];
+        voice->position = packet->positions[slot];
+        if (place && voice->phase != VOICE_ENDED) ssa_player_place(voice, &mixer->stage);
+    }
+}
+
+static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
+    ssa_stage *stage = &mixer->stage;
+    const ssa_scene *was = &stage->settings.scene, *is = &packet->scene.scene;
+    bool place_all = !same_place(was->position, is->position) ||
+                     !same_place(was->forward, is->forward) || !same_place(was->right, is->right) ||
+                     was->resynthesizer != is->resynthesizer;
+    bool wake_music = was->warp != is->warp, wake_all = was->pressure != is->pressure;
+    for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++)
+        if (packet->changed_buses >> bus & 1)
+            wake_all |= packet->buses[bus].paused != stage->strips[bus]->paused;
+
+    stage->settings = packet->scene;
+    ssa_buses_apply(&mixer->buses, stage, packet);
+    apply_voices(mixer, packet, !place_all);
+
+    const ssa_slot_list lists[] = {mixer->waiting, mixer->started};
+    for (int list = 0; list < 2 && (place_all || wake_music || wake_all); list++)
+        for (uint32_t i = 0; i < lists[list].count; i++) {
+            ssa_player *voice = &mixer->voices[lists[list].slots[i]];
+            if (place_all && (voice->settings.placement.positioned || voice->settings.placement.hazard))
+                ssa_player_place(voice, stage);
+            if (wake_all || (wake_music && stage->routes[voice->settings.bus].is_music))
+                ssa_player_wake(voice, stage);
+        }
+}
+
+static void end_voice(ssa_mixer *mixer, uint32_t slot) {
+    ssa_player *voice = &mixer->voices[slot];
+    voice->phase = VOICE_ENDED;
+    mixer->virtual_voices -= voice->is_virtual;
+    ssa_source *source = voice->settings.source;
+    if (source->is_stream) atomic_store(&source->voice_ended, true);
+    ssa_mailbox_report_end(mixer->stage.mailbox, slot);
+}
+
+static void report_frame(ssa_mixer *mixer, uint32_t slot) {
+    atomic_store_explicit(&mixer->stage.mailbox->reports[slot].frame,
+                          mixer->voices[slot].reader.head.frame, memory_order_relaxed);
+}
+
+static void report_state(ssa_mixer *mixer, uint32_t slot) {
+    const ssa_player *voice = &mixer->voices[slot];
+    uint32_t state = voice->seeks_done << REPORT_SEEK_SHIFT | REPORT_STARTED |
+                     (voice->is_virtual ? REPORT_VIRTUAL : 0);
+    report_frame(mixer, slot);
+    atomic_store_explicit(&mixer->stage.mailbox->reports[slot].state, state, memory_order_release);
+}
+
+static void start_voices(ssa_mixer *mixer) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < mixer->waiting.count; i++) {
+        uint16_t slot = mixer->waiting.slots[i];
+        ssa_player *voice = &mixer->voices[slot];
+        if (voice->fading_out) {
+            end_voice(mixer, slot);
+            continue;
+        }
+        ssa_voice after = voice->settings.after;
+        const ssa_player *leader = after ? &mixer->voices[ssa_slot_of(after)] : NULL;
+        if (leader && (leader->settings.id != after || leader->phase == VOICE_ENDED)) leader = NULL;
+        ssa_cue_voice(voice, leader, &mixer->stage);
+        if (voice->phase == VOICE_WAITING) {
+            mixer->waiting.slots[kept++] = slot;
+        } else {
+            mixer->started.slots[mixer->started.count++] = slot;
+            mixer->quanta_until_ranking = 0;
+        }
+    }
+    mixer->waiting.count = kept;
+}
+
+static void rank_voices(ssa_mixer *mixer) {
+    if (mixer->started.count <= mixer->ranking.max_voices && mixer->virtual_voices == 0) return;
+    if (mixer->quanta_until_ranking-- > 0) return;
+    mixer->quanta_until_ranking = mixer->stage.format.glide;
+    mixer->virtual_voices = ssa_rank_voices(&mixer->ranking, &mixer->stage, mixer->voices,
+                                            mixer->started.slots, mixer->started.count);
+}
+
+static void render_voices(ssa_mixer *mixer) {
+    enum { LOOK_AHEAD = 2 };
+    uint16_t *slots = mixer->started.slots;
+    uint32_t kept = 0, count = mixer->started.count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) {
+            const ssa_player *coming = &mixer->voices[slots[i + LOOK_AHEAD]];
+            if (coming->level > 0) ssa_reader_prefetch(&coming->reader);
+        }
+        uint16_t slot = slots[i];
+        ssa_player *voice = &mixer->voices[slot];
+        if (voice->reader.head.frame < voice->calm_until) {
+            ssa_player_render_calm(voice, &mixer->stage);
+            report_frame(mixer, slot);
+        } else if (ssa_player_render_changing(voice, &mixer->stage)) {
+            report_state(mixer, slot);
+        } else {
+            end_voice(mixer, slot);
+            continue;
+        }
+        slots[kept++] = slot;
+    }
+    mixer->started.count = kept;
+}
+
+static void render_quantum(ssa_mixer *mixer, float *out) {
+    ssa_stage *stage = &mixer->stage;
+    const ssa_packet *packet = ssa_mailbox_collect(stage->mailbox);
+    if (packet) apply(mixer, packet);
+    if (stage->settings.bus_count == 0) { /* the first packet is being added to; time waits for it */
+        memset(out, 0, stage->format.channels * sizeof(ssa_row));
+        return;
+    }
+    ssa_strip_controls before[SSA_MAX_BUSES];
+    ssa_buses_steer(&mixer->buses, stage, before);
+    start_voices(mixer);
+    rank_voices(mixer);
+    render_voices(mixer);
+    ssa_buses_render(&mixer->buses, stage, before, out);
+    stage->frame += QUANTUM;
+}
+
+void ssa_mixer_render(ssa_mixer *mixer, float *out, uint32_t frames) {
+    ssa_float_mode host_mode = ssa_flush_denormals();
+    size_t channels = mixer->stage.format.channels;
+    for (uint32_t left = frames, taken; left > 0; left -= taken, out += taken * channels) {
+        if (mixer->carried_frames == 0 && left >= QUANTUM) {
+            render_quantum(mixer, out);
+            taken = QUANTUM;
+            continue;
+        }
+        if (mixer->carried_frames == 0) {
+            render_quantum(mixer, mixer->carry);
+            mixer->carried_frames = QUANTUM;
+        }
+        taken = left < mixer->carried_frames ? left : mixer->carried_frames;
+        memcpy(out, mixer->carry + (QUANTUM - mixer->carried_frames) * channels,
+               taken * channels * sizeof(float));
+        mixer->carried_frames -= taken;
+    }
+    ssa_mailbox *mailbox = mixer->stage.mailbox;
+    uint64_t clock = (uint64_t)later(mixer->stage.frame - mixer->carried_frames, 0);
+    atomic_store_explicit(&mailbox->virtual_voices, mixer->virtual_voices, memory_order_relaxed);
+    atomic_store_explicit(&mailbox->frames_rendered, clock, memory_order_release);
+    ssa_restore_float_mode(host_mode);
+}

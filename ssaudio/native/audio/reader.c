@@ -1,0 +1,36 @@
+#include "audio/reader.h"
+
+void ssa_reader_init(ssa_reader *reader, ssa_timeline timeline, int64_t frame) {
+    *reader = (ssa_reader){.head = {frame, 0}, .timeline = timeline};
+    for (uint32_t channel = 0; channel < timeline.source->channels; channel++)
+        reader->planes[channel] = ssa_source_plane(timeline.source, channel);
+}
+
+void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step) {
+    reader->step = (uint64_t)(step * (double)SSA_UNIT_STEP + 0.5);
+    reader->sinc = ssa_resampler_sinc(resampler, reader->step);
+    int32_t half_sinc = reader->sinc ? (int32_t)reader->sinc->taps / 2 : 0;
+    int32_t ahead = half_sinc ? half_sinc : INTERPOLATE_AHEAD + INTERPOLATE_SPARE;
+    reader->behind = half_sinc ? half_sinc : INTERPOLATE_BEHIND + 1;
+    reader->span = reader->behind + (int32_t)(reader->step * (QUANTUM - 1) >> 32) + 2 + ahead;
+}
+
+const float *ssa_reader_find_span(ssa_reader *reader, uint32_t channel, float *scratch) {
+    int64_t frame = reader->head.frame;
+    reader->run = ssa_timeline_run(&reader->timeline, frame);
+    if (ssa_reader_is_within_run(reader))
+        return reader->planes[channel] + (frame + reader->run.offset);
+    ssa_timeline_copy(&reader->timeline, channel, frame - reader->behind, reader->span, scratch);
+    return scratch + reader->behind;
+}
+
+const float *ssa_reader_read(ssa_reader *reader, const ssa_kernels *kernels, uint32_t channel,
+                             float *scratch, float *row) {
+    const float *span = ssa_reader_span(reader, channel, scratch);
+    if (ssa_reader_is_exact(reader)) return span;
+    if (reader->sinc)
+        kernels->decimate(reader->sinc, span, reader->head.fraction, reader->step, row);
+    else
+        kernels->interpolate(span, reader->head.fraction, reader->step, row);
+    return row;
+}

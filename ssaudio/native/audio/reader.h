@@ -1,0 +1,75 @@
+/* Plays a timeline at any step, a quantum at a time. */
+#ifndef SSA_READER_H
+#define SSA_READER_H
+
+#include "dsp/resampler.h"
+#include "model/timeline.h"
+
+#if defined(_MSC_VER) && defined(SSA_X86)
+#include <xmmintrin.h>
+#define SSA_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#elif defined(_MSC_VER)
+#include <intrin.h>
+#define SSA_PREFETCH(address) __prefetch(address)
+#else
+#define SSA_PREFETCH(address) __builtin_prefetch(address)
+#endif
+
+typedef struct ssa_playhead {
+    int64_t frame;
+    uint32_t fraction;
+} ssa_playhead;
+
+typedef struct ssa_reader {
+    ssa_playhead head;
+    uint64_t step;
+    int32_t behind, span; /* a quantum reads `span` frames, from `behind` frames before the head */
+    const ssa_sinc *sinc;
+    const float *planes[2];
+    ssa_run run; /* the last one used */
+    ssa_timeline timeline;
+} ssa_reader;
+
+void ssa_reader_init(ssa_reader *reader, ssa_timeline timeline, int64_t frame);
+
+/* `step` is in source frames. */
+void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step);
+
+/* The kernels read one contiguous span: the source itself where they can, and otherwise a copy in
+ * `scratch`, which holds LONGEST_SPAN frames. Gives the head's place in that span. */
+const float *ssa_reader_find_span(ssa_reader *reader, uint32_t channel, float *scratch);
+
+static inline bool ssa_reader_is_within_run(const ssa_reader *reader) {
+    int64_t first = reader->head.frame - reader->behind;
+    return first >= reader->run.begin && first + reader->span <= reader->run.end;
+}
+
+static inline const float *ssa_reader_span(ssa_reader *reader, uint32_t channel, float *scratch) {
+    if (!ssa_reader_is_within_run(reader)) return ssa_reader_find_span(reader, channel, scratch);
+    return reader->planes[channel] + (reader->head.frame + reader->run.offset);
+}
+
+/* At one frame a frame, and on a frame, samples pass unchanged. */
+static inline bool ssa_reader_is_exact(const ssa_reader *reader) {
+    return reader->step == SSA_UNIT_STEP && reader->head.fraction == 0;
+}
+
+/* A quantum of one channel, which is in `row` or in the span. */
+const float *ssa_reader_read(ssa_reader *reader, const ssa_kernels *kernels, uint32_t channel,
+                             float *scratch, float *row);
+
+static inline void ssa_reader_advance(ssa_reader *reader) {
+    uint64_t moved = reader->head.fraction + reader->step * QUANTUM;
+    reader->head = (ssa_playhead){reader->head.frame + (int64_t)(moved >> 32), (uint32_t)moved};
+}
+
+/* With hundreds of voices in turn, the CPU cannot guess where each will read. */
+static inline void ssa_reader_prefetch(const ssa_reader *reader) {
+    enum { LINE = 16, LINES = QUANTUM * 5 / 4 / LINE };
+    int64_t frame = reader->head.frame + LINE / 2;
+    if (frame < reader->run.begin || frame + (int64_t)LINES * LINE > reader->run.end) return;
+    const float *next = reader->planes[0] + (frame + reader->run.offset);
+    for (size_t line = 0; line < LINES; line++) SSA_PREFETCH(next + line * LINE);
+}
+
+#endif

@@ -1,0 +1,116 @@
+#include "audio/sends.h"
+
+#include "audio/pan.h"
+
+static const ssa_bus SEND_BUSES[SENDS] = {
+    [SEND_RESYNTH] = SSA_BUS_RESYNTH,
+    [SEND_GRAB] = SSA_BUS_GRAB,
+    [SEND_PROX] = SSA_BUS_PROX,
+    [SEND_PHYSICS] = SSA_BUS_PHYSICS,
+};
+
+static ssa_strip *strip_of(const ssa_sends *sends, const ssa_stage *stage, int send) {
+    return send == SEND_BUS ? sends->bus : stage->strips[SEND_BUSES[send]];
+}
+
+void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                     ssa_bearing bearing, uint32_t quanta) {
+    uint32_t speakers = stage->format.channels, sources = sends->source_channels;
+    float gains[SSA_MAX_CHANNELS];
+    ssa_pan(bearing, speakers, gains);
+    float share = sources == 1 ? bearing.falloff : bearing.falloff / 2; /* a place is one point */
+    for (uint32_t source = 0; source < sources; source++)
+        for (uint32_t speaker = 0; speaker < speakers; speaker++) {
+            ssa_pan_gain *pan = &sends->pan[source][speaker];
+            pan->target = placement->positioned
+                              ? gains[speaker] * share
+                              : ssa_unpanned_gain(sources, source, speakers, speaker);
+            if (quanta == 0) pan->now = pan->target;
+        }
+    sends->pan_quanta_left = quanta;
+    sends->falloff = bearing.falloff;
+    float reach =
+        ssa_resynth_reach(placement, bearing.distance, &stage->settings.scene, &stage->tuning);
+    ssa_ramp_follow(&sends->resynth_reach, reach, quanta);
+}
+
+void ssa_sends_touch(ssa_sends *sends, const ssa_stage *stage, ssa_touch touch, bool at_once) {
+    for (int i = 0; i < TOUCHES; i++) {
+        bool touched = (int)touch == SSA_TOUCH_GRAB + i;
+        /* From one route to another, the two cross, so that it is never heard twice over. */
+        float seconds = touch ? stage->tuning.touch_attack : stage->tuning.touch_release;
+        uint32_t quanta = at_once ? 0 : ssa_quanta(&stage->format, seconds, 1);
+        ssa_ramp_follow(&sends->touches[i], touched ? 1 : 0, quanta);
+    }
+}
+
+bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_settings *settings,
+                    bool first) {
+    float pace = first ? 1 : ssa_pressure_pace(stage);
+    sends->pressure = towards(sends->pressure, settings->pressure, pace);
+    bool steady = sends->pressure == settings->pressure && sends->resynth_reach.quanta_left == 0 &&
+                  (!settings->placement.hazard || stage->pressure == stage->settings.scene.pressure);
+
+    float levels[SENDS];
+    levels[SEND_BUS] = stage->routes[settings->bus].is_airborne ? ssa_air_gain(sends->pressure) : 1;
+    levels[SEND_RESYNTH] = ssa_ramp_next(&sends->resynth_reach) *
+                           ssa_vacuum_between(stage->pressure, sends->pressure);
+    for (int i = 0; i < TOUCHES; i++) {
+        steady &= sends->touches[i].quanta_left == 0;
+        levels[SEND_GRAB + i] = ssa_ramp_next(&sends->touches[i]);
+    }
+    sends->only_to_bus = true;
+    for (int send = 0; send < SENDS; send++) {
+        ssa_slope level = {first ? levels[send] : sends->levels[send].to, levels[send]};
+        sends->levels[send] = level;
+        steady &= level.from == level.to;
+        sends->only_to_bus &= send == SEND_BUS || level.from + level.to == 0;
+    }
+    return steady;
+}
+
+float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
+    float loudest = 0;
+    for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
+        float level = sends->levels[send].to * strip_of(sends, stage, send)->reach;
+        loudest = greater(loudest, send < SEND_GRAB ? level * sends->falloff : level);
+    }
+    return loudest;
+}
+
+void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain) {
+    const ssa_kernels *kernels = stage->format.kernels;
+    uint32_t speakers = stage->format.channels, sources = sends->source_channels;
+    float pace = ssa_pan_pace(sends);
+    for (uint32_t source = 0; source < sources; source++) {
+        _Alignas(64) ssa_row row;
+        const float *frames = NULL; /* read once something turns out to be audible */
+        for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
+            ssa_slope level = {gain.from * sends->levels[send].from,
+                               gain.to * sends->levels[send].to};
+            if (level.from + level.to == 0) continue;
+            ssa_strip *strip = strip_of(sends, stage, send);
+            for (uint32_t speaker = 0; speaker < speakers; speaker++) {
+                ssa_slope pan = ssa_pan_slope(sends->pan[source][speaker], pace);
+                if (send >= SEND_GRAB)
+                    pan.from = pan.to = ssa_unpanned_gain(sources, source, speakers, speaker);
+                if (pan.from + pan.to == 0) continue;
+                if (!frames) frames = ssa_reader_read(reader, kernels, source, stage->scratch, row);
+                kernels->mix(frames, (ssa_slope){level.from * pan.from, level.to * pan.to},
+                             strip->rows[speaker]);
+                strip->has_input = true;
+            }
+        }
+    }
+}
+
+void ssa_sends_glide(ssa_sends *sends, const ssa_stage *stage) {
+    if (sends->pan_quanta_left == 0) return;
+    float pace = ssa_pan_pace(sends);
+    sends->pan_quanta_left--;
+    for (uint32_t source = 0; source < sends->source_channels; source++)
+        for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++) {
+            ssa_pan_gain *pan = &sends->pan[source][speaker];
+            pan->now = ssa_pan_slope(*pan, pace).to;
+        }
+}

@@ -1,0 +1,80 @@
+/* Where a voice's sound goes: to its own bus and to the resynth bus, both panned and attenuated,
+ * and to the touch buses, as it is. It is resampled once for all of them. */
+#ifndef SSA_SENDS_H
+#define SSA_SENDS_H
+
+#include "audio/reader.h"
+#include "audio/stage.h"
+#include "model/space.h"
+
+enum { SEND_BUS, SEND_RESYNTH, SEND_GRAB, SEND_PROX, SEND_PHYSICS, SENDS };
+enum { TOUCHES = SENDS - SEND_GRAB };
+
+typedef struct ssa_pan_gain {
+    float now, target;
+} ssa_pan_gain;
+
+typedef struct ssa_sends {
+    ssa_strip *bus;
+    uint32_t source_channels;
+    uint32_t pan_quanta_left;
+    bool only_to_bus;
+    ssa_slope levels[SENDS]; /* in this quantum */
+    ssa_pan_gain pan[2][SSA_MAX_CHANNELS]; /* by source channel and speaker, with the falloff */
+    float falloff;
+    float pressure; /* at the source, on its way to the setting */
+    ssa_ramp resynth_reach, touches[TOUCHES];
+} ssa_sends;
+
+/* Aims the pan and the resynth send. With 0 quanta they jump. */
+void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                     ssa_bearing bearing, uint32_t quanta);
+
+void ssa_sends_touch(ssa_sends *sends, const ssa_stage *stage, ssa_touch touch, bool at_once);
+
+/* Works out this quantum's levels. Gives whether the next one's will be the same. */
+bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_settings *settings,
+                    bool first);
+
+/* The loudest send, as far as the master volume. */
+float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage);
+
+/* Mixes a quantum from `reader` into the buses, and leaves both where they are. */
+void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain);
+
+/* Moves the pan on by a quantum. */
+void ssa_sends_glide(ssa_sends *sends, const ssa_stage *stage);
+
+static inline float ssa_pan_pace(const ssa_sends *sends) {
+    return sends->pan_quanta_left ? 1 / (float)sends->pan_quanta_left : 0;
+}
+
+static inline ssa_slope ssa_pan_slope(ssa_pan_gain pan, float pace) {
+    return (ssa_slope){pan.now, between(pan.now, pan.target, pace)};
+}
+
+/* `mix` and `glide` in one, for most voices of most games: mono, interpolated, into one stereo bus
+ * at a steady gain. Gives false, having done nothing, for any other. */
+static inline bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
+                                       float gain) {
+    if (!sends->only_to_bus || sends->source_channels != 1 || stage->format.channels != 2 ||
+        reader->sinc || ssa_reader_is_exact(reader))
+        return false;
+    ssa_pan_gain *pan = sends->pan[0];
+    float pace = ssa_pan_pace(sends);
+    ssa_slope left = ssa_pan_slope(pan[0], pace), right = ssa_pan_slope(pan[1], pace);
+    pan[0].now = left.to;
+    pan[1].now = right.to;
+    sends->pan_quanta_left -= sends->pan_quanta_left > 0;
+
+    gain *= sends->levels[SEND_BUS].to;
+    if (gain * (left.from + left.to + right.from + right.to) == 0) return true;
+    stage->format.kernels->interpolate_and_mix(
+        ssa_reader_span(reader, 0, stage->scratch), reader->head.fraction, reader->step,
+        (ssa_slope){gain * left.from, gain * left.to}, (ssa_slope){gain * right.from, gain * right.to},
+        sends->bus->rows);
+    sends->bus->has_input = true;
+    return true;
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* What voices and buses share on the audio side. */
+#ifndef SSA_STAGE_H
+#define SSA_STAGE_H
+
+#include "audio/strip.h"
+#include "dsp/resampler.h"
+#include "model/mailbox.h"
+
+typedef struct ssa_stage {
+    /* Fixed once made. The control side reads these too, and fills in a bus before it is posted. */
+    ssa_format format;
+    ssa_tuning tuning;
+    ssa_resampler resampler;
+    ssa_mailbox *mailbox;
+    ssa_bus_route routes[SSA_MAX_BUSES];
+    ssa_strip *strips[SSA_MAX_BUSES];
+
+    int64_t frame; /* at the start of this quantum */
+    ssa_scene_settings settings;
+    float pressure; /* the listener's, on its way to the setting */
+    float *scratch; /* LONGEST_SPAN frames */
+} ssa_stage;
+
+/* The most that a pressure changes in a quantum. */
+static inline float ssa_pressure_pace(const ssa_stage *stage) {
+    return stage->format.quantum_seconds / stage->tuning.pressure_time;
+}
+
+#endif

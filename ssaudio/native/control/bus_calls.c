@@ -1,0 +1,156 @@
+/* The calls that add, change and read buses. */
+#include "control/engine.h"
+
+static bool is_param_value(ssa_param param, float value) {
+    float lowest, highest;
+    return ssa_param_range(param, &lowest, &highest) == SSA_OK && is_within(value, lowest, highest);
+}
+
+static ssa_result check_bus(const ssa_engine *engine, const ssa_bus_config *config) {
+    if (engine->draft.scene.bus_count == SSA_MAX_BUSES) return SSA_ERROR_LIMIT_BUSES;
+    ssa_bus namesake;
+    if (!config->name[0] || !memchr(config->name, 0, sizeof config->name) ||
+        ssa_find_bus(engine, config->name, &namesake) == SSA_OK)
+        return SSA_ERROR_BUS_NAME;
+    if (config->slider < SSA_SLIDER_NONE || config->slider > SSA_SLIDER_MUSIC ||
+        !is_within(config->lookahead, 0, 0.02f))
+        return SSA_ERROR_BUS_CONFIG;
+    for (int param = 0; param < SSA_PARAM_COUNT; param++)
+        if (!is_param_value((ssa_param)param, config->params[param])) return SSA_ERROR_PARAM;
+    return SSA_OK;
+}
+
+ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config) {
+    ssa_result result = check_bus(engine, config);
+    if (result) return result;
+    ssa_stage *stage = &engine->mixer.stage;
+    ssa_packet *draft = &engine->draft;
+    ssa_bus bus = (ssa_bus)draft->scene.bus_count, parent = config->parent;
+    uint64_t seed = engine->random + (uint64_t)bus;
+    stage->strips[bus] =
+        ssa_strip_create(&stage->format, config->lookahead, random_bits(&seed), &engine->arena);
+    engine->arena.failed = false; /* there may be memory again by the next try */
+    if (!stage->strips[bus]) return SSA_ERROR_MEMORY;
+
+    ssa_bus_route above = parent >= 0 ? stage->routes[parent] : (ssa_bus_route){.parent = -1};
+    bool below_slider = above.below_slider || above.slider != SSA_SLIDER_NONE;
+    stage->routes[bus] = (ssa_bus_route){
+        .parent = parent,
+        .slider = below_slider ? SSA_SLIDER_NONE : (ssa_slider)config->slider,
+        .below_slider = below_slider,
+        .is_music = bus == SSA_BUS_MUSIC || above.is_music,
+        .is_airborne = bus == SSA_BUS_AIR || above.is_airborne,
+    };
+    memcpy(engine->buses[bus].name, config->name, sizeof config->name);
+    for (int param = 0; param < SSA_PARAM_COUNT; param++)
+        ssa_glide_set(&draft->buses[bus].params[param], config->params[param], 0);
+    draft->buses[bus].paused = parent >= 0 && draft->buses[parent].paused;
+    atomic_store(&engine->mailbox.bus_ducking[bus], 1);
+    draft->changed_buses |= (uint64_t)1 << bus;
+    draft->scene.bus_count++;
+    return SSA_OK;
+}
+
+ssa_result ssa_add_bus(ssa_engine *engine, const ssa_bus_config *config, ssa_bus *bus) {
+    if (!engine || !config) return SSA_ERROR_NULL;
+    if (!is_bus(engine, config->parent) || config->parent == SSA_BUS_LIMITER) return SSA_ERROR_BUS;
+    ssa_result result = ssa_append_bus(engine, config);
+    if (!result && bus) *bus = (ssa_bus)engine->draft.scene.bus_count - 1;
+    return result;
+}
+
+ssa_result ssa_find_bus(const ssa_engine *engine, const char *name, ssa_bus *bus) {
+    if (!engine || !name || !bus) return SSA_ERROR_NULL;
+    for (ssa_bus candidate = 0; is_bus(engine, candidate); candidate++)
+        if (strcmp(engine->buses[candidate].name, name) == 0) {
+            *bus = candidate;
+            return SSA_OK;
+        }
+    return SSA_ERROR_BUS;
+}
+
+static ssa_result check_target(const ssa_engine *engine, ssa_bus bus) {
+    if (!engine) return SSA_ERROR_NULL;
+    return is_bus(engine, bus) ? SSA_OK : SSA_ERROR_BUS;
+}
+
+ssa_result ssa_bus_set(ssa_engine *engine, ssa_bus bus, ssa_param param, float value,
+                       float seconds) {
+    ssa_result result = check_target(engine, bus);
+    if (result) return result;
+    if (!is_param_value(param, value)) return SSA_ERROR_PARAM;
+    if (!is_fade(seconds)) return SSA_ERROR_TIME;
+    ssa_glide_set(&engine->draft.buses[bus].params[param], value, seconds);
+    engine->draft.changed_buses |= (uint64_t)1 << bus;
+    return SSA_OK;
+}
+
+static bool is_at_or_below(const ssa_engine *engine, ssa_bus bus, ssa_bus ancestor) {
+    while (bus > ancestor) bus = engine->mixer.stage.routes[bus].parent;
+    return bus == ancestor;
+}
+
+ssa_result ssa_bus_set_paused(ssa_engine *engine, ssa_bus bus, bool paused) {
+    ssa_result result = check_target(engine, bus);
+    if (result) return result;
+    engine->buses[bus].paused = paused;
+    ssa_bus_settings *buses = engine->draft.buses;
+    for (; is_bus(engine, bus); bus++) {
+        ssa_bus parent = engine->mixer.stage.routes[bus].parent;
+        buses[bus].paused = engine->buses[bus].paused || (parent >= 0 && buses[parent].paused);
+        engine->draft.changed_buses |= (uint64_t)1 << bus;
+    }
+    return SSA_OK;
+}
+
+ssa_result ssa_bus_stop(ssa_engine *engine, ssa_bus bus, float fade) {
+    ssa_result result = check_target(engine, bus);
+    if (result) return result;
+    if (!is_fade(fade)) return SSA_ERROR_TIME;
+    for (uint32_t slot = 0; slot < engine->slots_used; slot++)
+        if (engine->occupants[slot] && is_at_or_below(engine, engine->draft.voices[slot].bus, bus))
+            ssa_voice_stop(engine, engine->occupants[slot], fade);
+    return SSA_OK;
+}
+
+ssa_result ssa_set_duck(ssa_engine *engine, const ssa_duck *duck) {
+    if (!engine || !duck) return SSA_ERROR_NULL;
+    if (!is_bus(engine, duck->source) || !is_bus(engine, duck->target)) return SSA_ERROR_BUS;
+    if (duck->source == duck->target || !is_within(duck->amount_db, 0, 120) ||
+        !is_fade(duck->attack) || !is_fade(duck->release))
+        return SSA_ERROR_DUCK;
+    ssa_packet *draft = &engine->draft;
+    uint32_t place = 0;
+    while (place < draft->scene.duck_count && (draft->ducks[place].source != duck->source ||
+                                               draft->ducks[place].target != duck->target))
+        place++;
+    if (place == SSA_MAX_DUCKS) return SSA_ERROR_LIMIT_DUCKS;
+    draft->scene.duck_count += place == draft->scene.duck_count;
+    draft->ducks[place] = *duck;
+    draft->ducks_changed = true;
+    return SSA_OK;
+}
+
+static void read_params(const ssa_engine *engine, ssa_bus bus, float *params) {
+    for (int param = 0; param < SSA_PARAM_COUNT; param++)
+        params[param] = engine->draft.buses[bus].params[param].target;
+}
+
+ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *status) {
+    ssa_result result = status ? check_target(engine, bus) : SSA_ERROR_NULL;
+    if (result) return result;
+    *status = (ssa_bus_status){.level = atomic_load(&engine->mailbox.bus_levels[bus]),
+                               .reach = 1,
+                               .ducked = atomic_load(&engine->mailbox.bus_ducking[bus]),
+                               .paused = engine->draft.buses[bus].paused};
+    read_params(engine, bus, status->params);
+    const ssa_stage *stage = &engine->mixer.stage;
+    for (; bus >= 0; bus = stage->routes[bus].parent) {
+        float params[SSA_PARAM_COUNT];
+        read_params(engine, bus, params);
+        float gain = ssa_strip_gain(bus, &stage->routes[bus], params, &engine->draft.scene.scene,
+                                    &stage->tuning);
+        status->reach = lesser(status->reach * gain, 1e9f);
+    }
+    return SSA_OK;
+}

@@ -1,0 +1,72 @@
+/* The control side of an engine. Calls edit a draft, and a commit posts what they changed. */
+#ifndef SSA_ENGINE_H
+#define SSA_ENGINE_H
+
+#include "audio/mixer.h"
+
+enum { ENDINGS_KEPT = 2 * SSA_MAX_LIVE_VOICES };
+
+typedef struct ssa_bus_record {
+    char name[SSA_BUS_NAME_BYTES];
+    bool paused; /* itself */
+} ssa_bus_record;
+
+struct ssa_engine {
+    ssa_mixer mixer;
+    ssa_mailbox mailbox;
+    ssa_arena arena;
+    ssa_packet draft;
+    uint64_t random;
+    ssa_bus_record buses[SSA_MAX_BUSES];
+
+    ssa_voice *occupants; /* by slot; 0 in a free one */
+    uint16_t *free_slots;
+    uint32_t slots_used, free_count; /* ever, and of those now */
+    uint64_t plays;
+    ssa_voice_settings ended_voice; /* takes the changes to any voice that has gone */
+
+    ssa_voice *endings; /* a ring of the reports that the host has yet to take */
+    uint64_t endings_written, endings_read;
+};
+
+/* False for NaN. */
+static inline bool in_range(double value, double lowest, double highest) {
+    return value >= lowest && value <= highest;
+}
+
+static inline bool is_within(float value, float lowest, float highest) {
+    return value >= lowest && value <= highest;
+}
+
+static inline bool is_time(double seconds) { return in_range(seconds, 0, SSA_MAX_SECONDS); }
+static inline bool is_fade(float seconds) { return is_time((double)seconds); }
+
+/* Small enough that the square of any distance is finite. */
+static inline bool is_place(ssa_vec3 v) {
+    return (fabsf(v.x) <= 1e15f) & (fabsf(v.y) <= 1e15f) & (fabsf(v.z) <= 1e15f);
+}
+
+static inline bool is_bus(const ssa_engine *engine, ssa_bus bus) {
+    return bus >= 0 && (uint32_t)bus < engine->draft.scene.bus_count;
+}
+
+/* All zeros for a vector with no length. */
+ssa_vec3 ssa_normalised(ssa_vec3 v);
+
+/* The draft of a voice that has not been reclaimed, or null. */
+static inline ssa_voice_settings *ssa_find_voice(const ssa_engine *engine, ssa_voice voice) {
+    uint32_t slot = ssa_slot_of(voice);
+    bool live = voice && slot < engine->slots_used && engine->occupants[slot] == voice;
+    return live ? &engine->draft.voices[slot] : NULL;
+}
+
+/* Frees the slots and sources of the voices that the audio thread has finished with. */
+void ssa_reclaim_voices(ssa_engine *engine);
+
+/* ssa_add_bus without the rules that the built-in buses are exempt from. */
+ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config);
+
+/* Whether a mix keeps the built-in buses where they belong. */
+bool ssa_has_builtin_buses(const ssa_mix *mix);
+
+#endif

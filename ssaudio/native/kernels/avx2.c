@@ -1,0 +1,9 @@
+#include "kernels/kernels.h"
+
+#ifdef SSA_X86
+#include "kernels/simd_avx2.h"
+
+#include "kernels/table.h"
+
+const ssa_kernels ssa_avx2_kernels = KERNEL_TABLE(SSA_INSTRUCTIONS_AVX2);
+#endif

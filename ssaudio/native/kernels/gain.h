@@ -1,0 +1,80 @@
+/* Gains and levels, a row at a time. */
+
+static inline vec lane_numbers(void) {
+    static const float numbers[MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vec_load(numbers);
+}
+
+typedef struct sloping {
+    vec gain, rise;
+} sloping;
+
+static inline sloping begin_slope(ssa_slope slope) {
+    vec rise = vec_splat(slope.to - slope.from);
+    vec progress = vec_mul(lane_numbers(), vec_splat(1.0f / QUANTUM));
+    return (sloping){vec_mul_add(rise, progress, vec_splat(slope.from)),
+                     vec_mul(rise, vec_splat((float)LANES / QUANTUM))};
+}
+
+static inline vec next_gain(sloping *slope) {
+    vec gain = slope->gain;
+    slope->gain = vec_add(gain, slope->rise);
+    return gain;
+}
+
+static inline void mix_into(float *out, vec in, sloping *slope) {
+    vec_store(out, vec_mul_add(in, next_gain(slope), vec_load(out)));
+}
+
+static void mix(const float *in, ssa_slope gain, float *out) {
+    sloping slope = begin_slope(gain);
+    for (size_t i = 0; i < QUANTUM; i += LANES) mix_into(out + i, vec_load(in + i), &slope);
+}
+
+/* The clamp is 180 dB above full scale. It keeps any chain of gains from reaching infinity. */
+static void scale(float *row, ssa_slope gain) {
+    sloping slope = begin_slope(gain);
+    for (size_t i = 0; i < QUANTUM; i += LANES) {
+        vec scaled = vec_mul(vec_load(row + i), next_gain(&slope));
+        vec_store(row + i, vec_max(vec_min(scaled, vec_splat(1e9f)), vec_splat(-1e9f)));
+    }
+}
+
+static void multiply(const float *a, const float *b, ssa_slope gain, float *out) {
+    sloping slope = begin_slope(gain);
+    for (size_t i = 0; i < QUANTUM; i += LANES)
+        vec_store(out + i, vec_mul(vec_mul(vec_load(a + i), vec_load(b + i)), next_gain(&slope)));
+}
+
+static inline vec loudest_channel(ssa_row *rows, uint32_t channels, size_t frame) {
+    vec loudest = vec_abs(vec_load(rows[0] + frame));
+    for (uint32_t channel = 1; channel < channels; channel++)
+        loudest = vec_max(loudest, vec_abs(vec_load(rows[channel] + frame)));
+    return loudest;
+}
+
+static float peak(ssa_row *rows, uint32_t channels) {
+    vec peaks = vec_splat(0);
+    for (size_t i = 0; i < QUANTUM; i += LANES)
+        peaks = vec_max(peaks, loudest_channel(rows, channels, i));
+    for (int left = LANES; left > 1; left /= 2) {
+        vec even, odd;
+        vec_unzip(peaks, peaks, &even, &odd);
+        peaks = vec_max(even, odd);
+    }
+    float lanes[LANES];
+    vec_store(lanes, peaks);
+    return lanes[0];
+}
+
+static inline void store_zipped(float *to, vec a, vec b) {
+    vec first, second;
+    vec_zip(a, b, &first, &second);
+    vec_store(to, first);
+    vec_store(to + LANES, second);
+}
+
+static void interleave_stereo(ssa_row *rows, float *out) {
+    for (size_t i = 0; i < QUANTUM; i += LANES)
+        store_zipped(out + 2 * i, vec_load(rows[0] + i), vec_load(rows[1] + i));
+}

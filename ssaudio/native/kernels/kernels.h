@@ -1,0 +1,98 @@
+/* The loops that run for each sample. Each is written once, over the wrappers of a simd_*.h, and
+ * compiled for each instruction set; an engine picks one table of them when it is made.
+ *
+ * The wrappers work on a `vec` of LANES floats. Those that are not plain arithmetic:
+ *   vec_mul_add, vec_mul_sub  c + a * b, and c - a * b
+ *   vec_from_bits             a float's bit pattern, taken as an integer and converted to float
+ *   vec_to_bits               the reverse, rounding to the nearest integer
+ *   vec_zip, vec_unzip        a0 b0 a1 b1 ... across two vecs, and the reverse
+ *   vec_neighbours            for lane i, the four samples from the fixed-point place
+ *                             at + i * step, a step being 4/3 at most; gives 2 + 2 * its fraction
+ */
+#ifndef SSA_KERNELS_H
+#define SSA_KERNELS_H
+
+#include "ssaudio.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define SSA_X86
+#elif !defined(__aarch64__) && !defined(_M_ARM64)
+#error "ssaudio runs on x86-64 and ARM64"
+#endif
+
+enum { QUANTUM = SSA_QUANTUM, MAX_LANES = 16 };
+
+/* As many fraction bits as a float's mantissa has, so that a mask turns one into the other. */
+enum { PLACE_BITS = 23, PLACE_FRACTION = (1 << PLACE_BITS) - 1 };
+
+/* One channel of one quantum. */
+typedef float ssa_row[QUANTUM];
+
+/* A gain that runs in a straight line through a quantum, and reaches `to` as the next begins. */
+typedef struct ssa_slope {
+    float from, to;
+} ssa_slope;
+
+/* A windowed sinc, sampled at rows + 1 evenly spaced fractions from 0 to 1. */
+typedef struct ssa_sinc {
+    float *table;
+    uint32_t taps, rows;
+} ssa_sinc;
+
+/* `size` real parts and then as many imaginary parts make a spectrum. See transform.h. */
+typedef struct ssa_fft {
+    uint32_t size, stages;
+    float *roots, *scratch;
+} ssa_fft;
+
+/* A compressor's static curve; dsp/compressor.c has the formulas. */
+typedef struct ssa_curve {
+    float threshold, knee_end, knee_sharpness;
+    float log2_knee_end, log2_gain_at_knee_end, slope_above;
+    float recovery; /* how fast the detector lets go */
+} ssa_curve;
+
+/* g[n] = min(1, base + scale * 2 ^ (n * log2_factor)), for n from 1. */
+typedef struct ssa_approach {
+    float base, scale, log2_factor;
+} ssa_approach;
+
+enum { APPROACH_FRAMES = 32 };
+
+/* Places and steps are source frames, with 32 fraction bits. */
+typedef struct ssa_kernels {
+    ssa_instruction_set instruction_set;
+    uint32_t lanes;
+
+    void (*mix)(const float *in, ssa_slope gain, float *out); /* adds to out */
+    void (*scale)(float *row, ssa_slope gain);
+    float (*peak)(ssa_row *rows, uint32_t channels);
+    void (*interleave_stereo)(ssa_row *rows, float *out);
+
+    void (*interpolate)(const float *in, uint32_t fraction, uint64_t step, float *out);
+    void (*interpolate_and_mix)(const float *in, uint32_t fraction, uint64_t step, ssa_slope left,
+                                ssa_slope right, ssa_row *out);
+    void (*decimate)(const ssa_sinc *sinc, const float *in, uint32_t fraction, uint64_t step,
+                     float *out);
+
+    void (*forward_fft)(const ssa_fft *fft, float *spectrum);
+    void (*inverse_fft)(const ssa_fft *fft, float *spectrum);
+    void (*multiply_spectra)(const float *a, const float *b, uint32_t count, uint32_t size,
+                             float *sum);
+
+    void (*detect)(const ssa_curve *curve, ssa_row *rows, uint32_t channels, float *wanted,
+                   float *recovery);
+    void (*approach)(ssa_approach g, float *gains);
+    void (*multiply)(const float *a, const float *b, ssa_slope gain, float *out);
+} ssa_kernels;
+
+/* How far around its place `interpolate` looks, and how much further it may load but not use. */
+enum { INTERPOLATE_BEHIND = 3, INTERPOLATE_AHEAD = 4 };
+enum { INTERPOLATE_SPARE = MAX_LANES };
+
+extern const ssa_kernels ssa_baseline_kernels, ssa_avx2_kernels, ssa_avx512_kernels;
+
+/* Null if the CPU lacks the set. */
+const ssa_kernels *ssa_choose_kernels(ssa_instruction_set set);
+
+#endif

@@ -1,0 +1,62 @@
+#include "model/mailbox.h"
+
+#include <string.h>
+
+void ssa_packet_init(ssa_packet *packet, ssa_arena *arena) {
+    packet->changed_voices = ssa_slot_set_make(arena);
+    packet->moved_voices = ssa_slot_set_make(arena);
+    packet->voices = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *packet->voices);
+    packet->positions = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *packet->positions);
+}
+
+void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena) {
+    ssa_packet_init(&mailbox->packets[0], arena);
+    ssa_packet_init(&mailbox->packets[1], arena);
+    mailbox->ended_slots = ssa_arena_take(arena, SSA_MAX_LIVE_VOICES, sizeof(uint16_t));
+    mailbox->reports = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->reports);
+}
+
+static bool has_changes(const ssa_packet *packet) {
+    return packet->changed_voices.count || packet->moved_voices.count || packet->changed_buses ||
+           packet->scene_changed || packet->ducks_changed;
+}
+
+static void mark_unchanged(ssa_packet *packet) {
+    packet->changed_voices.count = packet->moved_voices.count = 0;
+    packet->changed_buses = 0;
+    packet->scene_changed = packet->ducks_changed = false;
+}
+
+static void copy_changes(const ssa_packet *from, ssa_packet *to) {
+    for (uint32_t i = 0; i < from->changed_voices.count; i++) {
+        uint32_t slot = from->changed_voices.slots[i];
+        ssa_slot_set_add(&to->changed_voices, slot);
+        to->voices[slot] = from->voices[slot];
+        to->positions[slot] = from->positions[slot];
+    }
+    for (uint32_t i = 0; i < from->moved_voices.count; i++) {
+        uint32_t slot = from->moved_voices.slots[i];
+        ssa_slot_set_add(&to->moved_voices, slot);
+        to->positions[slot] = from->positions[slot];
+    }
+    for (uint32_t bus = 0; bus < from->scene.bus_count; bus++)
+        if (from->changed_buses >> bus & 1) to->buses[bus] = from->buses[bus];
+    if (from->ducks_changed) memcpy(to->ducks, from->ducks, sizeof to->ducks);
+    to->scene = from->scene;
+    to->changed_buses |= from->changed_buses;
+    to->scene_changed |= from->scene_changed;
+    to->ducks_changed |= from->ducks_changed;
+}
+
+void ssa_mailbox_post(ssa_mailbox *mailbox, ssa_packet *draft) {
+    if (!has_changes(draft)) return;
+    ssa_packet *packet = atomic_exchange(&mailbox->posted, NULL);
+    if (!packet) {
+        packet = &mailbox->packets[mailbox->last_posted == &mailbox->packets[0]];
+        mark_unchanged(packet);
+    }
+    copy_changes(draft, packet);
+    mark_unchanged(draft);
+    mailbox->last_posted = packet;
+    atomic_store_explicit(&mailbox->posted, packet, memory_order_release);
+}

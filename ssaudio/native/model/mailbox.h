@@ -1,0 +1,67 @@
+/* All that crosses between the control side and the audio thread. Neither ever waits.
+ *
+ * Commits travel in two packets. To commit, the control side takes back the packet that it posted
+ * last and adds to it. If that one has gone, the audio thread must have finished with the other, so
+ * the other is emptied and used. A commit therefore arrives whole, and any number of them fit. */
+#ifndef SSA_MAILBOX_H
+#define SSA_MAILBOX_H
+
+#include "model/settings.h"
+#include "model/slot_set.h"
+
+/* Everything that can be set, and which parts of it have been. */
+typedef struct ssa_packet {
+    ssa_slot_set changed_voices, moved_voices;
+    uint64_t changed_buses; /* a bit for each */
+    bool scene_changed, ducks_changed;
+
+    ssa_voice_settings *voices; /* by slot */
+    ssa_vec3 *positions;
+    ssa_scene_settings scene;
+    ssa_bus_settings buses[SSA_MAX_BUSES];
+    ssa_duck ducks[SSA_MAX_DUCKS];
+} ssa_packet;
+
+enum { REPORT_STARTED = 1, REPORT_VIRTUAL = 2, REPORT_ENDED = 4, REPORT_SEEK_SHIFT = 3 };
+
+typedef struct ssa_voice_report {
+    _Atomic int64_t frame;
+    _Atomic uint32_t state; /* the flags above, under the number of seeks done */
+} ssa_voice_report;
+
+typedef struct ssa_mailbox {
+    ssa_packet packets[2];
+    ssa_packet *last_posted;
+    _Atomic(ssa_packet *) posted;
+
+    /* The way back. A slot is not reused until it has been read here, so the ring cannot fill. */
+    uint16_t *ended_slots;
+    _Atomic uint64_t ended_count;
+    ssa_voice_report *reports; /* by slot */
+    _Atomic uint64_t frames_rendered, steals, underruns;
+    _Atomic uint32_t virtual_voices;
+    _Atomic float bus_levels[SSA_MAX_BUSES], bus_ducking[SSA_MAX_BUSES];
+} ssa_mailbox;
+
+/* Both expect zeroed memory. */
+void ssa_packet_init(ssa_packet *packet, ssa_arena *arena);
+void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena);
+
+/* Control side. Sends what has changed in `draft`, and marks it unchanged. */
+void ssa_mailbox_post(ssa_mailbox *mailbox, ssa_packet *draft);
+
+/* Audio thread. The packet is its own until the next call that gives one. */
+static inline const ssa_packet *ssa_mailbox_collect(ssa_mailbox *mailbox) {
+    if (!atomic_load_explicit(&mailbox->posted, memory_order_relaxed)) return NULL;
+    return atomic_exchange(&mailbox->posted, NULL);
+}
+
+/* Audio thread. The slot and the voice's source are not its own any more. */
+static inline void ssa_mailbox_report_end(ssa_mailbox *mailbox, uint32_t slot) {
+    uint64_t count = atomic_load_explicit(&mailbox->ended_count, memory_order_relaxed);
+    atomic_store_explicit(&mailbox->reports[slot].state, REPORT_ENDED, memory_order_relaxed);
+    mailbox->ended_slots[count % SSA_MAX_LIVE_VOICES] = (uint16_t)slot;
+    atomic_store_explicit(&mailbox->ended_count, count + 1, memory_order_release);
+}
+
+#endif

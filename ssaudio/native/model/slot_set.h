@@ -1,0 +1,25 @@
+/* A set of voice slots that keeps their order, and empties at no cost (Briggs and Torczon). */
+#ifndef SSA_SLOT_SET_H
+#define SSA_SLOT_SET_H
+
+#include "dsp/arena.h"
+#include "ssaudio.h"
+
+typedef struct ssa_slot_set {
+    uint16_t *slots, *places;
+    uint32_t count;
+} ssa_slot_set;
+
+static inline ssa_slot_set ssa_slot_set_make(ssa_arena *arena) {
+    uint16_t *slots = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *slots);
+    return (ssa_slot_set){slots, ssa_arena_take(arena, SSA_MAX_LIVE_VOICES, sizeof *slots), 0};
+}
+
+static inline void ssa_slot_set_add(ssa_slot_set *set, uint32_t slot) {
+    uint32_t place = set->places[slot];
+    if (place < set->count && set->slots[place] == slot) return;
+    set->places[slot] = (uint16_t)set->count;
+    set->slots[set->count++] = (uint16_t)slot;
+}
+
+#endif

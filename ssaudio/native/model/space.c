@@ -1,0 +1,21 @@
+#include "model/space.h"
+
+/* Like the pan, a cone loses its direction inside min_distance, so that passing through is smooth. */
+float ssa_cone_gain(const ssa_placement *placement, ssa_vec3 from_listener, float distance) {
+    float cosine = -dot(from_listener, placement->cone_direction) / greater(distance, 1e-12f);
+    float off_axis = acosf(clamp(cosine, -1, 1)) - placement->cone_inner;
+    float width = greater(placement->cone_outer - placement->cone_inner, 1e-6f);
+    float outside = clamp(off_axis / width, 0, 1) * lesser(distance / placement->min_distance, 1);
+    return between(1, placement->outer_gain, outside);
+}
+
+float ssa_strip_gain(ssa_bus bus, const ssa_bus_route *route, const float *params,
+                     const ssa_scene *scene, const ssa_tuning *tuning) {
+    float gain = params[SSA_PARAM_GAIN] * params[SSA_PARAM_TRIM];
+    if (route->slider == SSA_SLIDER_SFX) gain *= scene->sfx_volume;
+    if (route->slider == SSA_SLIDER_MUSIC) gain *= scene->music_volume;
+    if (bus == SSA_BUS_GLUE) gain *= scene->muted ? 0 : scene->master_volume;
+    if (bus == SSA_BUS_MUSIC) gain *= 1 - tuning->depth_trim * scene->depth;
+    if (bus == SSA_BUS_AIR) gain *= ssa_air_gain(scene->pressure);
+    return gain;
+}

@@ -1,0 +1,68 @@
+/* How distance, direction and air set a voice's gains. The audio side plays these, and the control
+ * side reports them. */
+#ifndef SSA_SPACE_H
+#define SSA_SPACE_H
+
+#include "dsp/maths.h"
+#include "model/settings.h"
+
+static inline float dot(ssa_vec3 a, ssa_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static inline bool same_place(ssa_vec3 a, ssa_vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+/* A voice as the listener finds it. */
+typedef struct ssa_bearing {
+    float distance;
+    float falloff;
+    float right, ahead; /* a direction, which shortens to nothing inside min_distance */
+} ssa_bearing;
+
+/* 1 within a range, fading to 0 over its last share. */
+static inline float ssa_within_range(float distance, float range, float edge) {
+    if (distance <= range * (1 - edge)) return 1;
+    return distance >= range ? 0 : smoothstep((range - distance) / (range * edge));
+}
+
+float ssa_cone_gain(const ssa_placement *placement, ssa_vec3 from_listener, float distance);
+
+static inline ssa_bearing ssa_find_bearing(const ssa_placement *placement, ssa_vec3 position,
+                                           const ssa_scene *scene, const ssa_tuning *tuning) {
+    if (!placement->positioned) return (ssa_bearing){.falloff = 1};
+    ssa_vec3 offset = {position.x - scene->position.x, position.y - scene->position.y,
+                       position.z - scene->position.z};
+    float distance = sqrtf(dot(offset, offset));
+    float per_metre = 1 / greater(distance, placement->min_distance);
+    float falloff = placement->min_distance * per_metre;
+    if (placement->rolloff != 1) falloff = powf(falloff, placement->rolloff);
+    falloff *= ssa_within_range(distance, placement->max_distance, tuning->edge);
+    if (placement->has_cone) falloff *= ssa_cone_gain(placement, offset, distance);
+    return (ssa_bearing){distance, falloff, dot(offset, scene->right) * per_metre,
+                         dot(offset, scene->forward) * per_metre};
+}
+
+/* The share of a voice that the resynthesizer can pick up. */
+static inline float ssa_resynth_reach(const ssa_placement *placement, float distance,
+                                      const ssa_scene *scene, const ssa_tuning *tuning) {
+    if (!placement->hazard || scene->resynthesizer == 0) return 0;
+    return ssa_within_range(distance, tuning->resynth_range[scene->resynthesizer - 1], tuning->edge);
+}
+
+/* The resynthesizer makes up for the thinner of the two airs. */
+static inline float ssa_vacuum_between(float listener_pressure, float source_pressure) {
+    return 1 - lesser(listener_pressure, source_pressure);
+}
+
+/* The level holds up while the first of the air goes, so that the highs go first. */
+static inline float ssa_air_gain(float pressure) { return quarter_sine(pressure); }
+
+/* Steepest at full pressure: under the game bus's own low-pass, a plain sweep would start unheard. */
+static inline float ssa_air_cutoff(float pressure, const ssa_tuning *tuning) {
+    if (pressure == 1) return SSA_CUTOFF_OPEN;
+    return SSA_CUTOFF_OPEN * powf(tuning->vacuum_cutoff / SSA_CUTOFF_OPEN, sqrtf(1 - pressure));
+}
+
+/* A strip's whole gain, before ducking. `params` is indexed by ssa_param. */
+float ssa_strip_gain(ssa_bus bus, const ssa_bus_route *route, const float *params,
+                     const ssa_scene *scene, const ssa_tuning *tuning);
+
+#endif

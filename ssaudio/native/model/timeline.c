@@ -1,0 +1,42 @@
+#include "model/timeline.h"
+
+#include <string.h>
+
+#include "dsp/maths.h"
+
+ssa_run ssa_timeline_run(const ssa_timeline *timeline, int64_t frame) {
+    if (frame < timeline->begin || frame >= timeline->end) return (ssa_run){0, 0, 0};
+    int64_t offset = ssa_frame_in_source(frame, timeline->loop_start, timeline->loop_end) - frame;
+    int64_t begin = offset == 0 ? 0 : timeline->loop_start - offset;
+    return (ssa_run){later(begin, timeline->begin),
+                     earlier(timeline->loop_end - offset, timeline->end), offset};
+}
+
+static void copy_sound(const ssa_timeline *timeline, const float *plane, int64_t first,
+                       int64_t count, float *out) {
+    int64_t loop = timeline->loop_end - timeline->loop_start;
+    int64_t loop_from = later(timeline->loop_start - first, 0);
+    int64_t done = 0;
+    while (done < count && done - loop_from < loop) {
+        ssa_run run = ssa_timeline_run(timeline, first + done);
+        int64_t frames = earlier(run.end - first, count) - done;
+        memcpy(out + done, plane + first + done + run.offset, (size_t)frames * sizeof(float));
+        done += frames;
+    }
+    /* Once a whole pass is here, a short loop doubles what there is. */
+    for (int64_t passes = loop; done < count; passes *= 2) {
+        int64_t frames = earlier(passes, count - done);
+        memcpy(out + done, out + done - passes, (size_t)frames * sizeof(float));
+        done += frames;
+    }
+}
+
+void ssa_timeline_copy(const ssa_timeline *timeline, uint32_t channel, int64_t first, int64_t count,
+                       float *out) {
+    int64_t before = earlier(later(timeline->begin - first, 0), count);
+    int64_t sound = later(earlier(timeline->end - first, count) - before, 0);
+    memset(out, 0, (size_t)before * sizeof(float));
+    copy_sound(timeline, ssa_source_plane(timeline->source, channel), first + before, sound,
+               out + before);
+    memset(out + before + sound, 0, (size_t)(count - before - sound) * sizeof(float));
+}
