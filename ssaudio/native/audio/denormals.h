@@ -17,7 +17,9 @@ static inline void ssa_restore_float_mode(ssa_float_mode mode) { _mm_setcsr((uns
 
 enum { FLUSH_TO_ZERO = 1 << 24 };
 static inline ssa_float_mode get_float_mode(void) { return _ReadStatusReg(ARM64_FPCR); }
-static inline void ssa_restore_float_mode(ssa_float_mode mode) { _WriteStatusReg(ARM64_FPCR, mode); }
+static inline void ssa_restore_float_mode(ssa_float_mode mode) {
+    _WriteStatusReg(ARM64_FPCR, mode);
+}
 #else
 enum { FLUSH_TO_ZERO = 1 << 24 };
 

@@ -72,7 +72,8 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
     for (int list = 0; list < 2 && (place_all || wake_music || wake_all); list++)
         for (uint32_t i = 0; i < lists[list].count; i++) {
             ssa_player *voice = &mixer->voices[lists[list].slots[i]];
-            if (place_all && (voice->settings.placement.positioned || voice->settings.placement.hazard))
+            if (place_all &&
+                (voice->settings.placement.positioned || voice->settings.placement.hazard))
                 ssa_player_place(voice, stage);
             if (wake_all || (wake_music && stage->routes[voice->settings.bus].is_music))
                 ssa_player_wake(voice, stage);
@@ -161,7 +162,8 @@ static void render_quantum(ssa_mixer *mixer, float *out) {
     ssa_stage *stage = &mixer->stage;
     const ssa_packet *packet = ssa_mailbox_collect(stage->mailbox);
     if (packet) apply(mixer, packet);
-    if (stage->settings.bus_count == 0) { /* the first packet is being added to; time waits for it */
+    if (stage->settings.bus_count ==
+        0) { /* the first packet is being added to; time waits for it */
         memset(out, 0, stage->format.channels * sizeof(ssa_row));
         return;
     }

@@ -8,8 +8,8 @@ static uint64_t importance(const ssa_player *voice, const ssa_stage *stage) {
     if (leaving || ssa_player_is_held(voice)) return NEEDS_NO_PLACE;
     if (stage->routes[voice->settings.bus].is_music) return NEVER_DROPPED;
 
-    float audibility = ssa_sends_audibility(&voice->sends, stage) *
-                       greater(voice->gain.value, voice->gain.target);
+    float audibility =
+        ssa_sends_audibility(&voice->sends, stage) * greater(voice->gain.value, voice->gain.target);
     if (voice->fading_out) audibility *= voice->fade.value;
     if (!voice->is_virtual) audibility *= 1.1f; /* so that near equals do not keep swapping */
     if (audibility == 0) return SILENT;
@@ -22,7 +22,8 @@ static uint64_t importance(const ssa_player *voice, const ssa_stage *stage) {
 static uint64_t select_key(uint64_t *keys, int32_t count, int32_t place) {
     uint64_t random = 0;
     for (int32_t first = 0, last = count - 1; first < last;) {
-        uint64_t pivot = keys[first + (int32_t)(random_bits(&random) % (uint32_t)(last - first + 1))];
+        uint64_t pivot =
+            keys[first + (int32_t)(random_bits(&random) % (uint32_t)(last - first + 1))];
         int32_t up = first, down = last;
         while (up <= down) {
             while (keys[up] > pivot) up++;
@@ -44,7 +45,8 @@ uint32_t ssa_rank_voices(const ssa_ranking *ranking, const ssa_stage *stage, ssa
     for (uint32_t i = 0; i < count; i++) keys[i] = importance(&voices[slots[i]], stage);
     if (count > ranking->max_voices) {
         memcpy(ranking->sorting, keys, count * sizeof *keys);
-        lowest_mixed = select_key(ranking->sorting, (int32_t)count, (int32_t)ranking->max_voices - 1);
+        lowest_mixed =
+            select_key(ranking->sorting, (int32_t)count, (int32_t)ranking->max_voices - 1);
     }
     uint32_t places_for_ties = ranking->max_voices;
     for (uint32_t i = 0; i < count; i++) places_for_ties -= keys[i] > lowest_mixed;

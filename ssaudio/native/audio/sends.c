@@ -48,13 +48,14 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
                     bool first) {
     float pace = first ? 1 : ssa_pressure_pace(stage);
     sends->pressure = towards(sends->pressure, settings->pressure, pace);
-    bool steady = sends->pressure == settings->pressure && sends->resynth_reach.quanta_left == 0 &&
-                  (!settings->placement.hazard || stage->pressure == stage->settings.scene.pressure);
+    bool steady =
+        sends->pressure == settings->pressure && sends->resynth_reach.quanta_left == 0 &&
+        (!settings->placement.hazard || stage->pressure == stage->settings.scene.pressure);
 
     float levels[SENDS];
     levels[SEND_BUS] = stage->routes[settings->bus].is_airborne ? ssa_air_gain(sends->pressure) : 1;
-    levels[SEND_RESYNTH] = ssa_ramp_next(&sends->resynth_reach) *
-                           ssa_vacuum_between(stage->pressure, sends->pressure);
+    levels[SEND_RESYNTH] =
+        ssa_ramp_next(&sends->resynth_reach) * ssa_vacuum_between(stage->pressure, sends->pressure);
     for (int i = 0; i < TOUCHES; i++) {
         steady &= sends->touches[i].quanta_left == 0;
         levels[SEND_GRAB + i] = ssa_ramp_next(&sends->touches[i]);

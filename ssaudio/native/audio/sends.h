@@ -19,7 +19,7 @@ typedef struct ssa_sends {
     uint32_t source_channels;
     uint32_t pan_quanta_left;
     bool only_to_bus;
-    ssa_slope levels[SENDS]; /* in this quantum */
+    ssa_slope levels[SENDS];               /* in this quantum */
     ssa_pan_gain pan[2][SSA_MAX_CHANNELS]; /* by source channel and speaker, with the falloff */
     float falloff;
     float pressure; /* at the source, on its way to the setting */
@@ -71,8 +71,8 @@ static inline bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage,
     if (gain * (left.from + left.to + right.from + right.to) == 0) return true;
     stage->format.kernels->interpolate_and_mix(
         ssa_reader_span(reader, 0, stage->scratch), reader->head.fraction, reader->step,
-        (ssa_slope){gain * left.from, gain * left.to}, (ssa_slope){gain * right.from, gain * right.to},
-        sends->bus->rows);
+        (ssa_slope){gain * left.from, gain * left.to},
+        (ssa_slope){gain * right.from, gain * right.to}, sends->bus->rows);
     sends->bus->has_input = true;
     return true;
 }

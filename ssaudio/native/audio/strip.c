@@ -4,7 +4,8 @@
 
 _Static_assert(SSA_PARAM_COUNT <= 32, "`gliding` has a bit for each param");
 
-static const uint32_t COMPRESSOR_PARAMS = (2U << SSA_PARAM_RELEASE) - (1U << SSA_PARAM_THRESHOLD_DB);
+static const uint32_t COMPRESSOR_PARAMS =
+    (2U << SSA_PARAM_RELEASE) - (1U << SSA_PARAM_THRESHOLD_DB);
 static const float INAUDIBLE = 1e-9f;
 
 ssa_strip *ssa_strip_create(const ssa_format *format, float lookahead, uint64_t seed,

@@ -127,7 +127,8 @@ void ssa_player_check_stream(ssa_player *voice, const ssa_stage *stage) {
     ssa_source *ring = voice->settings.source;
     bound_timeline(voice);
     int64_t written = voice->reader.timeline.end, frame = later(voice->reader.head.frame, 0);
-    int64_t needed = earlier((int64_t)voice->reader.span * (stage->format.declick + 1), ring->frames / 4);
+    int64_t needed =
+        earlier((int64_t)voice->reader.span * (stage->format.declick + 1), ring->frames / 4);
     bool complete = written >= ssa_player_end(voice);
     bool starved = !complete && written - frame < (voice->starved ? 2 * needed : needed);
     if (starved && !voice->starved && voice->presence.value > 0)
@@ -197,9 +198,11 @@ bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage) {
         tune(voice, stage);
     }
 
-    /* The resampler rings for a few frames after the last, and a follower's start completes that. */
+    /* The resampler rings for a few frames after the last, and a follower's start completes that.
+     */
     int64_t end = ssa_player_end(voice);
-    bool calm = sends_rest && envelopes_rest(voice) && !moving && !held && !settings->source->is_stream;
+    bool calm =
+        sends_rest && envelopes_rest(voice) && !moving && !held && !settings->source->is_stream;
     voice->calm_until = calm ? earlier(end - reader->span, fade_from) : NOT_CALM;
     bool over = reader->head.frame - (ssa_reader_is_exact(reader) ? 0 : reader->behind) >= end;
     bool faded = voice->fading_out && voice->fade.quanta_left == 0;

@@ -59,8 +59,10 @@ int64_t ssa_player_end(const ssa_player *voice);
 bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage);
 
 static inline void ssa_player_render_calm(ssa_player *voice, const ssa_stage *stage) {
-    if (voice->level > 0 && !ssa_sends_mix_plain(&voice->sends, stage, &voice->reader, voice->level)) {
-        ssa_sends_mix(&voice->sends, stage, &voice->reader, (ssa_slope){voice->level, voice->level});
+    if (voice->level > 0 &&
+        !ssa_sends_mix_plain(&voice->sends, stage, &voice->reader, voice->level)) {
+        ssa_sends_mix(&voice->sends, stage, &voice->reader,
+                      (ssa_slope){voice->level, voice->level});
         ssa_sends_glide(&voice->sends, stage);
     }
     ssa_reader_advance(&voice->reader);

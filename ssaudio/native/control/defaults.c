@@ -124,7 +124,8 @@ ssa_duck ssa_default_duck(void) {
 
 ssa_bus_config ssa_default_bus_config(void) {
     ssa_bus_config config = {.parent = SSA_BUS_GLUE, .slider = SSA_SLIDER_SFX};
-    for (int param = 0; param < SSA_PARAM_COUNT; param++) config.params[param] = PARAMS[param].usual;
+    for (int param = 0; param < SSA_PARAM_COUNT; param++)
+        config.params[param] = PARAMS[param].usual;
     return config;
 }
 
@@ -209,7 +210,8 @@ bool ssa_has_builtin_buses(const ssa_mix *mix) {
     if (mix->bus_count < SSA_BUILTIN_BUSES) return false;
     for (ssa_bus bus = 0; bus < SSA_BUILTIN_BUSES; bus++) {
         ssa_bus parent = mix->buses[bus].parent;
-        bool placed = bus <= SSA_BUS_GLUE ? parent == bus - 1 : parent >= SSA_BUS_GLUE && parent < bus;
+        bool placed =
+            bus <= SSA_BUS_GLUE ? parent == bus - 1 : parent >= SSA_BUS_GLUE && parent < bus;
         if (!placed || strncmp(mix->buses[bus].name, BUSES[bus].name, sizeof BUSES[bus].name) != 0)
             return false;
     }

@@ -5,37 +5,55 @@ const char *ssa_result_message(ssa_result result) {
     case SSA_OK: return "no error";
     case SSA_ERROR_NULL: return "a pointer is null";
     case SSA_ERROR_MEMORY: return "out of memory";
-    case SSA_ERROR_NOT_FINITE: return "a volume, depth, warp or pressure must be finite, not NaN or infinite";
+    case SSA_ERROR_NOT_FINITE:
+        return "a volume, depth, warp or pressure must be finite, not NaN or infinite";
     case SSA_ERROR_ENGINE_CHANNELS: return "an engine has 1, 2, 6 or 8 channels";
     case SSA_ERROR_INSTRUCTION_SET: return "this CPU does not have that instruction set";
-    case SSA_ERROR_BUILTIN_BUSES: return "a mix must begin with the built-in buses, in their order, and only the glue may go to the limiter";
+    case SSA_ERROR_BUILTIN_BUSES:
+        return "a mix must begin with the built-in buses, in their order, and only the glue may go "
+               "to the limiter";
     case SSA_ERROR_TUNING: return "a number of the mix is out of range; ssa_tuning_fault names it";
     case SSA_ERROR_SOURCE_CHANNELS: return "a clip or stream has 1 or 2 channels";
     case SSA_ERROR_EMPTY: return "a clip cannot be empty";
-    case SSA_ERROR_SAMPLES: return "samples must be finite, not NaN or infinite, and within a million times full scale";
+    case SSA_ERROR_SAMPLES:
+        return "samples must be finite, not NaN or infinite, and within a million times full scale";
     case SSA_ERROR_STREAM_CAPACITY: return "a stream needs a capacity of at least 4,096 frames";
     case SSA_ERROR_STREAM_FULL: return "the stream has no room for that many frames";
     case SSA_ERROR_STREAM_PLAYED: return "a stream can be played only once";
-    case SSA_ERROR_BUS: return "there is no such bus, or it is the limiter, which takes only the glue";
+    case SSA_ERROR_BUS:
+        return "there is no such bus, or it is the limiter, which takes only the glue";
     case SSA_ERROR_BUS_NAME: return "a bus needs a name of its own, of 1 to 63 bytes";
     case SSA_ERROR_BUS_CONFIG: return "a bus needs a known slider, and a lookahead of 0 to 0.02 s";
-    case SSA_ERROR_PARAM: return "a bus's parameter is unknown, or out of range; ssa_param_range gives the range";
+    case SSA_ERROR_PARAM:
+        return "a bus's parameter is unknown, or out of range; ssa_param_range gives the range";
     case SSA_ERROR_CUTOFF: return "a cutoff must be a finite frequency above 0 Hz";
-    case SSA_ERROR_DUCK: return "a duck needs two different buses, 0 to 120 dB, and finite times that are not negative";
+    case SSA_ERROR_DUCK:
+        return "a duck needs two different buses, 0 to 120 dB, and finite times that are not "
+               "negative";
     case SSA_ERROR_GAIN: return "a gain must be a finite number from 0 to 1,000";
-    case SSA_ERROR_TIME: return "a time or fade must be a finite number of seconds, from 0 to a billion";
+    case SSA_ERROR_TIME:
+        return "a time or fade must be a finite number of seconds, from 0 to a billion";
     case SSA_ERROR_LOOP: return "a loop must lie within its sound, with loop_start before loop_end";
     case SSA_ERROR_POSITION: return "a position must be finite, not NaN, and within 1e15 metres";
-    case SSA_ERROR_ORIENTATION: return "the listener's forward and up must be finite, not zero, and not parallel";
-    case SSA_ERROR_RANGE: return "min_distance must be finite and above 0, max_distance no less than it, and rolloff from 0 to 10";
-    case SSA_ERROR_CONE: return "a cone needs a finite direction, 0 <= inner <= outer <= 360 degrees, and an outer_gain from 0 to 1";
+    case SSA_ERROR_ORIENTATION:
+        return "the listener's forward and up must be finite, not zero, and not parallel";
+    case SSA_ERROR_RANGE:
+        return "min_distance must be finite and above 0, max_distance no less than it, and rolloff "
+               "from 0 to 10";
+    case SSA_ERROR_CONE:
+        return "a cone needs a finite direction, 0 <= inner <= outer <= 360 degrees, and an "
+               "outer_gain from 0 to 1";
     case SSA_ERROR_DOPPLER: return "doppler must be from 0 to 10";
     case SSA_ERROR_TOUCH: return "there is no such touch route";
     case SSA_ERROR_RESYNTH_LEVEL: return "a resynthesizer's level is 1, 2 or 3, or 0 for none";
-    case SSA_ERROR_LIMIT_ENGINE_RATE: return "an engine's sample rate must be within the limits of 22,050 and 192,000 Hz";
-    case SSA_ERROR_LIMIT_SOURCE_RATE: return "a sound's sample rate must be within the limits of 8,000 and 384,000 Hz";
-    case SSA_ERROR_LIMIT_RATE: return "a playback rate must be finite, and within the limits of 1/16 and 8";
-    case SSA_ERROR_LIMIT_CLIP: return "a clip is over the limit of 1 GiB of samples; stream it instead";
+    case SSA_ERROR_LIMIT_ENGINE_RATE:
+        return "an engine's sample rate must be within the limits of 22,050 and 192,000 Hz";
+    case SSA_ERROR_LIMIT_SOURCE_RATE:
+        return "a sound's sample rate must be within the limits of 8,000 and 384,000 Hz";
+    case SSA_ERROR_LIMIT_RATE:
+        return "a playback rate must be finite, and within the limits of 1/16 and 8";
+    case SSA_ERROR_LIMIT_CLIP:
+        return "a clip is over the limit of 1 GiB of samples; stream it instead";
     case SSA_ERROR_LIMIT_ROOM: return "the room's impulse response is over the limit of 10 s";
     case SSA_ERROR_LIMIT_MIXED_VOICES: return "max_voices must be within the limits of 1 and 4,096";
     case SSA_ERROR_LIMIT_LIVE_VOICES: return "the limit of 65,536 live voices has been reached";

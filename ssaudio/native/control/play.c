@@ -2,7 +2,8 @@
 #include "control/voice_calls.h"
 
 static ssa_result check_params(const ssa_engine *engine, const ssa_play_params *params) {
-    if (params->bus != SSA_BUS_AUTO && (!is_bus(engine, params->bus) || params->bus == SSA_BUS_LIMITER))
+    if (params->bus != SSA_BUS_AUTO &&
+        (!is_bus(engine, params->bus) || params->bus == SSA_BUS_LIMITER))
         return SSA_ERROR_BUS;
     if (!is_gain(params->gain)) return SSA_ERROR_GAIN;
     if (!is_rate(params->rate)) return SSA_ERROR_LIMIT_RATE;
@@ -40,7 +41,8 @@ static ssa_result describe(const ssa_engine *engine, ssa_source *source,
     if (params->loop) {
         voice->loop_start = frame_at(params->loop_start, rate);
         voice->loop_end = params->loop_end > 0 ? frame_at(params->loop_end, rate) : source->frames;
-        if (source->is_stream || voice->loop_start >= voice->loop_end || voice->loop_end > source->frames)
+        if (source->is_stream || voice->loop_start >= voice->loop_end ||
+            voice->loop_end > source->frames)
             return SSA_ERROR_LOOP;
     }
     const ssa_voice_settings *leader = ssa_find_voice(engine, params->after);
@@ -88,5 +90,6 @@ ssa_result ssa_play(ssa_engine *engine, ssa_clip *clip, const ssa_play_params *p
 
 ssa_result ssa_play_stream(ssa_engine *engine, ssa_stream *stream, const ssa_play_params *params,
                            ssa_voice *voice) {
-    return engine && stream && params ? play(engine, &stream->source, params, voice) : SSA_ERROR_NULL;
+    return engine && stream && params ? play(engine, &stream->source, params, voice)
+                                      : SSA_ERROR_NULL;
 }

@@ -5,9 +5,13 @@
 #include "control/engine.h"
 
 static inline bool is_gain(float gain) { return is_within(gain, 0, SSA_MAX_GAIN); }
-static inline bool is_rate(float rate) { return is_within(rate, 1.0f / SSA_MAX_SLOWDOWN, SSA_MAX_RATE); }
+static inline bool is_rate(float rate) {
+    return is_within(rate, 1.0f / SSA_MAX_SLOWDOWN, SSA_MAX_RATE);
+}
 static inline bool is_touch(int32_t touch) { return in_range(touch, 0, SSA_TOUCH_PHYSICS); }
-static inline bool is_time_or_never(double seconds) { return is_time(seconds) || seconds == HUGE_VAL; }
+static inline bool is_time_or_never(double seconds) {
+    return is_time(seconds) || seconds == HUGE_VAL;
+}
 
 static inline int64_t frame_at(double seconds, uint32_t sample_rate) {
     return seconds == HUGE_VAL ? SSA_NEVER : (int64_t)(seconds * sample_rate + 0.5);

@@ -67,7 +67,8 @@ static ssa_approach aim(ssa_compressor *compressor) {
         float stretch = 0.09f + z * (0.005989f + z * (0.050410f + z * (0.012655f + z * 0.000946f)));
         plan = (ssa_approach){0, g, 5 / DB_PER_OCTAVE / (stretch * compressor->release_frames)};
     }
-    compressor->gain = lesser(1, plan.base + plan.scale * exp2f(APPROACH_FRAMES * plan.log2_factor));
+    compressor->gain =
+        lesser(1, plan.base + plan.scale * exp2f(APPROACH_FRAMES * plan.log2_factor));
     return plan;
 }
 

@@ -27,8 +27,10 @@ static ssa_glitch_step draw_step(uint64_t *random, const ssa_format *format, con
     for (int i = 0; i < 7; i++) draws[i] = random_share(random);
     float bits = within(params, SSA_PARAM_GLITCH_MIN_BITS, 1 - severity * draws[0]);
     float rate = within(params, SSA_PARAM_GLITCH_MIN_RATE, 1 - severity * draws[1]);
-    float flange = lesser(within(params, SSA_PARAM_GLITCH_MIN_FLANGE, draws[2]), SSA_LONGEST_FLANGE);
-    float slice = lesser(within(params, SSA_PARAM_GLITCH_MIN_STUTTER, draws[3]), SSA_LONGEST_STUTTER);
+    float flange =
+        lesser(within(params, SSA_PARAM_GLITCH_MIN_FLANGE, draws[2]), SSA_LONGEST_FLANGE);
+    float slice =
+        lesser(within(params, SSA_PARAM_GLITCH_MIN_STUTTER, draws[3]), SSA_LONGEST_STUTTER);
     float turn = 2 * (float)SSA_PI * within(params, SSA_PARAM_GLITCH_MIN_BEEP, draws[4]);
     return (ssa_glitch_step){
         .levels = exp2f(bits - 1),

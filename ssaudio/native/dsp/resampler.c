@@ -36,7 +36,8 @@ static void fill_table(ssa_sinc *sinc, uint32_t width, const float *shape) {
         float *weights = sinc->table + (size_t)row * sinc->taps;
         float middle = (float)centre + (float)row / (float)sinc->rows, sum = 0;
         for (uint32_t tap = 0; tap < sinc->taps; tap++) {
-            float out = lesser(fabsf((float)tap - middle) * (2.0f / (float)width), 1) * SHAPE_POINTS;
+            float out =
+                lesser(fabsf((float)tap - middle) * (2.0f / (float)width), 1) * SHAPE_POINTS;
             int point = (int)out;
             sum += weights[tap] = between(shape[point], shape[point + 1], out - (float)point);
         }

@@ -7,7 +7,8 @@ bool ssa_rush_process(ssa_rush *rush, const ssa_format *format, float pressure, 
     if (flow == 0 && rush->flow == 0) return false;
     rush->flow = towards(rush->flow, flow, format->quantum_seconds / 0.08f);
     float density = sqrtf(format->sample_rate / 48000); /* the same noise in each hertz */
-    ssa_slope level = {rush->level, gain * density * rush->flow * 2 * sqrtf(pressure * (1 - pressure))};
+    ssa_slope level = {rush->level,
+                       gain * density * rush->flow * 2 * sqrtf(pressure * (1 - pressure))};
     rush->level = level.to;
     if (level.from == 0 && level.to == 0) return false;
 

@@ -192,8 +192,8 @@ typedef enum ssa_param {
     SSA_PARAM_RATIO, /* 1 bypasses the compressor */
     SSA_PARAM_ATTACK,
     SSA_PARAM_RELEASE,
-    SSA_PARAM_GLITCH,       /* severity, 0 to 1; 0 bypasses the effect */
-    SSA_PARAM_GLITCH_STEPS, /* a second; each step draws anew from the ranges below */
+    SSA_PARAM_GLITCH,         /* severity, 0 to 1; 0 bypasses the effect */
+    SSA_PARAM_GLITCH_STEPS,   /* a second; each step draws anew from the ranges below */
     SSA_PARAM_GLITCH_DEGRADE, /* this and the next three: how much of each stage, 0 to 1 */
     SSA_PARAM_GLITCH_FLANGE,
     SSA_PARAM_GLITCH_STUTTER,
@@ -421,7 +421,8 @@ SSA_API uint32_t ssa_stream_buffered(const ssa_stream *stream);
 /* Appends all of the frames or, without room for them, none. Needs no commit. */
 SSA_API ssa_result ssa_stream_write(ssa_stream *stream, const float *samples, uint32_t frames);
 
-/* The voice is to end after what has been written. Any later write, even of no frames, takes this back. */
+/* The voice is to end after what has been written. Any later write, even of no frames, takes this
+ * back. */
 SSA_API ssa_result ssa_stream_finish(ssa_stream *stream);
 
 /* True once its voice has ended, so that a feeding thread needs no control call to find out. */

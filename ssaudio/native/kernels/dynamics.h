@@ -49,12 +49,13 @@ static void detect(const ssa_curve *shared, ssa_row *rows, uint32_t channels, fl
     for (size_t i = 0; i < QUANTUM; i += LANES) {
         vec x = vec_max(loudest_channel(rows, channels, i), threshold);
         vec over = vec_sub(fast_log2(x), vec_splat(curve.log2_knee_end));
-        vec above = vec_mul_add(over, vec_splat(curve.slope_above),
-                                vec_splat(curve.log2_gain_at_knee_end));
+        vec above =
+            vec_mul_add(over, vec_splat(curve.slope_above), vec_splat(curve.log2_gain_at_knee_end));
         vec within = vec_mul(vec_sub(threshold, x), vec_splat(curve.knee_sharpness * 1.44269504f));
         vec power = fast_exp2(vec_if_less(x, knee_end, within, above));
         vec bent = vec_mul_add(vec_sub(one, power), vec_splat(1 / curve.knee_sharpness), threshold);
-        vec gain = vec_if_less(threshold, x, vec_if_less(x, knee_end, vec_div(bent, x), power), one);
+        vec gain =
+            vec_if_less(threshold, x, vec_if_less(x, knee_end, vec_div(bent, x), power), one);
         vec_store(wanted + i, gain);
         vec depth = vec_min(fast_log2(gain), two_db);
         vec_store(recovery + i, small_expm1(vec_mul(depth, vec_splat(-curve.recovery))));
@@ -63,7 +64,8 @@ static void detect(const ssa_curve *shared, ssa_row *rows, uint32_t channels, fl
 
 /* sin(g * pi / 2) for each g of the approach. A fit in 1 - g, so exactly 1 at rest. */
 static void approach(ssa_approach g, float *gains) {
-    static const float terms[] = {-2.38637139e-05f, 0.000917828454f, -0.0208627858f, 0.253669361f, -1.23370054f, 1};
+    static const float terms[] = {-2.38637139e-05f, 0.000917828454f, -0.0208627858f,
+                                  0.253669361f,     -1.23370054f,    1};
     vec frames = vec_add(lane_numbers(), vec_splat(1));
     for (size_t i = 0; i < APPROACH_FRAMES; i += LANES) {
         vec decay = fast_exp2(vec_mul(frames, vec_splat(g.log2_factor)));

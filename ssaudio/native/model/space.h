@@ -8,7 +8,9 @@
 
 static inline float dot(ssa_vec3 a, ssa_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-static inline bool same_place(ssa_vec3 a, ssa_vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+static inline bool same_place(ssa_vec3 a, ssa_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
 
 /* A voice as the listener finds it. */
 typedef struct ssa_bearing {
@@ -44,7 +46,8 @@ static inline ssa_bearing ssa_find_bearing(const ssa_placement *placement, ssa_v
 static inline float ssa_resynth_reach(const ssa_placement *placement, float distance,
                                       const ssa_scene *scene, const ssa_tuning *tuning) {
     if (!placement->hazard || scene->resynthesizer == 0) return 0;
-    return ssa_within_range(distance, tuning->resynth_range[scene->resynthesizer - 1], tuning->edge);
+    return ssa_within_range(distance, tuning->resynth_range[scene->resynthesizer - 1],
+                            tuning->edge);
 }
 
 /* The resynthesizer makes up for the thinner of the two airs. */
@@ -55,7 +58,8 @@ static inline float ssa_vacuum_between(float listener_pressure, float source_pre
 /* The level holds up while the first of the air goes, so that the highs go first. */
 static inline float ssa_air_gain(float pressure) { return quarter_sine(pressure); }
 
-/* Steepest at full pressure: under the game bus's own low-pass, a plain sweep would start unheard. */
+/* Steepest at full pressure: under the game bus's own low-pass, a plain sweep would start unheard.
+ */
 static inline float ssa_air_cutoff(float pressure, const ssa_tuning *tuning) {
     if (pressure == 1) return SSA_CUTOFF_OPEN;
     return SSA_CUTOFF_OPEN * powf(tuning->vacuum_cutoff / SSA_CUTOFF_OPEN, sqrtf(1 - pressure));
