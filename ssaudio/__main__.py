@@ -1,0 +1,3 @@
+from ssaudio.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,100 @@
+"""The `ssaudio` command. A subcommand is a function here, and a few lines in `_parser`."""
+
+import argparse
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import ssaudio
+from ssaudio import synth
+from ssaudio.decoder import Samples
+from ssaudio.wav import write_wav_blocks
+
+_BLOCK_SECONDS = 0.05
+_TAIL_SECONDS = 0.6  # The room rings on after the last sample.
+_INTERRUPTED = 130
+
+
+def play(file: Path | None, warp: bool, out: Path | None, device: str | None) -> None:
+    """Play a file, or generated music, through the game's mix."""
+    if file and out and out.exists() and out.samefile(file):
+        raise ValueError(f"--out would overwrite {file}")
+    is_live = out is None and (device is not None or bool(ssaudio.devices()))
+    with ssaudio.start(device=device) if is_live else ssaudio.Engine() as engine:
+        engine.music_cutoff = ssaudio.GAMEPLAY_CUTOFF
+        engine.warp = float(warp)
+        voice = engine.music.play(file or synth.music(), loop=False)
+        if out:
+            write_wav_blocks(out, _render(engine, voice), engine.sample_rate)
+            print(f"Wrote {out} ({engine.time:.1f} s)")
+        elif is_live:
+            print(f"Playing {file or 'generated music'}. Ctrl-C stops it.", flush=True)
+            while voice.playing:
+                time.sleep(_BLOCK_SECONDS)
+            time.sleep(_TAIL_SECONDS)
+        else:
+            _report("there is no sound device to play on; --out FILE.wav writes a file instead")
+        engine.update()
+
+
+def devices() -> None:
+    """List the sound devices."""
+    found = ssaudio.devices()
+    for device in found:
+        default = " (default)" if device.is_default else ""
+        print(f"{device.name}: {device.sample_rate} Hz, {device.channels} channels{default}")
+    if not found:
+        print("There is no sound device.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = vars(_parser().parse_args(arguments))
+    try:
+        with warnings.catch_warnings():
+            # What a game would carry on after, such as a track that breaks off, is a failure here.
+            warnings.simplefilter("error", ssaudio.AudioWarning)
+            options.pop("run")(**options)
+    except OSError as error:
+        _report(f"{error.filename}: {error.strerror}" if error.filename else error)
+        return 1
+    except (ssaudio.AudioError, ssaudio.AudioWarning, ValueError) as error:
+        _report(error)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ssaudio", description="Game audio for Python.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(run: Callable[..., None]) -> argparse.ArgumentParser:
+        """A subcommand named and described by `run`, which gets its arguments as keywords."""
+        command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        command.set_defaults(run=run)
+        return command
+
+    command = add(play)
+    command.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="WAV, AIFF, FLAC, MP3 or Ogg Vorbis"
+    )
+    command.add_argument("--warp", action="store_true", help="as heard inside a warp puddle")
+    target = command.add_mutually_exclusive_group()
+    target.add_argument("--out", type=Path, metavar="FILE.wav", help="write a file instead")
+    target.add_argument("--device", metavar="NAME", help="a device's name, or part of it")
+
+    add(devices)
+    return parser
+
+
+def _render(engine: ssaudio.Engine, voice: ssaudio.Voice) -> Iterator[Samples]:
+    while voice.playing:
+        yield engine.render(round(_BLOCK_SECONDS * engine.sample_rate))
+    yield engine.render(round(_TAIL_SECONDS * engine.sample_rate))
+
+
+def _report(message: object) -> None:
+    print(f"ssaudio: {message}", file=sys.stderr)
