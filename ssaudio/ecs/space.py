@@ -12,7 +12,7 @@ Point: TypeAlias = tuple[float, float, float]
 PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
 """The game's position component, alone or with a function that gives (x, y) or (x, y, z)."""
 
-FAR = 1e9
+FAR = 1e14
 """Metres. No position is further out than this along any axis."""
 
 UNREADABLE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, struct.error)

@@ -1,0 +1,23 @@
+import esper
+import pytest
+
+from ssaudio import ecs
+from tests.ecs.game import Game, fresh_world
+
+
+@pytest.fixture(autouse=True)
+def _own_world_and_settings(monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_config_path", lambda app, **_: tmp_path / app)
+    fresh_world()
+    yield
+    fresh_world()
+
+
+@pytest.fixture
+def game():
+    return Game()
+
+
+@pytest.fixture
+def player():
+    return esper.create_entity(ecs.Position(), ecs.Listener())

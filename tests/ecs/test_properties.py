@@ -1,0 +1,238 @@
+"""Any sequence of things that a game can do."""
+
+import math
+import random
+
+import esper
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule
+
+import ssaudio
+from ssaudio import ecs
+from ssaudio.ecs import Joint, Part, Position
+from tests.ecs.game import RATE, fresh_world, level, through_suit, tone
+
+
+def joined_to(start):
+    """By brute force: sweeps every joint until nothing more is found."""
+    parts = dict(esper.get_component(Part))
+    found, size = {start}, 0
+    while size != len(found):
+        size = len(found)
+        for _, joint in esper.get_component(Joint):
+            if {joint.a, joint.b} <= parts.keys() and {joint.a, joint.b} & found:
+                found |= {joint.a, joint.b}
+    return found
+
+
+def largest_side(group):
+    members = {entity for entity, part in esper.get_component(Part) if part.group == group}
+    sides = [members & joined_to(member) for member in sorted(members)]
+    return max(sides, key=len, default=set())
+
+
+class Salvage:
+    """A random ship, and random things to do to it."""
+
+    def __init__(self, game, seed):
+        self.game, self.random = game, random.Random(seed)
+        self.at, self.hands = Position(), ecs.Hands()
+        esper.create_entity(self.at, self.hands, ecs.Listener(), ecs.Proximity(1.5))
+        esper.create_entity(ecs.Environment(pressure=0), ecs.Ambience(tone(200)))
+        self.groups = [esper.create_entity() for _ in range(3)]
+        self.parts, self.joints = [], []
+        for action in [self.build] * 12 + [self.join] * 12:
+            action()
+
+    def place(self):
+        return Position(*(self.random.uniform(0, 4) for _ in range(3)))
+
+    def living(self, entities):
+        return self.random.choice([e for e in entities if esper.entity_exists(e)] or [None])
+
+    def build(self):
+        part = Part(self.random.choice([None, *self.groups]), self.random.random())
+        reactor = [ecs.Reactor()] * (self.random.random() < 0.15)
+        self.parts.append(esper.create_entity(self.place(), part, *reactor))
+
+    def join(self):
+        self.joints.append(esper.create_entity(Joint(*self.random.choices(self.parts, k=2))))
+
+    def rejoin(self):
+        if joint := self.living(self.joints):
+            esper.component_for_entity(joint, Joint).b = self.random.choice(self.parts)
+
+    def regroup(self):
+        if part := self.living(self.parts):
+            esper.component_for_entity(part, Part).group = self.random.choice(self.groups)
+
+    def grab(self):
+        setattr(self.hands, self.random.choice(["left", "right"]), self.random.choice(self.parts))
+
+    def walk(self):
+        self.at.x, self.at.y, self.at.z = (self.random.uniform(0, 4) for _ in range(3))
+
+    def drift(self):
+        if part := self.living(self.parts):
+            esper.component_for_entity(part, Position).x = self.random.uniform(0, 4)
+        if part := self.living(self.parts):
+            esper.add_component(part, self.place())
+
+    def cut(self):
+        if joint := self.living(self.joints):
+            esper.delete_entity(joint, immediate=self.random.random() < 0.5)
+
+    def destroy(self):
+        if part := self.living(self.parts):
+            esper.delete_entity(part, immediate=self.random.random() < 0.5)
+
+    def split(self):
+        if part := self.living(self.parts):
+            pieces = [esper.create_entity(self.place()) for _ in range(2)]
+            self.game.audio.split(part, pieces)
+            esper.delete_entity(part)
+            self.parts += pieces
+
+    def act(self):
+        building = [self.build, self.join, self.join, self.rejoin, self.regroup]
+        moving = [self.grab, self.grab, self.walk, self.drift]
+        self.random.choice([*building, *moving, self.cut, self.destroy, self.split])()
+
+    def touches(self, parts):
+        def is_near(entity):
+            at, part = esper.try_components(entity, Position, Part)
+            gap = math.dist((at.x, at.y, at.z), (self.at.x, self.at.y, self.at.z))
+            return gap <= 1.5 + part.radius
+
+        return (self.hands.left in parts) + (self.hands.right in parts), sum(map(is_near, parts))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_touch_counts_equal_those_of_a_brute_force_search(game, seed):
+    ship, touches = Salvage(game, seed), game.audio.touches
+    for turn in range(100):
+        for _ in range(ship.random.randint(1, 3)):
+            ship.act()
+        game.run(0.01)
+        for part in ship.parts:
+            exists = esper.entity_exists(part)
+            assert touches(part) == ship.touches({part} if exists else set())
+            assert touches(part, hierarchy=True) == ship.touches(joined_to(part) if exists else ())
+        for group in ship.groups:
+            assert touches(group) == ship.touches(largest_side(group))
+        if turn % 10 == 0:
+            reactors = [joined_to(entity) for entity, _ in esper.get_component(ecs.Reactor)]
+            felt = any(any(ship.touches(parts)) for parts in reactors)
+            heard = level(game.engine.render(RATE)[-4800:], 200) / through_suit(200)
+            assert heard == pytest.approx(felt, abs=0.01)
+
+
+NUMBERS = st.floats(0, 2) | st.sampled_from([-1, 50, 1e30, math.nan, math.inf])
+ENTITIES = st.integers(1, 8)
+SOUNDS = st.sampled_from([tone(500, 0.05), tone(3000, 0.02), "missing.wav"])
+COMPONENTS = st.one_of(
+    st.builds(Position, NUMBERS, NUMBERS),
+    st.builds(ecs.Emitter, SOUNDS, st.booleans(), st.floats(0, 50), doppler=st.floats(0, 2)),
+    st.builds(ecs.Emitter, SOUNDS, bus=st.sampled_from([None, "ui", "music"])),
+    st.builds(ecs.Listener, st.none() | st.tuples(NUMBERS, NUMBERS)),
+    st.builds(ecs.Ambience, SOUNDS),
+    st.builds(ecs.MusicTrack, SOUNDS, st.booleans(), st.floats(0, 0.2), st.none() | NUMBERS),
+    st.builds(ecs.BusVolumes, NUMBERS, NUMBERS, NUMBERS),
+    st.builds(ecs.Environment, NUMBERS, NUMBERS),
+    st.builds(ecs.WarpState, NUMBERS, st.booleans()),
+    st.builds(ecs.AudioMaterial, SOUNDS, SOUNDS, mass=NUMBERS),
+    st.builds(Part, st.none() | ENTITIES, NUMBERS),
+    st.builds(ecs.Resynthesizer, st.integers(-1, 4)),
+    st.builds(ecs.Supply, st.booleans()),
+    *(st.builds(kind, NUMBERS) for kind in (ecs.WarpPuddle, ecs.Compartment, ecs.Proximity)),
+    *(st.builds(kind, ENTITIES) for kind in (ecs.Inside, ecs.FedBy)),
+    *(st.builds(kind, ENTITIES, ENTITIES) for kind in (Joint, ecs.Hands)),
+    *(st.builds(kind) for kind in (ecs.Hazard, ecs.Reactor)),
+)
+
+
+class AnyGame(RuleBasedStateMachine):
+    """Bad components may warn. Nothing may raise, overload the output or leave a voice behind."""
+
+    def __init__(self):
+        super().__init__()
+        fresh_world()
+        self.engine = ssaudio.Engine(max_voices=4)
+        self.audio = ecs.install(self.engine)
+
+    def pick(self, index):
+        entities = [e for e in esper.get_entities() if esper.entity_exists(e)]
+        return entities[index % len(entities)] if entities else esper.create_entity()
+
+    @rule(components=st.lists(COMPONENTS, min_size=2, max_size=8))
+    def create(self, components):
+        esper.create_entity(*components)
+
+    @rule(index=ENTITIES, component=COMPONENTS)
+    def add_or_replace(self, index, component):
+        esper.add_component(self.pick(index), component)
+
+    @rule(model=COMPONENTS)
+    def edit(self, model):
+        for _, component in esper.get_component(type(model)):
+            for name in model.__match_args__:
+                setattr(component, name, getattr(model, name))
+
+    @rule(index=ENTITIES, which=ENTITIES, to=st.none() | ENTITIES)
+    def remove_or_move(self, index, which, to):
+        entity = self.pick(index)
+        if components := esper.components_for_entity(entity):
+            component = esper.remove_component(entity, type(components[which % len(components)]))
+            if to is not None:
+                esper.add_component(self.pick(to), component)
+
+    @rule(index=ENTITIES, immediate=st.booleans())
+    def delete(self, index, immediate):
+        esper.delete_entity(self.pick(index), immediate)
+
+    @rule(world=st.sampled_from(["default", "menu", None]))
+    def change_scene(self, world):
+        esper.switch_world(world) if world else esper.clear_database()
+        self.audio.attach()
+
+    @rule(a=ENTITIES, b=ENTITIES, touch=st.booleans())
+    def play_and_collide(self, a, b, touch):
+        self.audio.play(tone(700, 0.05), entity=self.pick(a), touch=touch)
+        self.audio.collide(self.pick(a), self.pick(b))
+
+    @rule(index=ENTITIES)
+    def split(self, index):
+        if esper.has_component(part := self.pick(index), Part):
+            self.audio.split(part, [esper.create_entity(Position(x, 0)) for x in (0, 1)])
+            esper.delete_entity(part)
+
+    @rule(index=ENTITIES)
+    def explain(self, index):
+        assert self.audio.explain(self.pick(index)).startswith(("silent: ", "heard through "))
+
+    @rule(frames=st.integers(1, 2000))
+    def tick(self, frames):
+        esper.process()
+        assert np.abs(self.engine.render(frames)).max() <= 1
+
+    def teardown(self):
+        for world in ("menu", "default"):
+            esper.switch_world(world)
+            esper.clear_database()
+            self.audio.update()
+        self.engine.render(RATE // 2)
+        assert self.engine.stats.voices == 0
+
+
+AnyGame.TestCase.settings = settings(
+    max_examples=100,
+    stateful_step_count=50,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+TestAnyGame = pytest.mark.filterwarnings("ignore::ssaudio.AudioWarning")(AnyGame.TestCase)
