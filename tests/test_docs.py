@@ -28,7 +28,7 @@ def program_of(page):
     return program
 
 
-@pytest.mark.parametrize("page", filter(program_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(program_of, PAGES)), ids=lambda page: page.name)
 def test_a_pages_code_runs(page, tmp_path):
     for language, content in BLOCK.findall(page.read_text(encoding="utf-8")):
         if language != "python" and (name := FILE_NAME.match(content)):
