@@ -30,6 +30,9 @@ class Feeder:
             self._thread.start()
 
     def close(self) -> None:
+        if self._thread and not self._thread.is_alive():
+            self.streams.clear()  # in a forked child, the lost thread may hold any of the locks
+            return
         self._stopped.set()
         while self.streams:
             self.streams.pop().close()

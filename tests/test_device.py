@@ -347,6 +347,31 @@ def test_a_forked_child_ends_cleanly_and_the_parent_plays_on(pulse):
         assert ending(process) == (0, "")
 
 
+def test_a_child_forked_in_the_middle_of_a_read_from_disk_can_exit(pulse, tmp_path):
+    write_wav(tmp_path / "tone.wav", sine(20), RATE)
+    body = f"""
+        import signal, threading, warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+        engine.music.play({str(tmp_path / "tone.wav")!r})
+        read, meeting = ssaudio.decoder.Decoder.read, threading.Barrier(2)
+
+        def slow_read(decoder, frames):
+            ssaudio.decoder.Decoder.read = read
+            meeting.wait()
+            meeting.wait()
+            return read(decoder, frames)
+
+        ssaudio.decoder.Decoder.read = slow_read
+        meeting.wait()
+        if os.fork() == 0:
+            signal.alarm(10)
+            sys.exit(7)
+        meeting.wait()
+        sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert ending(game(body)) == (7, "")
+
+
 def test_it_plays_beside_pygame_mixer(pulse, monkeypatch):
     pytest.importorskip("pygame")
     monkeypatch.setenv("SDL_AUDIODRIVER", "pulseaudio")
