@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ssaudio
 from ssaudio import synth
-from ssaudio.decoder import Samples
+from ssaudio.formats.source import Samples
 from ssaudio.wav import write_wav_blocks
 
 _BLOCK_SECONDS = 0.05
@@ -36,7 +36,6 @@ def play(file: Path | None, warp: bool, out: Path | None, device: str | None) ->
             time.sleep(_TAIL_SECONDS)
         else:
             _report("there is no sound device to play on; --out FILE.wav writes a file instead")
-        engine.update()
 
 
 def devices() -> None:
@@ -52,19 +51,21 @@ def devices() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
     try:
-        with warnings.catch_warnings():
-            # What a game would carry on after, such as a track that breaks off, is a failure here.
-            warnings.simplefilter("error", ssaudio.AudioWarning)
+        with warnings.catch_warnings(
+            record=True, action="always", category=ssaudio.AudioWarning
+        ) as faults:
             options.pop("run")(**options)
     except OSError as error:
         _report(f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
-    except (ssaudio.AudioError, ssaudio.AudioWarning, ValueError) as error:
+    except (ssaudio.AudioError, ValueError) as error:
         _report(error)
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
-    return 0
+    for fault in faults:  # A game would carry on, but here a track that breaks off is a failure.
+        _report(fault.message)
+    return 1 if faults else 0
 
 
 def _parser() -> argparse.ArgumentParser:

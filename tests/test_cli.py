@@ -96,13 +96,15 @@ def test_a_failure_is_one_line_and_loses_nothing(
     assert (tmp_path / "tone.wav").read_bytes() == before
 
 
-def test_a_track_that_breaks_off_is_a_failure(tmp_path, capfd):
-    write_wav(tmp_path / "broken.wav", np.zeros(2 * 8000 * 30), 8000)
+@pytest.mark.parametrize("options", [[], ["--out", "out.wav"]])
+def test_a_track_that_breaks_off_is_a_failure(pulse, tmp_path, monkeypatch, capfd, options):
+    monkeypatch.chdir(tmp_path)
+    write_wav(tmp_path / "broken.wav", np.zeros(2 * 26000), 8000)
     data = bytearray((tmp_path / "broken.wav").read_bytes())
     data[20], data[32], data[34] = 3, 4, 32  # Now floats, of which the last is NaN.
     data[-4:] = np.float32("nan").tobytes()
     (tmp_path / "broken.wav").write_bytes(data)
-    assert main(["play", str(tmp_path / "broken.wav"), "--out", str(tmp_path / "out.wav")]) == 1
+    assert main(["play", "broken.wav", *options]) == 1
     [line] = capfd.readouterr().err.splitlines()
     assert "NaN" in line
 
