@@ -64,9 +64,9 @@ class WarpPuddle(Component):
 class Position:
     """For games with none of their own. `z` is height above the screen's plane."""
 
-    x: float = 0
-    y: float = 0
-    z: float = 0
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
 
 
 @dataclass

@@ -15,6 +15,8 @@ PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
 FAR = 1e14
 """Metres. No position is further out than this along any axis."""
 
+_CHUNK = 2048  # positions; so many stay in the cache while one axis after another is read
+
 UNREADABLE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, struct.error)
 
 
@@ -45,9 +47,11 @@ class Space:
     def read_all(self, positions: list[Any]) -> NDArray[np.float64]:
         """Shaped (3, n), and unchecked. Raises one of `UNREADABLE` if any is not a number."""
         points = np.zeros((3, len(positions)))
-        layout = struct.Struct(f"{len(positions)}d")
-        for index, axis in enumerate(self._axes(positions)):
-            points[index] = np.frombuffer(layout.pack(*axis))
+        for start in range(0, len(positions), _CHUNK):
+            chunk = positions[start : start + _CHUNK]
+            pack = struct.Struct(f"{len(chunk)}d").pack
+            for row, axis in zip(points, self._axes(chunk), strict=False):
+                row[start : start + _CHUNK] = np.frombuffer(pack(*axis))
         return points
 
     def point(self, vector: Sequence[float]) -> Point:

@@ -127,7 +127,7 @@ def test_touch_counts_equal_those_of_a_brute_force_search(game, seed):
             reactors = [joined_to(entity) for entity, _ in esper.get_component(ecs.Reactor)]
             felt = any(any(ship.touches(parts)) for parts in reactors)
             heard = level(game.engine.render(RATE)[-4800:], 200) / through_suit(200)
-            assert heard == pytest.approx(felt, abs=0.01)
+            assert heard == pytest.approx(int(felt), abs=0.01)
 
 
 NUMBERS = st.floats(0, 2) | st.sampled_from([-1, 50, 1e30, math.nan, math.inf])
