@@ -75,7 +75,7 @@ def test_no_dropout_while_python_holds_the_gil(pulse, tmp_path, streamed):
         wait_for_sound(recording)
         threads = device_threads()
         faults = []
-        while len(faults) < 8 and 0 not in faults:
+        while len(faults) < 15 and 0 not in faults:
             recording.listen(0.3)
             first = len(recording.samples)
             hold_the_gil(2)
