@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv. Only Python 3.11+, make and a C compiler are assumed.
 PYTHON ?= python3
 BIN := .venv/bin
-C_FILES := $(shell find ssaudio bindings tests -name '*.[ch]' 2>/dev/null)
+C_FILES := $(shell find ssaudio benchmarks bindings tests -name '*.[ch]' 2>/dev/null)
 CORE_FILES := $(shell find ssaudio/native -type f -not -name '*.pyc')
 
 .PHONY: demo test lint venv
@@ -16,6 +16,7 @@ lint: venv .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy examples
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 
 venv: .venv/core

@@ -1,0 +1,1 @@
+"""The parts of starship_game.py: its world, its sounds and its screen."""
