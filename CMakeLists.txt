@@ -1,15 +1,20 @@
-# Builds libssaudio. Under pip (scikit-build-core) it also builds the Python extension.
-cmake_minimum_required(VERSION 3.20)
-project(ssaudio VERSION 0.1.0 LANGUAGES C)
+# Builds libssaudio, shared and static, with no Python. Under pip (scikit-build-core) it builds the
+# shared library and the Python extension.
+cmake_minimum_required(VERSION 3.21)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+set(native ${CMAKE_CURRENT_SOURCE_DIR}/ssaudio/native)
+file(STRINGS ${native}/include/ssaudio.h version REGEX "SSA_VERSION_MAJOR =")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(ssaudio VERSION ${version} DESCRIPTION "A game-audio mixer" LANGUAGES C)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-set(native ${PROJECT_SOURCE_DIR}/ssaudio/native)
 file(GLOB sources CONFIGURE_DEPENDS
   ${native}/audio/*.c ${native}/control/*.c ${native}/dsp/*.c ${native}/kernels/*.c
   ${native}/model/*.c)
@@ -32,13 +37,28 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     PROPERTIES COMPILE_OPTIONS "${avx512_options}")
 endif()
 
-add_library(ssaudio SHARED ${sources})
+# Each kind compiles the sources itself, so that a game's own library never re-exports ours.
+function(add_core name kind)
+  add_library(${name} ${kind} ${sources})
+  add_library(ssaudio::${name} ALIAS ${name})
+  target_compile_options(${name} PRIVATE ${core_options})
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${native}/include> PRIVATE ${native})
+  target_link_libraries(${name} PRIVATE $<$<BOOL:${UNIX}>:m>)
+  set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET hidden)
+endfunction()
+
+add_core(ssaudio SHARED)
 target_compile_definitions(ssaudio PRIVATE SSA_BUILDING_SHARED)
-target_compile_options(ssaudio PRIVATE ${core_options})
-target_include_directories(ssaudio PUBLIC ${native}/include PRIVATE ${native})
-target_link_libraries(ssaudio PRIVATE $<$<BOOL:${UNIX}>:m>)
-set_target_properties(ssaudio PROPERTIES C_VISIBILITY_PRESET hidden)
 
 if(SKBUILD)
   add_subdirectory(${native}/python)
+else()
+  # Not in a wheel, which cannot hold the symbolic links that come with a version.
+  set_target_properties(ssaudio PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  add_core(ssaudio_static STATIC)
+  if(NOT MSVC) # where ssaudio.lib is the shared library's import library
+    set_target_properties(ssaudio_static PROPERTIES OUTPUT_NAME ssaudio)
+  endif()
+  include(cmake/install.cmake)
 endif()
