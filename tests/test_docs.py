@@ -29,6 +29,7 @@ def program_of(page):
 
 
 @pytest.mark.parametrize("page", list(filter(program_of, PAGES)), ids=lambda page: page.name)
+@pytest.mark.usefixtures("no_card")
 def test_a_pages_code_runs(page, tmp_path):
     for language, content in BLOCK.findall(page.read_text(encoding="utf-8")):
         if language != "python" and (name := FILE_NAME.match(content)):

@@ -1,13 +1,14 @@
 """What a game holds: `install`, and the `Audio` that it gives."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import esper
 
 from ssaudio.device import native_rate
 from ssaudio.ecs import cutting
-from ssaudio.ecs.components import BusVolumes, Position
+from ssaudio.ecs.components import BusVolumes, Listener, Position
 from ssaudio.ecs.explain import Explanation, explain_voice, silent
 from ssaudio.ecs.hierarchy import Touches
 from ssaudio.ecs.hooks import Hook
@@ -140,7 +141,7 @@ class Audio(esper.Processor):
 
         It is airborne if it has a position, except on the listener's own entity. With
         `touch=True` it is also felt while its entity is touched, and with a route's name, always.
-        Further keywords are those of `engine.play`, with distances in the game's units.
+        Further keywords are those of `engine.play`, in the game's units and axes.
         """
         stage = self.stage
         source = Source(entity, point=None if position is None else stage.space.point(position))
@@ -148,13 +149,15 @@ class Audio(esper.Processor):
             source.feel = felt_directly
         elif touch:
             options["touch"] = touch
+        if cone := options.get("cone"):
+            options["cone"] = replace(cone, direction=stage.space.direction(cone.direction))
         with self.engine.batch():
             if entity is None and position is None:
                 self._volumes.step()
                 voice = self.engine.play(sound, **stage.sources.in_metres(options))
             else:
                 self._catch_up(entity)
-                own = entity is not None and entity == stage.ears.entity
+                own = self._is_the_players(entity)
                 source.follows = position is None and not own and self._has_place(entity)
                 source.airborne = source.located and not own
                 voice = stage.sources.start_one_shot(source, sound, **options)
@@ -220,6 +223,11 @@ class Audio(esper.Processor):
         self._environment.catch_up()
         self._touch.catch_up()
 
+    def _is_the_players(self, entity: int | None) -> bool:
+        """Even if the player's deletion is pending, so that there is no listener any more."""
+        row = {} if entity is None else self.stage.world.entities.get(entity, {})
+        return Listener in row and self.stage.ears.entity in (entity, None)
+
     def _has_place(self, entity: int | None) -> bool:
         row = self.stage.world.entities.get(-1 if entity is None else entity)
         if row is None:
@@ -245,3 +253,4 @@ class Audio(esper.Processor):
         with self.engine.batch():
             self.stage.world.look_away()
             self.stage.run(system for system in self.systems if system is not self._volumes)
+        self.stage.finish()

@@ -41,7 +41,8 @@ class Ears:
             self._turn(self.row[Listener])
         except BAD_DATA as error:
             self._faults.report(self.entity, Listener, error)
-            self._engine.set_listener(space.to_engine(self.point), *self._pose[1:])
+            self._pose = [space.to_engine(self.point), *self._pose[1:]]
+            self._engine.set_listener(*self._pose)
 
     def _turn(self, listener: Listener) -> None:
         space, (x, y, z) = self._space, self.point

@@ -68,7 +68,7 @@ class Sources:
         source.row = self._row(source.entity)
         options = self.in_metres(options)
         point = self._point(source)
-        if point is not None or source.airborne:  # a position is what makes a sound airborne
+        if source.airborne:  # starting with a position is what puts a sound in the air
             options["position"] = point or (0, 0, 0)
         if (pressure := self._pressure(source)) != 1:
             options.setdefault("pressure", pressure)
@@ -77,8 +77,8 @@ class Sources:
             options["touch"] = source.touch = touch
 
         source.voice = self._engine.play(sound, **options)
-        if point is None and source.airborne:
-            source.voice.position = None
+        if source.airborne == (point is None):
+            source.voice.position = point
         self._add(source)
         return source.voice
 
@@ -136,7 +136,7 @@ class Sources:
         self._forget_ended(2 + len(self._one_shots) // 16)
         if self._revision != self._world.revision:  # a Group may have gained or lost a position
             self._revision = self._world.revision
-            for group in self.stand_ins:
+            for group in self.stand_ins.keys() & self.by_entity.keys():
                 self.refresh_place(group)
         if not self._placed:
             return

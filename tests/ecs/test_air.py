@@ -46,6 +46,14 @@ def test_music_ui_and_the_players_own_sounds_need_no_air(game, player, vacuum):
     assert [level(heard, hz, 0) for hz in (700, 900, 1100)] == pytest.approx([0.25] * 3, rel=0.01)
 
 
+def test_the_players_own_one_shot_needs_no_air_at_a_point_or_at_death(game, player, vacuum):
+    game.audio.play(tone(500), entity=player, position=(4, 0))
+    esper.delete_entity(player)
+    game.audio.play(tone(700), entity=player)
+    heard = game.run(0.2)
+    assert (level(heard, 500, 1), level(heard, 700, 1)) == pytest.approx((0.5, 1), rel=0.01)
+
+
 def test_an_emitter_becomes_airborne_when_the_listener_leaves_its_entity(game, player, vacuum):
     esper.add_component(player, Emitter(tone(500)))
     assert game.level(500) > 1

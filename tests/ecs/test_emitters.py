@@ -379,6 +379,13 @@ def test_a_one_shot_follows_its_entity_and_outlives_it(game, player):
         game.audio.play(tone(500), entity=ship)
 
 
+def test_a_one_shots_cone_is_in_the_games_axes(game, player):
+    for hz, direction in [(500, (0, 1)), (700, (0, -1))]:
+        game.audio.play(tone(hz), position=(0, -4), cone=ssaudio.Cone(direction, 40, 90, 0.1))
+    heard = game.hear()
+    assert (level(heard, 500), level(heard, 700)) == pytest.approx((0.5, 0.05), rel=0.01)
+
+
 def test_the_tails_of_a_retriggered_sound_overlap(game, player):
     gun = esper.create_entity(Position(0, 8))
     for _ in range(6):

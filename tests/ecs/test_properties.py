@@ -130,7 +130,7 @@ def test_touch_counts_equal_those_of_a_brute_force_search(game, seed):
             assert heard == pytest.approx(int(felt), abs=0.01)
 
 
-NUMBERS = st.floats(0, 2) | st.sampled_from([-1, 50, 1e30, math.nan, math.inf])
+NUMBERS = st.floats(0, 2) | st.sampled_from([-1, 50, 1e30, 1e300, math.nan, math.inf])
 ENTITIES = st.integers(1, 8)
 SOUNDS = st.sampled_from([tone(500, 0.05), tone(3000, 0.02), "missing.wav"])
 COMPONENTS = st.one_of(

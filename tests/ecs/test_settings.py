@@ -50,6 +50,12 @@ def test_volumes_work_with_no_component_and_stay_when_it_goes(game):
     assert game.audio.volumes.sfx == 0.25
 
 
+def test_a_volume_stepped_past_its_end_comes_straight_back(game):
+    for step in (0.5, 0.5, -0.25):
+        game.audio.volumes.sfx += step
+    assert loudness(game) == pytest.approx(0.75, rel=0.01)
+
+
 def test_unchanged_volumes_leave_the_engine_alone(game):
     esper.create_entity(volumes := BusVolumes())
     game.run(0.01)

@@ -59,5 +59,5 @@ class EnvironmentSystem(System):
         pressure = self.stage.faults.number(entity, component, "pressure")
         if pressure is None or pressure == pressures.get(place):
             return False
-        pressures[place] = pressure
+        pressures[place] = min(max(pressure, 0), 1)
         return True

@@ -74,7 +74,7 @@ class VolumeSystem(System):
         self._live._assigned.clear()
         for name in _ON_ENGINE.keys() & names:
             try:
-                value = checked(name, getattr(self._live, name))
+                value = vars(self._live)[name] = checked(name, getattr(self._live, name))
                 setattr(self.stage.engine, _ON_ENGINE[name], value)
             except BAD_DATA as error:
                 self.stage.faults.report(self._entity, BusVolumes, error)
