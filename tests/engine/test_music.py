@@ -1,0 +1,210 @@
+"""Streams, loops, the queue and crossfades."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ssaudio import Mix, load
+from ssaudio.core import ffi, lib
+from tests.engine.listening import (
+    NO_CLICK,
+    RATE,
+    as_file,
+    click_db,
+    hear,
+    level_at,
+    noise,
+    pitch,
+    quick,
+    sine,
+    tone,
+    unity,
+)
+
+
+@pytest.fixture(params=["streamed", "in memory"], scope="module")
+def track(request, tmp_path_factory):
+    def make(samples, rate=RATE):
+        file = as_file(tmp_path_factory.mktemp("track"), samples, rate)
+        return file if request.param == "streamed" else load(file)
+
+    return make
+
+
+def test_an_intro_leads_into_a_loop_whose_passes_match_sample_for_sample(track):
+    engine, samples = unity(), noise(4 * RATE, 2)
+    engine.music.play(track(samples), loop_start=1, loop_end=3)
+    expected = np.concatenate([samples[:RATE], np.tile(samples[RATE : 3 * RATE], (10, 1))])
+    assert np.array_equal(hear(engine, 21), expected)
+    assert engine.stats.underruns == 0
+
+
+@pytest.mark.parametrize("frames", [1, 100, 11_999, 12_000, 12_001])
+def test_a_short_track_loops_without_a_gap(track, frames):
+    engine, samples = unity(), noise(frames, 2)
+    engine.music.play(track(samples))
+    assert np.array_equal(hear(engine, 5), np.resize(samples, (5 * RATE, 2)))
+
+
+@quick
+@given(st.integers(1, 9000), st.sampled_from([48_000, 44_100, 96_000]), st.sampled_from([0, 0.7]))
+def test_one_sine_split_over_two_queued_files_has_no_join(track, split, file_rate, warp):
+    whole, parts, samples = unity(), unity(), sine(997, 0.25, rate=file_rate)
+    whole.warp = parts.warp = warp
+    whole.music.play(track(samples, file_rate), loop=False)
+    parts.music.play(track(samples[:split], file_rate), loop=False)
+    parts.music.queue(track(samples[split:], file_rate))
+    np.testing.assert_allclose(hear(parts, 0.4), hear(whole, 0.4), atol=2e-4 if warp else 2e-5)
+    assert parts.stats.voices == 0
+
+
+def test_a_queued_track_follows_the_pass_of_a_loop_that_is_playing(track):
+    engine, first, second = unity(), noise(10_000, 2), noise(5000, 2, seed=1)
+    engine.music.play(track(first))
+    out = engine.render(23_000)
+    queued = engine.music.queue(track(second), loop=True)
+    out = np.concatenate([out, engine.render(17_000)])
+    assert np.array_equal(out, np.concatenate([first, first, first, second, second]))
+    assert engine.music.voice is queued
+
+
+def test_the_queue_waits_for_a_paused_track_and_goes_with_stop(track):
+    engine = unity()
+    engine.music.play(track(sine(300, 0.2)), loop=False)
+    engine.music.queue(track(sine(500)))
+    engine.music.pause()
+    assert not hear(engine, 0.5).any()
+    engine.music.stop()
+    assert not hear(engine, 0.5).any()
+    assert engine.stats.voices == 0
+
+
+def test_a_crossfade_keeps_its_power(track):
+    engine = unity()
+    old = engine.music.play(track(np.full((100, 2), [1, 0], "f4")))
+    hear(engine, 0.2)
+    engine.music.play(track(np.full((100, 2), [0, 1], "f4")), fade=1)
+    out = hear(engine, 1)
+    np.testing.assert_allclose((out**2).sum(axis=1), 1, atol=1e-4)
+    assert out[RATE // 2] == pytest.approx([0.5**0.5] * 2, abs=1e-3)
+    assert not old.playing
+
+
+def test_the_track_that_is_playing_plays_on(track):
+    engine, samples = unity(), noise(RATE, 2)
+    sound = track(samples)
+    voice = engine.music.play(sound)
+    engine.render(1000)
+    assert engine.music.play(sound, fade=1) is voice
+    assert np.array_equal(engine.render(1000), samples[1000:2000])
+
+
+def test_asking_for_the_same_track_again_can_end_its_loop_and_renew_it(track):
+    engine, samples = unity(), noise(10_000, 2)
+    sound = track(samples)
+    engine.music.play(sound, loop=False)
+    engine.music.play(sound, loop=True)
+    assert np.array_equal(engine.render(25_000), np.resize(samples, (25_000, 2)))
+    engine.music.play(sound, loop=False)
+    assert np.array_equal(engine.render(6000), np.pad(samples[5000:], ((0, 1000), (0, 0))))
+
+
+def test_a_track_that_cannot_be_opened_leaves_the_music_playing(tmp_path):
+    engine = unity()
+    engine.music.play(tone(440))
+    with pytest.raises(FileNotFoundError, match="absent"):
+        engine.music.play(tmp_path / "absent.ogg")
+    assert level_at(hear(engine, 0.1)[:, 0], 440) == pytest.approx(0.5)
+
+
+@quick
+@given(st.lists(st.lists(st.integers(0, 6 * RATE - 1), min_size=1, max_size=4), max_size=4))
+def test_seeks_are_exact_and_time_stays_true(track, bursts):
+    engine, samples = unity(), noise(6 * RATE, 2)
+    voice = engine.music.play(track(samples))
+    for burst in bursts:
+        for frame in burst:
+            voice.seek(frame / RATE)
+            assert voice.time == pytest.approx(frame / RATE)
+        out = engine.render(2560)
+        now = round(voice.time * RATE)
+        assert np.array_equal(out[-1000:], samples.take(range(now - 1000, now), 0, mode="wrap"))
+        late = (burst[-1] + 2560 - now) % len(samples)
+        assert late == 0 or (len(burst) > 1 and late <= 128)  # a full ring must be emptied first
+    assert engine.stats.underruns == 0
+
+
+def test_a_seek_past_the_end_ends_the_track_and_one_from_near_the_end_saves_it(track):
+    engine = unity()
+    voice = engine.music.play(track(sine(440, 2)), loop=False)
+    hear(engine, 1.9)
+    for _ in range(3):
+        voice.seek(0)
+    hear(engine, 1)
+    assert voice.time == pytest.approx(1, abs=0.006)
+    voice.seek(99)
+    hear(engine, 0.05)
+    assert not voice.playing
+
+
+def test_time_stays_true_across_warp_pauses_and_loops(track):
+    mix = Mix.flat()
+    mix.master_volume, mix.music_volume, mix.warp_filter_mix = 1, 1, 0
+    engine, clock = unity(mix=mix), np.arange(3 * 44_100, dtype="f4") / 44_100 / 4
+    voice = engine.music.play(track(clock, 44_100), loop_start=1)
+    for step in range(30):
+        engine.warp = step % 3 / 2
+        voice.pause()
+        engine.render(128 * (step % 7))
+        voice.resume()
+        assert engine.render(128 * 101)[-1, 0] * 4 == pytest.approx(engine.music.time, abs=1e-4)
+
+
+def test_a_click_track_does_not_drift_in_ten_minutes(track):
+    engine, second = unity(channels=1), np.zeros(44_100, "f4")
+    second[22_050] = 1
+    voice = engine.music.play(track(second, 44_100))
+    for _ in range(10):
+        last_minute = hear(engine, 60)
+    assert last_minute[-RATE:, 0].argmax() == RATE // 2
+    assert voice.elapsed == pytest.approx(600, abs=1 / 44_100)
+
+
+def test_a_stream_that_has_ended_lets_go_of_its_file(tmp_path):
+    engine = unity()
+    engine.music.play(as_file(tmp_path, sine(440, 0.1)), loop=False)
+    hear(engine, 0.3)
+    assert not engine._feeder.streams
+
+
+def test_a_starved_stream_leaves_a_faded_counted_gap_and_then_its_normal_pitch():
+    engine, made, samples = unity(), ffi.new("ssa_stream **"), sine(200)
+    params = ffi.new("ssa_play_params *", lib.ssa_default_play_params())
+    assert lib.ssa_stream_create(RATE, 1, RATE, made) == lib.SSA_OK
+    with engine.batch():
+        lib.ssa_play_stream(engine._control.engine, made[0], params, ffi.NULL)
+    out = []
+    for piece in (samples[:4860], samples[4860:]):
+        lib.ssa_stream_write(made[0], ffi.from_buffer("float[]", piece), len(piece))
+        out.append(hear(engine, 0.4))
+    lib.ssa_stream_release(made[0])
+    assert not out[0][4860:].any()
+    assert engine.stats.underruns == 1
+    assert click_db(np.concatenate(out)) < NO_CLICK
+    assert pitch(out[1][1000:, 0]) == pytest.approx(200, abs=0.01)
+
+
+@pytest.mark.parametrize("region", [(2, 1), (0, 9), (9, None), (-1, None), (np.nan, None)])
+def test_a_loop_outside_its_track_is_refused(track, region):
+    with pytest.raises(ValueError, match=r"loop|time"):
+        unity().music.play(track(sine(440, 3)), loop_start=region[0], loop_end=region[1])
+
+
+def test_a_name_and_bytes_can_be_music(tmp_path):
+    file = as_file(tmp_path, sine(440))
+    for sound in ("theme", file.read_bytes()):
+        engine = unity()
+        engine.sounds["theme"] = file
+        engine.music.play(sound)
+        assert level_at(hear(engine, 0.1)[:, 0], 440) == pytest.approx(0.5)
