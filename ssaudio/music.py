@@ -106,9 +106,8 @@ class Music:
         if not options["loop"]:
             self._end_loop(track)
         elif track.last_pass or not track.voice.loop:
-            self.queue(
-                sound, **options | {"start": options["loop_start"] if track.last_pass else 0}
-            )
+            options["start"] = options["loop_start"] if track.last_pass else 0
+            self.queue(sound, **options)
 
     def _end_loop(self, track: _Track) -> None:
         if track.voice.loop and not track.last_pass:

@@ -3,7 +3,9 @@
 import os
 import random
 from collections.abc import Hashable, Iterator, MutableMapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from ssaudio.clip import Clip, load
 from ssaudio.decoder import AudioFile
@@ -39,6 +41,8 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
     def decode(self, file: Clip | AudioFile) -> Clip:
         if isinstance(file, Clip):
             return file
+        if isinstance(file, np.ndarray):
+            raise TypeError("an array needs a sample rate: play Clip.from_array(samples, rate)")
         if not isinstance(file, str | os.PathLike):
             return load(file)
         key = _path_key(file)
@@ -71,7 +75,7 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
     def __setitem__(self, name: str, sound: Sound | Sequence[Sound]) -> None:
         if not isinstance(name, str):
             raise TypeError(f"a sound's name is a str, not {name!r}")
-        choices = list(sound) if isinstance(sound, list | tuple) else [sound]
+        choices: list[Any] = list(sound) if isinstance(sound, list | tuple) else [sound]
         if not choices:
             raise ValueError(f"the list of sounds for {name!r} is empty")
         # A file object can be read only once, so whatever has no path is decoded now.

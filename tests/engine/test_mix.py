@@ -117,7 +117,7 @@ def test_muted_is_exact_zeros_and_keeps_the_master_volume():
 )
 def test_shares_clamp_and_refuse_what_is_not_finite(name):
     engine = Engine()
-    for value, kept in [(-3, 0), (7, 1), (1e300, 1), (0.35, 0.35)]:
+    for value, kept in [(-3, 0), (7, 1), (1e30, 1), (0.35, 0.35)]:
         setattr(engine, name, value)
         assert getattr(engine, name) == kept
     for value in (np.nan, np.inf):

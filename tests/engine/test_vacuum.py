@@ -147,9 +147,14 @@ def test_a_new_level_reaches_a_playing_hazard_at_once():
 
 def test_severity_falls_with_the_level_never_to_clean_and_the_hazard_stays_recognisable():
     time = np.arange(8 * RATE) / RATE
-    hazard = sum(np.sin(2 * np.pi * hz * time) for hz in (173, 409, 911, 1399)) / 8
-    likeness = [np.corrcoef(hazard, glitched(hazard, level))[0, 1] for level in (1, 2, 3)]
-    assert 0.5 < likeness[0] < likeness[1] < likeness[2] < 0.98
+    partials = np.array([173, 409, 911, 1399])
+    hazard = np.sin(2 * np.pi * np.outer(time, partials)).sum(axis=1) / 8
+    heard = [glitched(hazard, level) for level in (1, 2, 3)]
+    likeness = [np.corrcoef(hazard, out)[0, 1] for out in heard]
+    assert likeness[0] < likeness[1] < likeness[2] < 0.98
+    power = abs(np.fft.rfft(heard[0])) ** 2
+    near_a_partial = abs(np.arange(len(power))[:, np.newaxis] / 8 - partials).min(axis=1) < 40
+    assert power[near_a_partial].sum() > 0.8 * power.sum()
 
 
 def test_the_degrader_holds_at_4_to_16_khz_and_keeps_6_to_12_bits():

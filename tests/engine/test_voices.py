@@ -45,7 +45,7 @@ def test_gains_multiply_from_the_first_frame():
     "edges",
     [
         lambda voice: (voice.pause, voice.resume),
-        lambda voice: (lambda: voice.seek(0.50125), voice.stop),
+        lambda voice: (lambda: voice.seek(0.504), voice.stop),
         lambda voice: (lambda: voice.fade_to(0, 0), lambda: voice.fade_to(1, 0)),
         lambda voice: (lambda: voice.stop_at(0.01), voice.pause),
     ],

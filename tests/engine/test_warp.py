@@ -21,7 +21,7 @@ PROBE = 12_000
 
 
 def probed(**settings):
-    """An engine whose music is all filtered, and not slowed, playing a tone far above the cutoff."""
+    """An engine whose music is all filtered, and not slowed, playing a tone above the cutoff."""
     mix = unity_mix(warp_rate=1, warp_filter_mix=1)
     mix.buses["music"].filter_mix = 1
     engine = Engine(mix=mix)

@@ -60,7 +60,6 @@ static void steer_music(ssa_buses *buses, const ssa_stage *stage, ssa_strip_cont
 static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now, ssa_bus bus) {
     ssa_strip *strip = stage->strips[bus];
     const ssa_bus_route *route = &stage->routes[bus];
-    if (strip->gliding) ssa_strip_glide(strip, &stage->format);
     const float *params = strip->params;
     float ducked = strip->duck_db == 0 ? 1 : powf(10, -strip->duck_db / 20);
     strip->duck_db = 0;
@@ -108,9 +107,11 @@ void ssa_buses_steer(ssa_buses *buses, ssa_stage *stage, ssa_strip_controls *bef
                      .pressure = stage->pressure};
     for (uint32_t i = 0; i < stage->settings.duck_count; i++) duck(&buses->ducks[i], stage);
     for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++) {
-        before[bus] = stage->strips[bus]->controls;
+        ssa_strip *strip = stage->strips[bus];
+        if (bus >= buses->steered) steer_strip(buses, stage, &now, (ssa_bus)bus);
+        before[bus] = strip->controls;
+        if (strip->gliding) ssa_strip_glide(strip, &stage->format);
         steer_strip(buses, stage, &now, (ssa_bus)bus);
-        if (bus >= buses->steered) before[bus] = stage->strips[bus]->controls;
     }
     buses->steered = stage->settings.bus_count;
 }

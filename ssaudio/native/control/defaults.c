@@ -60,7 +60,7 @@ static const struct tuning_number {
     {TUNING(chorus_hz), {0.5f, 0, 10}},
     {TUNING(pressure_time), {1.5f, 0.01f, 60}},
     {TUNING(vacuum_cutoff), {200, 10, SSA_CUTOFF_OPEN}},
-    {TUNING(rush_gain), {0.4f, 0, SSA_MAX_GAIN}},
+    {TUNING(rush_gain), {0.8f, 0, SSA_MAX_GAIN}},
     {TUNING(touch_attack), {0.03f, 0, 60}},
     {TUNING(touch_release), {0.15f, 0, 60}},
     {LEVEL(resynth_range, 0), {10, 0, 1e15f}},
