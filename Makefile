@@ -4,13 +4,19 @@ BIN := .venv/bin
 C_FILES := $(shell find ssaudio benchmarks bindings tests -name '*.[ch]' 2>/dev/null)
 CORE_FILES := $(shell find ssaudio/native -type f -not -name '*.pyc')
 
-.PHONY: demo test lint venv
+.PHONY: demo test proofs long-proofs lint venv
 
 demo: venv
 	$(BIN)/python examples/warp_flight.py $(ARGS)
 
 test: venv
 	$(BIN)/python -m pytest $(ARGS)
+
+proofs: venv
+	$(BIN)/python -m pytest -m proof $(ARGS)
+
+long-proofs: venv
+	$(BIN)/python -m pytest -m long $(ARGS)
 
 lint: venv .venv/lint
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -12,3 +13,12 @@ def require(program):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return path
+
+
+def run(*command, timeout=300, **options):
+    """What a command prints. If it fails, so does the test, with all that it said."""
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, timeout=timeout, **options
+    )
+    assert done.returncode == 0, f"{done.stdout[-3000:]}\n{done.stderr[-6000:]}"
+    return done.stdout

@@ -1,0 +1,32 @@
+/* Calls that are allowed, and that no game is likely to make. */
+#include "support.h"
+
+TEST(random_calls_keep_every_promise) {
+    uint64_t seed = instructions_under_test;
+    for (int run = 0; run < 20; run++) {
+        uint8_t bytes[2000];
+        for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)draw(&seed, 256);
+        run_script(bytes, sizeof bytes - (size_t)run);
+    }
+}
+
+TEST(every_slot_can_be_filled_twice_over_with_no_render_between_commits) {
+    static ssa_voice ended[2 * SSA_MAX_LIVE_VOICES];
+    ssa_engine *engine = plain_engine();
+    ssa_clip *clip = NULL;
+    OK(ssa_clip_create((float[]){1e-6f}, 1, 1, RATE, &clip));
+    ssa_play_params params = ssa_default_play_params();
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < SSA_MAX_LIVE_VOICES; i++) {
+            OK(ssa_play(engine, clip, &params, NULL));
+            OK(ssa_commit(engine));
+        }
+        GIVES(SSA_ERROR_LIMIT_LIVE_VOICES, ssa_play(engine, clip, &params, NULL));
+        NEAR(hear(engine, SSA_QUANTUM)[0], 256e-6, 1e-8);
+    }
+    uint32_t count = 0;
+    OK(ssa_poll_ended(engine, ended, COUNT(ended), &count));
+    CHECK(count == COUNT(ended));
+    ssa_clip_release(clip);
+    ssa_engine_destroy(engine);
+}
