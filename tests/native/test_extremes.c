@@ -30,3 +30,20 @@ TEST(every_slot_can_be_filled_twice_over_with_no_render_between_commits) {
     ssa_clip_release(clip);
     ssa_engine_destroy(engine);
 }
+
+TEST(a_chain_of_compressors_cannot_make_up_its_way_to_infinity) {
+    ssa_engine *engine = plain_engine();
+    ssa_bus_config bus = ssa_default_bus_config();
+    bus.params[SSA_PARAM_THRESHOLD_DB] = -100;
+    bus.params[SSA_PARAM_RATIO] = 100;
+    bus.params[SSA_PARAM_ATTACK] = 1;
+    for (bus.name[0] = 'a'; bus.name[0] < 'z'; bus.name[0]++)
+        OK(ssa_add_bus(engine, &bus, &bus.parent));
+    ssa_play_params params = ssa_default_play_params();
+    params.bus = bus.parent;
+    params.gain = SSA_MAX_GAIN;
+    play_tone(engine, 100, 1e6, RATE, params);
+    const float *out = hear(engine, 2000);
+    for (size_t i = 0; i < 4000; i++) CHECK(isfinite(out[i]));
+    ssa_engine_destroy(engine);
+}

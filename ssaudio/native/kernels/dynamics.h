@@ -47,7 +47,7 @@ static void detect(const ssa_curve *shared, ssa_row *rows, uint32_t channels, fl
     const vec one = vec_splat(1), threshold = vec_splat(curve.threshold);
     const vec knee_end = vec_splat(curve.knee_end), two_db = vec_splat(-0.33219281f);
     for (size_t i = 0; i < QUANTUM; i += LANES) {
-        vec x = vec_max(loudest_channel(rows, channels, i), threshold);
+        vec x = vec_max(bounded(loudest_channel(rows, channels, i)), threshold);
         vec over = vec_sub(fast_log2(x), vec_splat(curve.log2_knee_end));
         vec above =
             vec_mul_add(over, vec_splat(curve.slope_above), vec_splat(curve.log2_gain_at_knee_end));

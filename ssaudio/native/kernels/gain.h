@@ -31,19 +31,21 @@ static void mix(const float *in, ssa_slope gain, float *out) {
     for (size_t i = 0; i < QUANTUM; i += LANES) mix_into(out + i, vec_load(in + i), &slope);
 }
 
-/* The clamp is 180 dB above full scale. It keeps any chain of gains from reaching infinity. */
+/* To 180 dB above full scale, which keeps any chain of gains from reaching infinity. */
+static inline vec bounded(vec v) { return vec_max(vec_min(v, vec_splat(1e9f)), vec_splat(-1e9f)); }
+
 static void scale(float *row, ssa_slope gain) {
     sloping slope = begin_slope(gain);
-    for (size_t i = 0; i < QUANTUM; i += LANES) {
-        vec scaled = vec_mul(vec_load(row + i), next_gain(&slope));
-        vec_store(row + i, vec_max(vec_min(scaled, vec_splat(1e9f)), vec_splat(-1e9f)));
-    }
+    for (size_t i = 0; i < QUANTUM; i += LANES)
+        vec_store(row + i, bounded(vec_mul(vec_load(row + i), next_gain(&slope))));
 }
 
 static void multiply(const float *a, const float *b, ssa_slope gain, float *out) {
     sloping slope = begin_slope(gain);
-    for (size_t i = 0; i < QUANTUM; i += LANES)
-        vec_store(out + i, vec_mul(vec_mul(vec_load(a + i), vec_load(b + i)), next_gain(&slope)));
+    for (size_t i = 0; i < QUANTUM; i += LANES) {
+        vec product = vec_mul(vec_load(a + i), vec_load(b + i));
+        vec_store(out + i, bounded(vec_mul(product, next_gain(&slope))));
+    }
 }
 
 static inline vec loudest_channel(ssa_row *rows, uint32_t channels, size_t frame) {
