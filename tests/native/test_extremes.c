@@ -47,3 +47,24 @@ TEST(a_chain_of_compressors_cannot_make_up_its_way_to_infinity) {
     for (size_t i = 0; i < 4000; i++) CHECK(isfinite(out[i]));
     ssa_engine_destroy(engine);
 }
+
+TEST(a_fast_voice_can_join_a_slow_one_that_is_years_ahead) {
+    ssa_engine *engine = plain_engine();
+    ssa_play_params params = ssa_default_play_params();
+    params.bus = SSA_BUS_MUSIC;
+    params.rate = 1.0f / SSA_MAX_SLOWDOWN;
+    params.start = SSA_MAX_SECONDS;
+    ssa_voice voice = play_tone(engine, 100, 1, SSA_MIN_SOURCE_RATE, params);
+    for (int link = 0; link < 8; link++) {
+        params.after = voice;
+        params.after_time = params.start = 0;
+        params.rate = SSA_MAX_RATE;
+        voice = play_tone(engine, 100, 1, SSA_MIN_SOURCE_RATE, params);
+        hear(engine, SSA_QUANTUM);
+        OK(ssa_voice_set_rate(engine, voice, 1.0f / SSA_MAX_SLOWDOWN));
+        ssa_voice_status status;
+        OK(ssa_get_voice(engine, voice, &status));
+        CHECK(status.playing && status.elapsed >= SSA_MAX_SECONDS);
+    }
+    ssa_engine_destroy(engine);
+}

@@ -26,7 +26,8 @@ void ssa_cue_voice(ssa_player *voice, const ssa_player *leader, const ssa_stage 
     if (leader && (leader->phase == VOICE_WAITING || ssa_player_is_held(leader))) return;
 
     ssa_reader *reader = &voice->reader;
-    double lead = frames_until_start(voice, leader, stage);
+    double latest = (double)SSA_MAX_SECONDS * voice->settings.source->sample_rate;
+    double lead = fmax(frames_until_start(voice, leader, stage), -latest);
     double quantum = (double)(reader->step * QUANTUM) / (double)SSA_UNIT_STEP;
     if (lead >= quantum + reader->behind) return; /* the resampler sees a start coming */
 
