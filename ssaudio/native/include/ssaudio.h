@@ -44,6 +44,7 @@
  *
  * COMPATIBILITY
  *   Structs never change size; new fields come out of `reserved`. Start from an ssa_default_* call.
+ *   They have no hidden padding. A bool is one byte, and an enum is four.
  */
 #ifndef SSAUDIO_H
 #define SSAUDIO_H
@@ -299,7 +300,7 @@ typedef struct ssa_config {
     uint8_t reserved[64];
 } ssa_config;
 
-/* 48 kHz, stereo, 256 voices. */
+/* 48 kHz, stereo, 256 voices, and the default mix, which is coloured: see ssa_flat_mix. */
 SSA_API ssa_config ssa_default_config(void);
 
 SSA_API ssa_result ssa_engine_create(const ssa_config *config, ssa_engine **engine);
@@ -362,9 +363,9 @@ SSA_API ssa_result ssa_set_listener(ssa_engine *engine, const ssa_vec3 *position
 typedef struct ssa_scene {
     float master_volume, sfx_volume, music_volume, depth, warp, pressure;
     int32_t resynthesizer;
-    bool muted;
     ssa_vec3 position, forward, right; /* the listener's */
-    uint8_t reserved[60];
+    bool muted;
+    uint8_t reserved[63];
 } ssa_scene;
 
 SSA_API ssa_result ssa_get_scene(const ssa_engine *engine, ssa_scene *scene);
@@ -374,7 +375,7 @@ SSA_API ssa_result ssa_set_rush_gain(ssa_engine *engine, float gain);
 
 /* ---- Buses ---- */
 
-/* Adds a bus to a running engine. Buses are never removed. */
+/* Adds a bus to a running engine. Buses are never removed. `bus` may be null. */
 SSA_API ssa_result ssa_add_bus(ssa_engine *engine, const ssa_bus_config *config, ssa_bus *bus);
 
 SSA_API ssa_result ssa_find_bus(const ssa_engine *engine, const char *name, ssa_bus *bus);
@@ -460,9 +461,10 @@ typedef struct ssa_cone {
 typedef struct ssa_play_params {
     double start;                /* where in the sound to begin */
     double loop_start, loop_end; /* a loop_end of 0 is the end of the clip */
-    double at;                   /* the engine time to begin at, to the frame; if past, at once */
+    double at; /* when to begin, in seconds of the audio clock; if past, at once */
     /* Or begin exactly when the voice `after` reaches after_time on its timeline, or ends if that
-     * is sooner. If it is already further on, join in step with it. */
+     * is sooner. If it is already further on, join in step with it. By default after_time is
+     * infinite, which queues this voice behind that one. */
     ssa_voice after;
     double after_time;
     ssa_bus bus;
@@ -472,15 +474,16 @@ typedef struct ssa_play_params {
     ssa_vec3 position;
     ssa_falloff falloff;
     ssa_cone cone;
-    float pressure; /* at the source */
-    int32_t touch;  /* an ssa_touch */
-    bool loop;      /* clips only: to loop a stream, keep writing */
-    bool positioned;
-    bool hazard; /* the resynthesizer picks it up */
+    float pressure;  /* at the source */
+    int32_t touch;   /* an ssa_touch */
+    bool loop;       /* clips only: to loop a stream, keep writing */
+    bool positioned; /* without it, position, falloff and cone play no part */
+    bool hazard;     /* the resynthesizer picks it up */
     bool paused;
     uint8_t reserved[68];
 } ssa_play_params;
 
+/* Plays now, at gain and rate 1, with no loop or position. The falloff is from 2 m to 100 m. */
 SSA_API ssa_play_params ssa_default_play_params(void);
 
 /* `voice` may be null. */
