@@ -1,6 +1,7 @@
 """The `ssaudio` command. A subcommand is a function here, and a few lines in `_parser`."""
 
 import argparse
+import shlex
 import sys
 import time
 import warnings
@@ -10,6 +11,7 @@ from pathlib import Path
 import ssaudio
 from ssaudio import synth
 from ssaudio.formats.source import Samples
+from ssaudio.hosts import build
 from ssaudio.wav import write_wav_blocks
 
 _BLOCK_SECONDS = 0.05
@@ -46,6 +48,19 @@ def devices() -> None:
         print(f"{device.name}: {device.sample_rate} Hz, {device.channels} channels{default}")
     if not found:
         print("There is no sound device.")
+
+
+def config(cflags: bool, libs: bool, libdir: bool) -> None:
+    """Print what a C compiler needs to use this installation's libssaudio."""
+    flags = (build.cflags() if cflags else []) + (build.libs() if libs else [])
+    if bool(flags) == libdir:
+        raise ValueError("config takes --cflags, --libs or both, or else --libdir")
+    print(build.FOLDER if libdir else shlex.join(flags))
+
+
+def world(out: Path) -> None:
+    """Build libssaudio_world, the ECS for C hosts, for this Python, and print its path."""
+    print(build.world_library(out))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -88,6 +103,14 @@ def _parser() -> argparse.ArgumentParser:
     target.add_argument("--device", metavar="NAME", help="a device's name, or part of it")
 
     add(devices)
+
+    command = add(config)
+    command.add_argument("--cflags", action="store_true", help="the flags to compile")
+    command.add_argument("--libs", action="store_true", help="the flags to link and run")
+    command.add_argument("--libdir", action="store_true", help="the library's folder, for an FFI")
+
+    command = add(world)
+    command.add_argument("--out", type=Path, default=Path(), metavar="FOLDER", help="default: here")
     return parser
 
 

@@ -145,15 +145,16 @@ class Mix:
     @classmethod
     def default(cls) -> "Mix":
         """Voiced for synthesised sound: compressors, a 2 kHz low-pass on game sounds, a room."""
-        return cls._from_core(lib.ssa_default_mix)
+        return cls.from_core(lib.ssa_default_mix)
 
     @classmethod
     def flat(cls) -> "Mix":
         """The same buses with no colour at rest. Warp, vacuum, touch and resynthesis still work."""
-        return cls._from_core(lib.ssa_flat_mix)
+        return cls.from_core(lib.ssa_flat_mix)
 
     @classmethod
-    def _from_core(cls, describe: Callable[[Struct], int]) -> "Mix":
+    def from_core(cls, describe: Callable[[Struct], int]) -> "Mix":
+        """The mix that `describe` writes into an `ssa_mix`, without its room."""
         mix = ffi.new("ssa_mix *")
         describe(mix)
         configs = mix.buses[0 : mix.bus_count]

@@ -1,0 +1,141 @@
+/* The C face of the world: it starts Python, refuses null pointers, and passes each call on. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bridge.h"
+#include "interpreter.h"
+
+enum { MESSAGE_BYTES = 4096 };
+
+bool python_serves;
+static pid_t python_process;
+static char start_failure[MESSAGE_BYTES];
+static _Thread_local char message[MESSAGE_BYTES];
+
+void keep_message(const char *text) { snprintf(message, sizeof message, "%s", text); }
+
+const char *ssa_world_message(void) { return message; }
+
+static int refuse(const char *function) {
+    snprintf(message, sizeof message, "%s was given a null pointer", function);
+    return SSA_WORLD_ERROR_ARGUMENT;
+}
+
+/* Makes the call if the pointers that it needs are there. */
+#define GIVEN(pointers, call) ((pointers) ? (call) : refuse(__func__))
+
+/* We never shut Python down, so its exit handlers never run. A forked child lacks its threads. */
+static void save_settings(void) {
+    if (getpid() == python_process && python_is_running()) py_save_settings();
+}
+
+static void start(void) {
+    const char *failure = start_python();
+    if (!failure) py_wake();
+    python_process = getpid();
+    if (python_serves) atexit(save_settings);
+    snprintf(start_failure, sizeof start_failure, "%s cannot run ssaudio: %.3000s",
+             PYTHON_EXECUTABLE, failure ? failure : message);
+}
+
+ssa_world_result ssa_world_create(ssa_world_output output, const ssa_config *config,
+                                  const ssa_field *options, ssa_world **world) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!world) return refuse(__func__);
+    *world = NULL;
+    pthread_once(&once, start);
+    if (python_serves) return py_create(output, config, options, world);
+    keep_message(start_failure);
+    return SSA_WORLD_ERROR_PYTHON;
+}
+
+void ssa_world_destroy(ssa_world *world) {
+    if (world) py_destroy(world);
+}
+
+ssa_result ssa_world_render(ssa_world *world, float *out, uint32_t frames) {
+    return ssa_render(world && !world->has_device ? world->engine : NULL, out, frames);
+}
+
+ssa_engine *ssa_world_engine(const ssa_world *world) { return world ? world->engine : NULL; }
+
+ssa_world_result ssa_world_tick(ssa_world *world) { return GIVEN(world, py_tick(world)); }
+
+ssa_world_result ssa_world_load(ssa_world *world, const char *name, const char *path) {
+    return GIVEN(world && name && path, py_load(world, name, path));
+}
+
+ssa_world_result ssa_world_load_samples(ssa_world *world, const char *name, const float *samples,
+                                        uint32_t frames, uint32_t channels, uint32_t sample_rate) {
+    return GIVEN(world && name && samples,
+                 py_load_samples(world, name, samples, frames, channels, sample_rate));
+}
+
+ssa_world_result ssa_world_play(ssa_world *world, const char *sound, ssa_entity entity,
+                                const ssa_field *options, ssa_voice *voice) {
+    ssa_voice unwanted;
+    return GIVEN(world && sound, py_play(world, sound, entity, options, voice ? voice : &unwanted));
+}
+
+ssa_world_result ssa_world_spawn(ssa_world *world, ssa_entity *entity) {
+    return GIVEN(world && entity, py_spawn(world, entity));
+}
+
+ssa_world_result ssa_world_delete(ssa_world *world, ssa_entity entity) {
+    return GIVEN(world, py_delete(world, entity));
+}
+
+ssa_world_result ssa_world_set(ssa_world *world, ssa_entity entity, const char *component,
+                               const ssa_field *fields) {
+    return GIVEN(world && component, py_set(world, entity, component, fields));
+}
+
+ssa_world_result ssa_world_remove(ssa_world *world, ssa_entity entity, const char *component) {
+    return GIVEN(world && component, py_remove(world, entity, component));
+}
+
+ssa_world_result ssa_world_get(ssa_world *world, ssa_entity entity, const char *component,
+                               const char *field, ssa_field *value) {
+    return GIVEN(world && component && field && value,
+                 py_get(world, entity, component, field, value));
+}
+
+ssa_world_result ssa_world_move(ssa_world *world, const ssa_entity *entities,
+                                const ssa_vec3 *positions, uint32_t count) {
+    return GIVEN(world && (!count || (entities && positions)),
+                 py_move(world, entities, positions, count));
+}
+
+ssa_world_result ssa_world_collide(ssa_world *world, ssa_entity a, ssa_entity b,
+                                   const ssa_field *options) {
+    return GIVEN(world, py_collide(world, a, b, options));
+}
+
+ssa_world_result ssa_world_split(ssa_world *world, ssa_entity part, const ssa_entity *pieces,
+                                 uint32_t count, ssa_entity held) {
+    return GIVEN(world && pieces, py_split(world, part, pieces, count, held));
+}
+
+ssa_world_result ssa_world_explain(ssa_world *world, ssa_entity entity, const char **text) {
+    return GIVEN(world && text, py_explain(world, entity, text));
+}
+
+ssa_field ssa_none(const char *name) { return (ssa_field){.name = name}; }
+
+ssa_field ssa_flag(const char *name, bool flag) {
+    return (ssa_field){.name = name, .kind = SSA_FIELD_FLAG, .x = flag};
+}
+
+ssa_field ssa_number(const char *name, double number) {
+    return (ssa_field){.name = name, .kind = SSA_FIELD_NUMBER, .x = number};
+}
+
+ssa_field ssa_vector(const char *name, double x, double y, double z) {
+    return (ssa_field){.name = name, .kind = SSA_FIELD_VECTOR, .x = x, .y = y, .z = z};
+}
+
+ssa_field ssa_text(const char *name, const char *text) {
+    return (ssa_field){.name = name, .kind = text ? SSA_FIELD_TEXT : SSA_FIELD_NONE, .text = text};
+}

@@ -1,0 +1,1 @@
+"""The Python side of what hosts in other languages use."""

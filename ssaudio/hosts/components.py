@@ -1,0 +1,73 @@
+"""The current world's components, by name. Any dataclass that `ssaudio.ecs` exports is one."""
+
+from collections.abc import Mapping
+from dataclasses import MISSING, fields, is_dataclass
+from itertools import repeat
+from typing import Any, TypeVar
+
+import esper
+
+from ssaudio import ecs
+from ssaudio.core import choose
+
+T = TypeVar("T")
+
+_KINDS: dict[str, Any] = {
+    name: kind for name in ecs.__all__ if is_dataclass(kind := getattr(ecs, name))
+}
+_FIELDS = {name: {field.name: field for field in fields(kind)} for name, kind in _KINDS.items()}
+
+
+def existing(entity: int) -> int:
+    if not esper.entity_exists(entity):
+        raise ValueError(f"there is no entity {entity}")
+    return entity
+
+
+def write(entity: int, name: str, values: Mapping[str, object]) -> None:
+    component = _find(entity, name)
+    for field in values.keys() - _FIELDS[name].keys():
+        _check_field(name, field)
+    if component is None:
+        esper.add_component(entity, _make(name, values))
+    else:
+        for field, value in values.items():
+            setattr(component, field, value)
+
+
+def read(entity: int, name: str, field: str) -> object:
+    if (component := _find(entity, name)) is None:
+        raise ValueError(f"entity {entity} has no {name}")
+    _check_field(name, field)
+    return getattr(component, field)
+
+
+def remove(entity: int, name: str) -> None:
+    if _find(entity, name) is not None:
+        esper.remove_component(entity, _KINDS[name])
+
+
+def of_each(entities: list[int], kind: type[T]) -> list[T]:
+    """Those that lack the component are given a default one."""
+    try:
+        return list(map(esper.component_for_entity, entities, repeat(kind)))
+    except KeyError:
+        for entity in list(map(existing, entities)):
+            if not esper.has_component(entity, kind):
+                esper.add_component(entity, kind())
+        return of_each(entities, kind)
+
+
+def _find(entity: int, name: str) -> Any:
+    return esper.try_component(existing(entity), choose("component", name, _KINDS))
+
+
+def _check_field(name: str, field: str) -> None:
+    choose(f"{name} field", field, _FIELDS[name])
+
+
+def _make(name: str, values: Mapping[str, object]) -> object:
+    for field in _FIELDS[name].values():
+        if field.name not in values and field.default is field.default_factory is MISSING:
+            raise ValueError(f"a new {name} needs the field {field.name!r}")
+    return _KINDS[name](**values)

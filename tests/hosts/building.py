@@ -1,0 +1,65 @@
+"""Builds and runs hosts as their users would."""
+
+import shlex
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ssaudio.hosts.build import FOLDER
+from tests.programs import require
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+BINDINGS = ROOT / "bindings"
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+
+
+def run(*command, **options):
+    """What a command printed. It must succeed."""
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@cache
+def flags():
+    return shlex.split(run(sys.executable, "-m", "ssaudio", "config", "--cflags", "--libs"))
+
+
+def compile_c(source, folder, *more):
+    compiler = [require("g++"), "-std=c++11"] if source.suffix == ".cpp" else ["cc", "-std=c99"]
+    program = folder / source.stem
+    run(*compiler, *STRICT, f"-I{BINDINGS / 'c'}", source, *more, *flags(), "-lm", "-o", program)
+    return program
+
+
+def run_c(source, folder, *more, env=None):
+    """With no environment variables, but for `env`."""
+    return run(compile_c(source, folder, *more), cwd=folder, env=env or {})
+
+
+def run_lua(script, folder, *arguments, env=None):
+    path = {"LUA_PATH": f"{BINDINGS}/lua/?.lua"}
+    return run(require("luajit"), script, FOLDER, *arguments, cwd=folder, env=path | (env or {}))
+
+
+def run_csharp(sources, folder):
+    run(require("mcs"), "-warnaserror", f"-out:{folder / 'host.exe'}", *sources)
+    return run(require("mono"), "host.exe", cwd=folder, env={"LD_LIBRARY_PATH": str(FOLDER)})
+
+
+def exports(library, *options):
+    listing = run(require("nm"), "--defined-only", "--format=just-symbols", *options, library)
+    return set(listing.split())
+
+
+def read_floats(path, channels=2):
+    return np.fromfile(path, np.float32).reshape(-1, channels)
+
+
+def assert_identical(samples, expected):
+    assert np.abs(expected).max() > 0.01
+    np.testing.assert_array_equal(samples, expected)
