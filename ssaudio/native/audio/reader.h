@@ -12,7 +12,12 @@
 #include <intrin.h>
 #define SSA_PREFETCH(address) __prefetch(address)
 #else
-#define SSA_PREFETCH(address) __builtin_prefetch(address)
+/* Without the asm, GCC finds that a function which only prefetches does nothing, and drops it. */
+#define SSA_PREFETCH(address)                                                                      \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ volatile("");                                                                      \
+    } while (0)
 #endif
 
 typedef struct ssa_playhead {
