@@ -70,11 +70,11 @@ static inline void ssa_reader_advance(ssa_reader *reader) {
 
 /* With hundreds of voices in turn, the CPU cannot guess where each will read. */
 static inline void ssa_reader_prefetch(const ssa_reader *reader) {
-    enum { LINE = 16, LINES = QUANTUM * 5 / 4 / LINE };
-    int64_t frame = reader->head.frame + LINE / 2;
-    if (frame < reader->run.begin || frame + (int64_t)LINES * LINE > reader->run.end) return;
+    enum { LINE = 16, USUAL = QUANTUM * 5 / 4 };
+    int64_t frame = reader->head.frame + reader->behind;
+    if (frame < reader->run.begin || frame + USUAL > reader->run.end) return;
     const float *next = reader->planes[0] + (frame + reader->run.offset);
-    for (size_t line = 0; line < LINES; line++) SSA_PREFETCH(next + line * LINE);
+    for (int i = 0; i < USUAL; i += LINE) SSA_PREFETCH(next + i);
 }
 
 #endif

@@ -17,11 +17,14 @@ enum { EMPHASISED_FRAMES = QUANTUM * 4 / 3 + 2 * MAX_LANES + 8 };
 
 typedef struct cursor {
     uint32_t at, step;
+    vec fractions; /* of each lane's place, less a half, in the bits of a signed integer */
 } cursor;
 
 /* Fills `out` so that out[0] is the emphasised in[-1], the first neighbour of place 0. */
 static inline cursor emphasise(const float *in, uint32_t fraction, uint64_t step, float *out) {
-    cursor start = {fraction >> (32 - PLACE_BITS), (uint32_t)(step >> (32 - PLACE_BITS))};
+    const int spare_bits = 32 - PLACE_BITS;
+    cursor start = {.at = fraction >> spare_bits, .step = (uint32_t)(step >> spare_bits)};
+    start.fractions = vec_count_bits(start.at << spare_bits ^ 1U << 31, start.step << spare_bits);
     size_t count = ((start.at + (QUANTUM - 1) * start.step) >> PLACE_BITS) + 4;
     for (size_t i = 0; i < count; i += LANES) {
         const float *centre = in + i - 1;
@@ -37,7 +40,9 @@ static inline cursor emphasise(const float *in, uint32_t fraction, uint64_t step
 /* In differences, as in Everett's formula, so that a constant or a straight line passes exactly. */
 static inline vec next_frames(const float *emphasised, cursor *place) {
     vec tap[4];
-    vec u = vec_sub(vec_neighbours(emphasised, place->at, place->step, tap), vec_splat(3));
+    vec_neighbours(emphasised, place->at, place->step, tap);
+    vec u = vec_mul(vec_from_bits(place->fractions), vec_splat(0x1p-31f));
+    place->fractions = vec_add_bits(place->fractions, LANES * place->step << (32 - PLACE_BITS));
     place->at += LANES * place->step;
 
     vec sum = vec_add(tap[2], tap[1]);
@@ -58,7 +63,7 @@ static void interpolate(const float *in, uint32_t fraction, uint64_t step, float
     for (size_t i = 0; i < QUANTUM; i += LANES) vec_store(out + i, next_frames(emphasised, &place));
 }
 
-/* The common case in one pass, which is 15% faster than `interpolate` and two of `mix`. */
+/* The common case in one pass, which saves storing the frames and loading them twice. */
 static void interpolate_and_mix(const float *in, uint32_t fraction, uint64_t step, ssa_slope left,
                                 ssa_slope right, ssa_row *out) {
     _Alignas(vec) float emphasised[EMPHASISED_FRAMES];

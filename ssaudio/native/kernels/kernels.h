@@ -5,9 +5,11 @@
  *   vec_mul_add, vec_mul_sub  c + a * b, and c - a * b
  *   vec_from_bits             a float's bit pattern, taken as an integer and converted to float
  *   vec_to_bits               the reverse, rounding to the nearest integer
+ *   vec_count_bits            the integers from + i * by, as bit patterns
+ *   vec_add_bits              adds an integer to each bit pattern, wrapping round
  *   vec_zip, vec_unzip        a0 b0 a1 b1 ... across two vecs, and the reverse
  *   vec_neighbours            for lane i, the four samples from the fixed-point place
- *                             at + i * step, a step being 4/3 at most; gives 2 + 2 * its fraction
+ *                             at + i * step, a step being 4/3 at most
  */
 #ifndef SSA_KERNELS_H
 #define SSA_KERNELS_H
@@ -22,7 +24,7 @@
 
 enum { QUANTUM = SSA_QUANTUM, MAX_LANES = 16 };
 
-/* As many fraction bits as a float's mantissa has, so that a mask turns one into the other. */
+/* Within a quantum a place fits 32 bits: 9 for the frame, and these for the fraction. */
 enum { PLACE_BITS = 23, PLACE_FRACTION = (1 << PLACE_BITS) - 1 };
 
 /* One channel of one quantum. */

@@ -37,12 +37,29 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *odd = _mm256_shuffle_ps(low, high, 0xDD);
 }
 
+static inline vec vec_count_bits(uint32_t from, uint32_t by) {
+    __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    __m256i ahead = _mm256_mullo_epi32(lanes, _mm256_set1_epi32((int)by));
+    return _mm256_castsi256_ps(_mm256_add_epi32(_mm256_set1_epi32((int)from), ahead));
+}
+
+static inline vec vec_add_bits(vec v, uint32_t n) {
+    return _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(v), _mm256_set1_epi32((int)n)));
+}
+
 static inline vec two_quads(const float *in, uint32_t at, uint32_t step) {
     vec low = _mm256_castps128_ps256(_mm_loadu_ps(in + (at >> PLACE_BITS)));
     return _mm256_insertf128_ps(low, _mm_loadu_ps(in + ((at + 4 * step) >> PLACE_BITS)), 1);
 }
 
-static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
+static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
+    if (step <= 1U << PLACE_BITS) { /* all eight lanes read within one register's worth */
+        __m256i places = _mm256_castps_si256(vec_count_bits(at & PLACE_FRACTION, step));
+        __m256i first = _mm256_srli_epi32(places, PLACE_BITS);
+        for (int tap = 0; tap < 4; tap++)
+            taps[tap] = _mm256_permutevar8x32_ps(vec_load(in + (at >> PLACE_BITS) + tap), first);
+        return;
+    }
     vec a = two_quads(in, at, step), b = two_quads(in, at + step, step);
     vec c = two_quads(in, at + 2 * step, step), d = two_quads(in, at + 3 * step, step);
     vec ab01 = _mm256_shuffle_ps(a, b, 0x44), ab23 = _mm256_shuffle_ps(a, b, 0xEE);
@@ -51,10 +68,4 @@ static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, ve
     taps[1] = _mm256_shuffle_ps(ab01, cd01, 0xDD);
     taps[2] = _mm256_shuffle_ps(ab23, cd23, 0x88);
     taps[3] = _mm256_shuffle_ps(ab23, cd23, 0xDD);
-
-    __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-    __m256i ahead = _mm256_mullo_epi32(lanes, _mm256_set1_epi32((int)step));
-    __m256i places = _mm256_add_epi32(_mm256_set1_epi32((int)at), ahead);
-    __m256i fractions = _mm256_and_si256(places, _mm256_set1_epi32(PLACE_FRACTION));
-    return _mm256_or_ps(_mm256_castsi256_ps(fractions), vec_splat(2));
 }

@@ -44,7 +44,7 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
 }
 
 /* All sixteen lanes read within two registers' worth of samples, so no gather is needed. */
-static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
+static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
     const float *window = in + (at >> PLACE_BITS);
     vec low = vec_load(window), high = vec_load(window + LANES);
     __m512i places = plus(lanes_times((int)step), (int)(at & PLACE_FRACTION));
@@ -53,8 +53,12 @@ static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, ve
     taps[1] = _mm512_permutex2var_ps(low, plus(first, 1), high);
     taps[2] = _mm512_permutex2var_ps(low, plus(first, 2), high);
     taps[3] = _mm512_permutex2var_ps(low, plus(first, 3), high);
+}
 
-    enum { A_AND_B_OR_C = 0xEA };
-    __m512i fraction = _mm512_set1_epi32(PLACE_FRACTION), two = _mm512_castps_si512(vec_splat(2));
-    return _mm512_castsi512_ps(_mm512_ternarylogic_epi32(places, fraction, two, A_AND_B_OR_C));
+static inline vec vec_count_bits(uint32_t from, uint32_t by) {
+    return _mm512_castsi512_ps(plus(lanes_times((int)by), (int)from));
+}
+
+static inline vec vec_add_bits(vec v, uint32_t n) {
+    return _mm512_castsi512_ps(plus(_mm512_castps_si512(v), (int)n));
 }

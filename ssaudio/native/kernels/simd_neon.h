@@ -34,7 +34,7 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *odd = vuzp2q_f32(first, second);
 }
 
-static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
+static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
     vec a = vec_load(in + (at >> PLACE_BITS));
     vec b = vec_load(in + ((at + step) >> PLACE_BITS));
     vec c = vec_load(in + ((at + 2 * step) >> PLACE_BITS));
@@ -44,8 +44,13 @@ static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, ve
     vec_zip(b, d, &bd01, &bd23);
     vec_zip(ac01, bd01, &taps[0], &taps[1]);
     vec_zip(ac23, bd23, &taps[2], &taps[3]);
+}
 
+static inline vec vec_count_bits(uint32_t from, uint32_t by) {
     static const uint32_t lanes[LANES] = {0, 1, 2, 3};
-    uint32x4_t places = vmlaq_n_u32(vdupq_n_u32(at), vld1q_u32(lanes), step);
-    return vbslq_f32(vdupq_n_u32(PLACE_FRACTION), vreinterpretq_f32_u32(places), vec_splat(2));
+    return vreinterpretq_f32_u32(vmlaq_n_u32(vdupq_n_u32(from), vld1q_u32(lanes), by));
+}
+
+static inline vec vec_add_bits(vec v, uint32_t n) {
+    return vreinterpretq_f32_u32(vaddq_u32(vreinterpretq_u32_f32(v), vdupq_n_u32(n)));
 }

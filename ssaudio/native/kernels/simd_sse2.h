@@ -35,7 +35,7 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *odd = _mm_shuffle_ps(first, second, 0xDD);
 }
 
-static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
+static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
     vec a = vec_load(in + (at >> PLACE_BITS));
     vec b = vec_load(in + ((at + step) >> PLACE_BITS));
     vec c = vec_load(in + ((at + 2 * step) >> PLACE_BITS));
@@ -44,9 +44,13 @@ static inline vec vec_neighbours(const float *in, uint32_t at, uint32_t step, ve
     vec cd01 = _mm_shuffle_ps(c, d, 0x44), cd23 = _mm_shuffle_ps(c, d, 0xEE);
     vec_unzip(ab01, cd01, &taps[0], &taps[1]);
     vec_unzip(ab23, cd23, &taps[2], &taps[3]);
+}
 
-    __m128i ahead = _mm_setr_epi32(0, (int)step, (int)(2 * step), (int)(3 * step));
-    __m128i places = _mm_add_epi32(_mm_set1_epi32((int)at), ahead);
-    __m128i fractions = _mm_and_si128(places, _mm_set1_epi32(PLACE_FRACTION));
-    return _mm_or_ps(_mm_castsi128_ps(fractions), vec_splat(2));
+static inline vec vec_count_bits(uint32_t from, uint32_t by) {
+    __m128i ahead = _mm_setr_epi32(0, (int)by, (int)(2 * by), (int)(3 * by));
+    return _mm_castsi128_ps(_mm_add_epi32(_mm_set1_epi32((int)from), ahead));
+}
+
+static inline vec vec_add_bits(vec v, uint32_t n) {
+    return _mm_castsi128_ps(_mm_add_epi32(_mm_castps_si128(v), _mm_set1_epi32((int)n)));
 }

@@ -1,0 +1,157 @@
+"""Inputs that nothing was tuned for. Run with `python -m benchmarks.wide`."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks import workloads as work
+from benchmarks.mixing import best_time
+from ssaudio import Clip, Engine, Mix, load
+from ssaudio.wav import write_wav
+
+VOICES = 256
+RNG = np.random.default_rng(3)
+
+CASES: dict[str, dict[str, Any]] = {
+    "mono, 44.1 kHz, rates 0.8 to 1.25 (the tuned path)": {},
+    "at the engine's own rate": {"file_rate": 48_000, "rate": 1},
+    "stereo clips": {"clip_channels": 2},
+    "loops of 16 frames": {"frames": 16},
+    "loops of 300 frames": {"frames": 300},
+    "rate 1/16": {"rate": 1 / 16},
+    "rate 1.5": {"rate": 1.5},
+    "rate 2": {"rate": 2},
+    "rate 4": {"rate": 4},
+    "rate 8": {"rate": 8},
+    "96 kHz files": {"file_rate": 96_000, "rate": 1},
+    "mono output": {"channels": 1},
+    "7.1 output": {"channels": 8},
+    "doppler": {"doppler": 1},
+    "fading": {"fade": 1000},
+    "music under a sweeping warp": {"bus": "music", "sweep": True},
+    "hazards in a vacuum": {"hazard": True},
+    "grabbed": {"touch": "grab"},
+    "streams, decoding included": {"stream": True, "count": 32},
+}
+
+
+def _noise(frames: int, channels: int = 1) -> np.ndarray:
+    return RNG.uniform(-0.04, 0.04, (frames, channels))
+
+
+def crowd(
+    count: int = VOICES,
+    channels: int = 2,
+    clip_channels: int = 1,
+    file_rate: int = work.CLIP_RATE,
+    frames: int = work.CLIP_FRAMES,
+    sweep: bool = False,
+    instruction_set: str | None = None,
+    **options: Any,
+) -> float:
+    """ns for each voice, source channel and frame, with every voice moving at each tick."""
+    engine = Engine(channels=channels, mix=Mix.flat(), instruction_set=instruction_set)
+    poses = work.voices(count).poses
+    engine.pressure, engine.resynthesizer = not options.get("hazard"), 3
+    with tempfile.TemporaryDirectory() as folder, engine:
+        files = [Path(folder, f"{i}.wav") for i in range(work.CLIP_COUNT)]
+        for file in files:
+            write_wav(file, _noise(frames, clip_channels), file_rate)
+        options = {"rate": (0.8, 1.25), "loop": True} | options
+        voices = [
+            engine.play(file, position=place, start=RNG.random() * frames / file_rate, **options)
+            for file, place in zip(files * count, poses[0], strict=False)
+        ]
+        ids = np.array([voice.id for voice in voices], np.uint64)
+
+        def ticks() -> None:
+            for tick in range(64):
+                engine.move(ids, poses[tick % work.POSE_COUNT])
+                if sweep:
+                    engine.warp = abs(tick / 32 - 1)
+                engine.render(work.MOVE_EVERY)
+
+        return best_time(ticks, 5) / (64 * work.MOVE_EVERY * count * clip_channels) * 1e9
+
+
+def glitch(hazards: int) -> float:
+    """ns for each frame: the cost of so many hazards with the glitch, less the cost without."""
+
+    def cost(severity: float) -> float:
+        engine, clip = Engine(mix=Mix.flat()), Clip.from_array(_noise(work.CLIP_FRAMES), 48_000)
+        engine.pressure, engine.resynthesizer = 0, 1
+        engine.buses["resynth"].set(glitch=severity)
+        for place in work.voices(hazards).poses[0]:
+            engine.play(clip, loop=True, position=place / 2, hazard=True)
+        return best_time(lambda: engine.render(2 * work.SAMPLE_RATE), 20) / (2 * work.SAMPLE_RATE)
+
+    return (cost(1) - cost(0)) * 1e9
+
+
+def virtual_voices(count: int) -> float:
+    """The share of real time that so many moving voices take, with 256 of them mixed."""
+    engine, clip = Engine(), Clip.from_array(_noise(work.CLIP_FRAMES), work.CLIP_RATE)
+    places = RNG.uniform(-50, 50, (2, count, 3)).astype(np.float32)
+    ids = np.array([engine.play(clip, loop=True, position=at).id for at in places[0]], np.uint64)
+
+    def two_ticks() -> None:
+        for pose in places:
+            engine.move(ids, pose)
+            engine.render(work.MOVE_EVERY)
+
+    seconds = best_time(lambda: [two_ticks() for _ in range(7)], 5)
+    return seconds / (14 * work.MOVE_EVERY / work.SAMPLE_RATE)
+
+
+def load_files(count: int = 1000) -> float:
+    """ms to load so many half-second WAV files."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{i}.wav") for i in range(count)]
+        for file in files:
+            write_wav(file, _noise(work.CLIP_RATE // 2), work.CLIP_RATE)
+        return best_time(lambda: [load(file) for file in files], 3) * 1e3
+
+
+def import_time(statement: str) -> float:
+    """ms for a new Python to run `statement`, less the time for one to do nothing."""
+
+    def seconds(code: str) -> float:
+        begin = time.perf_counter()
+        subprocess.run([sys.executable, "-c", code], check=True)
+        return time.perf_counter() - begin
+
+    return (min(map(seconds, [statement] * 7)) - min(map(seconds, ["pass"] * 7))) * 1e3
+
+
+OTHERS: dict[str, tuple[Callable[[], float], str]] = {
+    "the glitch, for 1 hazard": (lambda: glitch(1), "ns a frame"),
+    "the glitch, for 100 hazards": (lambda: glitch(100), "ns a frame"),
+    "10,000 moving voices, 256 mixed": (lambda: 100 * virtual_voices(10_000), "% of a core"),
+    "65,536 moving voices, 256 mixed": (lambda: 100 * virtual_voices(65_536), "% of a core"),
+    "loading 1,000 half-second WAV files": (load_files, "ms"),
+    "`import numpy`": (lambda: import_time("import numpy"), "ms"),
+    "`import ssaudio.ecs`, numpy included": (lambda: import_time("import ssaudio.ecs"), "ms"),
+}
+
+
+def main() -> None:
+    print("| 256 moving voices | ns for each voice, channel and frame | Against the tuned path |")
+    print("|---|--:|--:|")
+    tuned = 0.0
+    for name, options in CASES.items():
+        cost = crowd(**options)
+        tuned = tuned or cost
+        print(f"| {name} | {cost:.2f} | {cost / tuned:.1f}x |", flush=True)
+    print("\n| Other work | Cost |\n|---|--:|")
+    for name, (measure, unit) in OTHERS.items():
+        print(f"| {name} | {measure():.1f} {unit} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
