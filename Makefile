@@ -4,7 +4,7 @@ BIN := .venv/bin
 C_FILES := $(shell find ssaudio benchmarks bindings tests -name '*.[ch]' 2>/dev/null)
 CORE_FILES := $(shell find ssaudio/native bindings/world -type f -not -name '*.pyc')
 
-.PHONY: demo test proofs long-proofs lint venv
+.PHONY: demo test proofs long-proofs bench lint venv
 
 demo: venv
 	$(BIN)/python examples/warp_flight.py $(ARGS)
@@ -17,6 +17,10 @@ proofs: venv
 
 long-proofs: venv
 	$(BIN)/python -m pytest -m long $(ARGS)
+
+# The peers need Debian's libfaudio-dev, libopenal-dev and chromium; the hosts, luajit and mono-mcs.
+bench: venv .venv/bench
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: venv .venv/lint
 	$(BIN)/ruff check .
@@ -34,6 +38,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable '.[test]'
 	touch $@
 
-.venv/lint: pyproject.toml | .venv/core
-	$(BIN)/python -m pip install --quiet --editable '.[lint]'
+.venv/lint .venv/bench: pyproject.toml | .venv/core
+	$(BIN)/python -m pip install --quiet --editable '.[$(@F)]'
 	touch $@

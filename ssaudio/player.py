@@ -5,6 +5,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Hashable
 from functools import partial
+from numbers import Integral, Real
 from typing import TypeAlias
 
 import numpy as np
@@ -38,6 +39,18 @@ OnEnd: TypeAlias = Callable[[Voice], object]
 
 _PARAMS = ffi.typeof("ssa_play_params *")
 _STEAL_FADE = 0.03
+_NUMBERS = ("gain", "rate", "min_distance", "max_distance", "at", "fade", "rolloff", "doppler")
+    "gain",
+    "rate",
+    "min_distance",
+    "max_distance",
+    "at",
+    "fade",
+    "after_time",
+    "rolloff",
+    "doppler",
+    "pressure",
+]
 
 
 class Player(Scene):
@@ -105,24 +118,27 @@ class Player(Scene):
         # Most plays leave most of this alone, and each store into C has its price.
         control = self._control
         params = ffi.new(_PARAMS, DEFAULTS)
-        params.gain, params.rate = gain, rate
-        if bus is not None:
-            params.bus = choose("bus", bus, control.bus_ids)
-        if position is not None:
-            params.position, params.positioned = vec3(position)[0], True
-        if (min_distance, max_distance, rolloff, doppler) != (MIN_DISTANCE, MAX_DISTANCE, 1, 0):
-            params.falloff = describe_falloff(min_distance, max_distance, rolloff, doppler)
-        if priority or fade or paused:
-            params.priority, params.fade_in, params.paused = priority, fade, bool(paused)
-        if at is not None:
-            params.at = at
-        if after is not None:
-            params.after, params.after_time = after.id, after.core_time(after_time)
-        if cone is not None:
-            params.cone = cone.to_core()[0]
-        if pressure != 1 or hazard or touch:
-            params.pressure, params.hazard = pressure, bool(hazard)
-            params.touch = choose("touch", touch, TOUCHES)
+        try:
+            params.gain, params.rate = gain, rate
+            if bus is not None:
+                params.bus = choose("bus", bus, control.bus_ids)
+            if position is not None:
+                params.position, params.positioned = vec3(position)[0], True
+            if (min_distance, max_distance, rolloff, doppler) != (MIN_DISTANCE, MAX_DISTANCE, 1, 0):
+                params.falloff = describe_falloff(min_distance, max_distance, rolloff, doppler)
+            if priority or fade or paused:
+                params.priority, params.fade_in, params.paused = priority, fade, bool(paused)
+            if at is not None:
+                params.at = at
+            if after is not None:
+                params.after, params.after_time = after.id, after.core_time(after_time)
+            if cone is not None:
+                params.cone = cone.to_core()[0]
+            if pressure != 1 or hazard or touch:
+                params.pressure, params.hazard = pressure, bool(hazard)
+                params.touch = choose("touch", touch, TOUCHES)
+        except (TypeError, OverflowError) as error:
+            raise _mistyped(error, locals()) from None
 
         voice: Voice
         if isinstance(source, Clip):
@@ -210,6 +226,17 @@ def _loop_region(clip: Clip, start: float, end: float | None) -> tuple[float, fl
     """On whole frames, as the core has it, so that many passes add up exactly."""
     rate = clip.sample_rate
     return round(start * rate) / rate, (round(end * rate) if end else clip.frames) / rate
+
+
+def _mistyped(error: Exception, arguments: dict[str, object]) -> Exception:
+    """cffi does not say which argument it could not take."""
+    for name in _NUMBERS:
+        if not isinstance(arguments[name], Real) and (name, arguments[name]) != ("at", None):
+            return TypeError(f"{name} must be a number, not {arguments[name]!r}")
+    priority = arguments["priority"]
+    if not (isinstance(priority, Integral) and abs(int(priority)) < 2**31):
+        return ValueError(f"priority must be a whole number that fits 32 bits (got {priority!r})")
+    return error
 
 
 def _refused(result: int, params: Struct) -> str:

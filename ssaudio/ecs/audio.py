@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import esper
@@ -31,6 +32,9 @@ from ssaudio.voice import Touch, Voice
 
 PRIORITY = -1000  # after the game's own processors, so that a frame's moves are heard in it
 
+# By settings file. A game that installs in every scene must not have an engine playing for each.
+_installed: dict[Path | None, "Audio"] = {}
+
 
 def install(
     engine: Engine | None = None,
@@ -43,17 +47,24 @@ def install(
 ) -> "Audio":
     """Adds the audio systems to the current world.
 
-    engine:    yours to start or render. Without one, a device opens at the first tick or play.
+    engine:    yours to start or render. Without one, a device opens at the first tick or play,
+               and installing again in a later scene carries on with the same engine.
     position:  the game's own component, with .x, .y and in 3D .z; or (type, function to read it).
     app:       names the folder where the player's volumes are kept. Without it none are.
     """
     if engine is not None and mix is not None:
         raise ValueError("an engine's mix is fixed: give the mix to Engine(), or give no engine")
-    settings = None if app is None else Settings(settings_path(app))
     owned = engine is None
-    if engine is None:
-        engine = Engine(native_rate(None), mix=mix)
+    path = None if app is None else settings_path(app)
+    last = _installed.get(path) if owned else None
+    if last and last.engine.started and last.engine.mix == (mix or Mix.default()):
+        engine, settings = last.engine, last.settings
+    else:
+        settings = None if path is None else Settings(path)
+        engine = engine or Engine(native_rate(None), mix=mix)
     audio = Audio(Stage(engine, position, units_per_meter, y_down), settings, owned)
+    if owned:
+        _installed[path] = audio
     audio.attach()
     return audio
 

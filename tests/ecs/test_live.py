@@ -3,8 +3,10 @@
 import subprocess
 import sys
 
+import esper
 import pytest
 
+from ssaudio import ecs, synth
 from tests.ecs.game import level
 from tests.pulse import wait_until
 
@@ -41,3 +43,18 @@ def test_a_game_is_heard_warped_beside_pygames_mixer_and_exits_cleanly(pulse, mo
         wait_until(both_are_heard)
         _, errors = game.communicate(timeout=20)
     assert (game.returncode, errors) == (0, b"")
+
+
+@pytest.mark.usefixtures("pulse")
+def test_installing_in_every_scene_keeps_one_engine_and_its_track():
+    track, audios, voices = synth.tone(440, 1), [], []
+    for scene in ("menu", "level"):
+        esper.switch_world(scene)
+        audios.append(ecs.install(app="scenes"))
+        esper.create_entity(ecs.MusicTrack(track))
+        esper.process()
+        voices.append(audios[-1].engine.music.voice)
+    assert audios[0].engine is audios[1].engine
+    assert voices[0] is voices[1]
+    audios[1].close()
+    assert not ecs.install(app="scenes").engine.closed

@@ -124,7 +124,7 @@ void ssa_glitch_process(ssa_glitch *glitch, const ssa_format *format, const floa
     const ssa_kernels *kernels = format->kernels;
     float on = lesser(severity * 10, 1);
     float live = glitch->progress < 1 && kernels->peak(rows, format->channels) > 0 ? on : 0;
-    float beeping = glitch->progress < 0.5f ? live * (0.3f + 0.3f * severity) : 0;
+    float beeping = glitch->progress < 0.5f ? live * (0.2f + 0.2f * severity) : 0;
     ssa_slope degrading = slope_to(&glitch->degrade, on * params[SSA_PARAM_GLITCH_DEGRADE]);
     ssa_slope depth = slope_to(&glitch->flange, 0.8f * severity * params[SSA_PARAM_GLITCH_FLANGE]);
     ssa_slope repeating = slope_to(&glitch->stutter, live * params[SSA_PARAM_GLITCH_STUTTER]);

@@ -1,0 +1,40 @@
+"""Runs every benchmark, and prints the tables of docs/performance.md."""
+
+import argparse
+import sys
+from itertools import chain
+
+import matplotlib.pyplot as plt
+
+from benchmarks import hosts, targets, wide
+
+
+def draw(costs: dict[str, float], path: str) -> None:
+    _, axes = plt.subplots(figsize=(8, 2.8), layout="constrained")
+    colours = ["#7b4fd6" if name.startswith("ssaudio") else "#a0a4ad" for name in costs]
+    axes.bar_label(axes.barh(list(costs), list(costs.values()), color=colours), fmt=" %.2f")
+    axes.invert_yaxis()
+    axes.set_xlabel("1,024 moving voices: ns for each voice and frame (less is faster)")
+    axes.spines[["top", "right"]].set_visible(False)
+    plt.savefig(path, dpi=110)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--chart", metavar="FILE.png", help="draw the voices workload")
+    chart = parser.parse_args().chart
+
+    costs, misses = targets.voice_costs(), 0
+    print("| Work | Measured | Target |\n|---|---|---|")
+    for row in chain(targets.voice_rows(costs), targets.mix_rows(), targets.tick_rows()):
+        misses += not row.holds
+        print(f"| {row.work} | {row.measured} | {row.target}{'' if row.holds else ': MISSED'} |")
+    for table in (wide.main, hosts.main):
+        print()
+        table()
+    if chart:
+        draw(costs, chart)
+    sys.exit(f"{misses} targets missed" if misses else 0)
+
+
+main()

@@ -1,0 +1,81 @@
+"""The speeds that ssaudio sets out to have, each measured beside its peer in the same run."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks import ecs, mixing
+from benchmarks.peers import native, web_audio
+from ssaudio.core import lib
+from ssaudio.engine import INSTRUCTION_SETS
+
+SETS = [name for name, id in reversed(INSTRUCTION_SETS.items()) if name and lib.ssa_cpu_has(id)]
+SET_NAMES = {"avx512": "AVX-512", "avx2": "AVX2", "baseline": "baseline"}
+
+
+class Row(NamedTuple):
+    work: str
+    measured: str
+    target: str
+    holds: bool
+
+
+def at_least(work: str, detail: str, ratio: float, target: float, of: str) -> Row:
+    return Row(work, f"{detail}: **{ratio:.1f}x**", f"{target:g}x {of}", ratio >= target)
+
+
+def under(work: str, value: float, limit: float, unit: str) -> Row:
+    return Row(work, f"**{value:.3g}{unit}**", f"under {limit:g}{unit}", value < limit)
+
+
+def voice_costs() -> dict[str, float]:
+    """ns for each voice and frame. Taking turns gives each the same chance at a quiet moment."""
+    measures = {f"ssaudio, {SET_NAMES[s]}": lambda s=s: mixing.voices(1024, s) for s in SETS}
+    measures["FAudio, linear"] = native.faudio
+    measures["OpenAL Soft, linear"] = native.openal
+    turns = [{name: measure() for name, measure in measures.items()} for _ in range(3)]
+    costs = {name: min(turn[name] for turn in turns) for name in measures}
+    return costs | {"OpenAL Soft, sinc": native.openal(resampler="sinc")}
+
+
+def voice_rows(costs: dict[str, float]) -> Iterator[Row]:
+    peer = costs["FAudio, linear"]
+    for name, target in [("AVX-512", 3), ("AVX2", 2), ("baseline", 1)]:
+        if ours := costs.get(f"ssaudio, {name}"):
+            detail = f"{ours:.3f} ns against {peer:.3f}"
+            yield at_least(f"1,024 moving voices, {name}", detail, peer / ours, target, "FAudio")
+    growth = mixing.voices(4096) / mixing.voices(1024)
+    yield under("4,096 voices against 1,024, for each voice", growth, 1.2, "x")
+
+
+def mix_rows() -> Iterator[Row]:
+    for count, target in [(0, 4), (32, 8), (256, 12)]:
+        browser, rust = web_audio.chromium(count), web_audio.web_audio_api(count)
+        work = "The default mix with music" + (f" and {count} voices" if count else "")
+        cases = [(work, None, target), (f"{work}, baseline", "baseline", 2)][: 1 if count else 2]
+        for name, instruction_set, least in cases:
+            ours = mixing.mix(count, instruction_set)
+            detail = f"{ours:.0f} times real time; Chromium {browser:.1f}, web-audio-api {rust:.1f}"
+            yield at_least(name, detail, ours / max(browser, rust), least, "the faster")
+    yield under("The slowest block in 1,000 against the median", mixing.slowest_block(), 2, "x")
+    yield under("A silent engine against one with music", 100 * mixing.silence(), 10, "%")
+    yield under("`engine.play` of a loaded clip", mixing.play(), 5, " µs")
+    yield under("`Engine()`", mixing.new_engine(), 10, " ms")
+
+
+def tick_rows() -> Iterator[Row]:
+    peer, steady, churning = ecs.pygame_tick(), ecs.emitter_tick(), ecs.emitter_tick(churn=True)
+    for work, ours, target in [
+        ("A tick with 1,000 moving emitters", steady, 3),
+        ("The same, with one coming and going", churning, 1),
+    ]:
+        detail = f"{ours * 1e6:.0f} µs against {peer * 1e6:.0f}"
+        yield at_least(work, detail, peer / ours, target, "pygame-ce")
+    yield under("10,000 emitters against 1,000", ecs.emitter_tick(10_000) / steady, 12, "x")
+    yield under("A tick with the four core components", ecs.idle_tick() * 1e6, 10, " µs")
+    for work, measure, limit in [
+        ("A tick along a ship of 10,000 Parts", ecs.ship_tick, 1),
+        ("The slowest tick at a cut of that ship", ecs.ship_cut_tick, 16),
+    ]:
+        seconds = measure(10_000)
+        yield under(work, seconds * 1e3, limit, " ms")
+        yield under("100,000 Parts against that", measure(100_000) / seconds, 12, "x")
