@@ -40,17 +40,6 @@ OnEnd: TypeAlias = Callable[[Voice], object]
 _PARAMS = ffi.typeof("ssa_play_params *")
 _STEAL_FADE = 0.03
 _NUMBERS = ("gain", "rate", "min_distance", "max_distance", "at", "fade", "rolloff", "doppler")
-    "gain",
-    "rate",
-    "min_distance",
-    "max_distance",
-    "at",
-    "fade",
-    "after_time",
-    "rolloff",
-    "doppler",
-    "pressure",
-]
 
 
 class Player(Scene):
