@@ -1,20 +1,29 @@
 """The buses of a running engine."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeAlias
 
 from ssaudio.control import Control
 from ssaudio.core import Struct, choose, ffi, lib, tidy
 from ssaudio.mix import PARAMS, Duck, Strip, checked_param
 
+Overlay: TypeAlias = Callable[[float, bool], float]
+"""From a setting's own value, and whether the game has set it, to the value that is heard."""
+
 
 class Bus:
     """Pausing and stopping reach every voice on the bus and below it."""
 
-    def __init__(self, control: Control, name: str, index: int, parent: "Bus | None") -> None:
+    def __init__(
+        self, control: Control, name: str, index: int, parent: "Bus | None", strip: Strip
+    ) -> None:
         self._control = control
         self._index = index
         self.name = name
         self.parent = parent
+        self.strip = strip  # as it was made
+        self._set_by_game: dict[str, None] = {}
+        self._overlays: dict[str, tuple[float, Overlay]] = {}  # each with the value beneath it
 
     def set(self, *, fade: float = 0, **settings: float) -> None:
         """Glides any numbers of the strip, named as in `Strip`: `set(cutoff=800, fade=0.5)`."""
@@ -22,10 +31,34 @@ class Bus:
             checked_param(self.name, name, value)
         with self._control:
             for name, value in settings.items():
-                self._control.change(fade, lib.ssa_bus_set, self._index, PARAMS[name], value, fade)
+                self._write(name, value, fade)
+                self.adopt(name, fade)
 
     def get(self, setting: str) -> float:
+        """As the mix or the game has set it."""
+        with self._control.lock:
+            overlaid = self._overlays.get(setting)
+            return overlaid[0] if overlaid else self.heard(setting)
+
+    def heard(self, setting: str) -> float:
+        """The same, with what a bank and its snapshots make of it."""
         return tidy(self._status().params[choose("bus setting", setting, PARAMS)])
+
+    def overlay(self, setting: str, overlay: Overlay | None, fade: float) -> None:
+        """Lets a bank shape a setting, which keeps its own value beneath. None takes it off."""
+        with self._control:
+            value = self.get(setting)
+            self._overlays.pop(setting, None)
+            if overlay is not None:
+                self._overlays[setting] = value, overlay
+                value = overlay(value, setting in self._set_by_game)
+            self._write(setting, value, fade)
+
+    def adopt(self, setting: str, fade: float) -> None:
+        """Takes what the core has just been given as the game's own value. Needs a batch."""
+        self._set_by_game[setting] = None
+        if overlaid := self._overlays.pop(setting, None):
+            self.overlay(setting, overlaid[1], fade)
 
     @property
     def gain(self) -> float:
@@ -65,6 +98,9 @@ class Bus:
     def stop(self, fade: float = 0) -> None:
         self._control.change(fade, lib.ssa_bus_stop, self._index, fade)
 
+    def _write(self, setting: str, value: float, fade: float) -> None:
+        self._control.change(fade, lib.ssa_bus_set, self._index, PARAMS[setting], value, fade)
+
     def _status(self) -> Struct:
         return self._control.read(ffi.new("ssa_bus_status *"), lib.ssa_get_bus, self._index)
 
@@ -103,7 +139,7 @@ class Buses(Mapping[str, Bus]):
     def _register(self, name: str, strip: Strip) -> Bus:
         parent = self._buses.get(strip.parent or "")
         self._ids[name] = len(self._ids)
-        self._buses[name] = Bus(self._control, name, self._ids[name], parent)
+        self._buses[name] = Bus(self._control, name, self._ids[name], parent, strip)
         return self._buses[name]
 
     def __getitem__(self, name: str) -> Bus:

@@ -78,11 +78,11 @@ def _param_range(param: int) -> tuple[float, float]:
     return tidy(limits[0]), tidy(limits[1])
 
 
-_RANGES = {name: _param_range(param) for name, param in PARAMS.items()}
+RANGES = {name: _param_range(param) for name, param in PARAMS.items()}
 
 
 def checked_param(bus: str, name: str, value: float) -> float:
-    lowest, highest = choose("bus setting", name, _RANGES)
+    lowest, highest = choose("bus setting", name, RANGES)
     if not lowest <= value <= highest:
         raise ValueError(
             f"the {name} of bus {bus!r} must be from {lowest:g} to {highest:g} (got {value!r})"

@@ -1,21 +1,24 @@
 """One track at a time, with crossfades and a gapless queue."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ssaudio.core import choose
+from ssaudio.meter import NOTICE, SYNCS, Sync
 from ssaudio.player import Player
-from ssaudio.sounds import Sound
+from ssaudio.sounds import Recipe, Sound
 from ssaudio.voice import Voice
-
-_NOTICE = 0.05  # a pass that ends sooner than this may be over before the audio thread is told
 
 
 @dataclass(slots=True)
 class _Track:
     identity: Hashable
     voice: Voice
+    loops: bool  # as the game asked; a bank may say otherwise
     last_pass: bool = False
+    hands_over_at: float = math.inf  # on its timeline
 
 
 class Music:
@@ -24,6 +27,7 @@ class Music:
     def __init__(self, player: Player) -> None:
         self._player = player
         self._tracks: list[_Track] = []  # the current one, then the queue
+        self._outgoing: _Track | None = None  # still heard while the current one awaits its beat
 
     def play(
         self,
@@ -33,18 +37,44 @@ class Music:
         fade: float = 0,
         loop_start: float = 0,
         loop_end: float | None = None,
+        sync: Sync | None = None,
         **options: Any,
     ) -> Voice:
-        """Crosses to `sound` over `fade`, and drops the queue. The current track plays on."""
+        """Crosses to `sound` over `fade`, and drops the queue. The current track plays on.
+
+        With `sync`, the change waits for the next "beat" or "bar" of a track that has a tempo.
+        """
         options |= {"loop": loop, "loop_start": loop_start, "loop_end": loop_end}
         with self._player.batch():
+            identity, heard = self._player.sounds.identity(sound), self._heard()
+            if heard is not None and heard is self._outgoing and heard.identity == identity:
+                self._call_off_change(heard)
             if self.plays(sound):
                 self._play_on(self._tracks[0], sound, options)
             else:
-                track = self._start(sound, options | {"fade": fade})
-                self.stop(fade)
-                self._tracks = [track]
+                self._change(sound, options, fade, sync)
             return self._tracks[0].voice
+
+    def stinger(self, sound: Sound, *, sync: Sync | None = None, **options: Any) -> Voice:
+        """Plays `sound` over the track from its next beat, or as `sync` or the bank says."""
+        picked = self._player.sounds.pick(sound)
+        if isinstance(picked, Recipe):
+            picked, sync = picked.as_music(), sync or picked.sync
+        else:
+            options.setdefault("bus", "music")
+        with self._player.batch():
+            return self._player.play(picked, **self.cue(sync or "beat") | options)
+
+    def cue(self, sync: Sync) -> dict[str, Any]:
+        """The keywords for `engine.play` that wait for the next beat or bar, if there is one."""
+        choose("sync", sync, SYNCS)
+        with self._player.batch():
+            track = self._heard()
+            if track is None or sync == "now" or (meter := track.voice.meter) is None:
+                return {}
+            voice = track.voice
+            line = meter.next_line(sync, voice.elapsed + NOTICE * voice.rate, voice.loop)
+            return {"after": voice, "after_time": line}
 
     def queue(self, sound: Sound, *, loop: bool = False, **options: Any) -> Voice:
         """Plays `sound` from the frame after the last track ends. A loop ends with its pass."""
@@ -60,9 +90,9 @@ class Music:
     def stop(self, fade: float = 0) -> None:
         """Stops the current track, and drops the queue."""
         with self._player.batch():
-            for track in self._tracks:
+            for track in filter(None, [self._outgoing, *self._tracks]):
                 track.voice.stop(fade)
-            self._tracks = []
+            self._tracks, self._outgoing = [], None
 
     def plays(self, sound: Sound) -> bool:
         """Whether `sound` is the current track."""
@@ -82,21 +112,84 @@ class Music:
         """The place in the current track, or 0 with none."""
         return voice.time if (voice := self.voice) else 0.0
 
+    @property
+    def beat(self) -> float | None:
+        """Beats into the track that is heard, from 0: 2.5 is half way through its third.
+
+        None unless a bank has given the track a tempo.
+        """
+        return self._count("beat")
+
+    @property
+    def bar(self) -> float | None:
+        """The same, in bars."""
+        return self._count("bar")
+
     def pause(self) -> None:
-        if voice := self.voice:
+        for voice in self._voices():
             voice.pause()
 
     def resume(self) -> None:
-        if voice := self.voice:
+        for voice in self._voices():
             voice.resume()
 
     def seek(self, time: float) -> None:
         if voice := self.voice:
             voice.seek(time)
 
-    def _start(self, sound: Sound, options: dict[str, Any]) -> _Track:
-        voice = self._player.play(sound, **{"bus": "music", "stream": True, **options})
-        return _Track(self._player.sounds.identity(sound), voice)
+    def _start(self, sound: Sound, options: dict[str, Any], picked: Sound | None = None) -> _Track:
+        picked = self._player.sounds.pick(sound) if picked is None else picked
+        if isinstance(picked, Recipe):
+            given = {k: v for k, v in options.items() if v or k not in ("fade", "loop_start")}
+            voice = self._player.play(picked.as_music(), **given)
+        else:
+            voice = self._player.play(picked, **{"bus": "music", "stream": True, **options})
+        return _Track(self._player.sounds.identity(sound), voice, options["loop"])
+
+    def _change(
+        self, sound: Sound, options: dict[str, Any], fade: float, sync: Sync | None
+    ) -> None:
+        picked, heard = self._player.sounds.pick(sound), self._heard()
+        if isinstance(picked, Recipe):
+            sync = sync or picked.sync
+            fade = fade if picked.crossfade is None or heard is None else picked.crossfade
+        cue = self.cue(sync or "now")
+        track = self._start(sound, options | cue | {"fade": fade}, picked)
+        if heard is not None and cue:
+            self._drop_all_but(heard)
+            heard.hands_over_at = cue["after_time"]
+            heard.voice.stop_at(heard.hands_over_at, fade)
+            self._outgoing = heard
+        else:
+            self.stop(fade)
+        self._tracks = [track]
+
+    def _call_off_change(self, heard: _Track) -> None:
+        self._drop_all_but(heard)
+        heard.hands_over_at, heard.last_pass = math.inf, False
+        heard.voice.stop_at(math.inf)
+        self._tracks, self._outgoing = [heard], None
+
+    def _drop_all_but(self, kept: _Track) -> None:
+        for track in self._tracks:
+            if track is not kept:
+                track.voice.stop()
+
+    def _heard(self, notice: float = NOTICE) -> _Track | None:
+        """The current track or, while that has longer than `notice` to wait, the one before."""
+        old = self._outgoing
+        if old and old.voice.playing and old.voice.elapsed + notice < old.hands_over_at:
+            return old
+        return next(iter(self._live_tracks()), None)
+
+    def _count(self, unit: Sync) -> float | None:
+        with self._player.batch():
+            track = self._heard(notice=0)
+            meter = track.voice.meter if track else None
+            return meter.count(unit, track.voice.time) if track and meter else None
+
+    def _voices(self) -> Iterator[Voice]:
+        return filter(None, [self._outgoing.voice if self._outgoing else None, self.voice])
 
     def _play_on(self, track: _Track, sound: Sound, options: dict[str, Any]) -> None:
         """Makes the current track loop, or not, from here on."""
@@ -105,14 +198,14 @@ class Music:
         del self._tracks[1:]
         if not options["loop"]:
             self._end_loop(track)
-        elif track.last_pass or not track.voice.loop:
+        elif track.last_pass or not track.loops:
             options["start"] = options["loop_start"] if track.last_pass else 0
             self.queue(sound, **options)
 
     def _end_loop(self, track: _Track) -> None:
         if track.voice.loop and not track.last_pass:
             track.last_pass = True
-            track.voice.end_loop(_NOTICE)
+            track.voice.end_loop(NOTICE)
 
     def _live_tracks(self) -> list[_Track]:
         self._tracks = [t for t in self._tracks if (now := t.voice.status) and not now.stopping]

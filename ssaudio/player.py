@@ -3,10 +3,10 @@
 import math
 import random
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from numbers import Integral, Real
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ from ssaudio.errors import AudioError
 from ssaudio.feeder import Feeder
 from ssaudio.mix import Mix
 from ssaudio.scene import Scene
-from ssaudio.sounds import Sound, Sounds
+from ssaudio.sounds import Recipe, Sound, Sounds
 from ssaudio.stream import Stream
 from ssaudio.voice import (
     DEFAULTS,
@@ -38,8 +38,17 @@ Spread: TypeAlias = float | tuple[float, float]
 OnEnd: TypeAlias = Callable[[Voice], object]
 
 _PARAMS = ffi.typeof("ssa_play_params *")
-_STEAL_FADE = 0.03
+STEAL_FADE = 0.03
 _NUMBERS = ("gain", "rate", "min_distance", "max_distance", "at", "fade", "rolloff", "doppler")
+
+
+class _Unset(int):
+    """A default that can be told from the same value given, which overrides a bank's."""
+
+
+_ZERO: Any = _Unset(0)
+_ONE: Any = _Unset(1)
+_USUAL_FALLOFF = MIN_DISTANCE, MAX_DISTANCE, _ONE, _ZERO
 
 
 class Player(Scene):
@@ -59,28 +68,29 @@ class Player(Scene):
         bus: str | None = None,
         gain: Spread = 1,
         rate: Spread = 1,
-        loop: bool = False,
+        loop: bool = _ZERO,
         position: Vector | None = None,
         min_distance: float = MIN_DISTANCE,
         max_distance: float = MAX_DISTANCE,
-        priority: int = 0,
+        priority: int = _ZERO,
         at: float | None = None,
         max_instances: int | None = None,
         on_end: OnEnd | None = None,
-        fade: float = 0,
+        fade: float = _ZERO,
         start: float = 0,
-        loop_start: float = 0,
+        loop_start: float = _ZERO,
         loop_end: float | None = None,
-        stream: bool = False,
+        stream: bool = _ZERO,
         paused: bool = False,
         after: Voice | None = None,
         after_time: float = math.inf,
-        rolloff: float = 1,
-        doppler: float = 0,
+        rolloff: float = _ONE,
+        doppler: float = _ZERO,
         cone: Cone | None = None,
         pressure: float = 1,
         hazard: bool = False,
         touch: Touch = None,
+        parameters: Mapping[str, float | str] | None = None,
     ) -> Voice:
         """Starts a voice, on "game" or, with a position, on "air".
 
@@ -93,6 +103,7 @@ class Player(Scene):
         stream:         decode a file as it plays, and not all at once.
         rolloff:        the gain falls as (min_distance / distance) ** rolloff.
         doppler:        1 is natural. Speed is derived from movement.
+        parameters:     values for this voice alone, if it is a bank's sound.
         """
         source = sound if type(sound) is Clip else self._source(sound, stream)
         if isinstance(gain, (tuple, list)):
@@ -103,6 +114,8 @@ class Player(Scene):
             raise ValueError(f"max_instances must be at least 1 (got {max_instances!r})")
         if not (on_end is None or callable(on_end)):
             raise TypeError(f"on_end must be callable, not {on_end!r}")
+        if type(source) is not Clip and isinstance(source, Recipe):
+            return self._play_recipe(source, locals())
 
         # Most plays leave most of this alone, and each store into C has its price.
         control = self._control
@@ -113,14 +126,14 @@ class Player(Scene):
                 params.bus = choose("bus", bus, control.bus_ids)
             if position is not None:
                 params.position, params.positioned = vec3(position)[0], True
-            if (min_distance, max_distance, rolloff, doppler) != (MIN_DISTANCE, MAX_DISTANCE, 1, 0):
+            if (min_distance, max_distance, rolloff, doppler) != _USUAL_FALLOFF:
                 params.falloff = describe_falloff(min_distance, max_distance, rolloff, doppler)
             if priority or fade or paused:
                 params.priority, params.fade_in, params.paused = priority, fade, bool(paused)
             if at is not None:
                 params.at = at
             if after is not None:
-                params.after, params.after_time = after.id, after.core_time(after_time)
+                params.after, params.after_time = after.cue(after_time)
             if cone is not None:
                 params.cone = cone.to_core()[0]
             if pressure != 1 or hazard or touch:
@@ -159,7 +172,10 @@ class Player(Scene):
                 f"not {voices.shape} and {places.shape}"
             )
         arrays = ffi.from_buffer("ssa_voice[]", voices), ffi.from_buffer("ssa_vec3[]", places)
-        self._control.change(places, lib.ssa_move, *arrays, len(voices))
+        with self._control:
+            self._control.change(places, lib.ssa_move, *arrays, len(voices))
+            if self.observer is not None:
+                self.observer.moved(voices, places)
 
     def update(self) -> None:
         """Runs `on_end` callbacks, on this thread. Nothing else depends on it."""
@@ -175,7 +191,16 @@ class Player(Scene):
 
     def _source(self, sound: Sound, stream: bool) -> Sound:
         picked = self.sounds.pick(sound)
-        return picked if stream else self.sounds.decode(picked)
+        return picked if stream or isinstance(picked, Recipe) else self.sounds.decode(picked)
+
+    def _play_recipe(self, recipe: Recipe, arguments: dict[str, Any]) -> Voice:
+        given = {k: arguments[k] for k, usual in _KEYWORDS.items() if arguments[k] is not usual}
+        with self._control:
+            self._control.run_endings()
+            voice = recipe.start(given)
+            cap = arguments["max_instances"] if voice.id else None  # 0: it did not play
+            self._follow(voice, arguments["sound"], cap, arguments["on_end"])
+        return voice
 
     def _launch(self, play: Callable[..., int], source: Struct, params: Struct) -> int:
         if result := play(self._control.engine, source, params, self._new_voice):
@@ -197,9 +222,9 @@ class Player(Scene):
             while len(instances) > cap:
                 oldest = next(iter(instances))
                 del instances[oldest]
-                lib.ssa_voice_stop(control.engine, oldest.id, _STEAL_FADE)
+                oldest.stop(STEAL_FADE)
         if cap is not None or on_end is not None:
-            control.endings[voice.id] = partial(self._ended, voice, key, on_end)
+            voice.when_ended(partial(self._ended, voice, key, on_end))
         control.commit()
 
     def _ended(self, voice: Voice, key: Hashable, on_end: OnEnd | None) -> None:
@@ -209,6 +234,9 @@ class Player(Scene):
                 del self._instances[key]
         if on_end is not None:
             self._callbacks.append((on_end, voice))
+
+
+_KEYWORDS: dict[str, Any] = Player.play.__kwdefaults__ or {}
 
 
 def _loop_region(clip: Clip, start: float, end: float | None) -> tuple[float, float]:

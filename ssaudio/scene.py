@@ -1,7 +1,10 @@
 """What holds for the whole of an engine: volumes, warp, depth, pressure and the listener."""
 
 from contextlib import AbstractContextManager
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ssaudio.bus import Buses
 from ssaudio.control import Control
@@ -12,6 +15,16 @@ GAMEPLAY_CUTOFF: int = lib.SSA_GAMEPLAY_CUTOFF
 REWARD_CUTOFF: int = lib.SSA_REWARD_CUTOFF
 
 T = TypeVar("T", float, int, bool)
+
+
+class Observer(Protocol):
+    """Whatever has to keep up with the scene, as a bank's curves do."""
+
+    def changed(self, name: str) -> None:
+        """One of the scene's values has been set, or the "listener"."""
+
+    def moved(self, ids: NDArray[np.uint64], places: NDArray[np.float32]) -> None:
+        """`engine.move` has moved these voices, in a batch that is still open."""
 
 
 class SceneValue(Generic[T]):
@@ -33,6 +46,8 @@ class SceneValue(Generic[T]):
         except (TypeError, ValueError, OverflowError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"{self._name}: {error}") from None
+        if scene.observer is not None:
+            scene.observer.changed(self._name)
 
 
 class Scene:
@@ -51,6 +66,8 @@ class Scene:
         self._control = control
         self._values = ffi.new("ssa_scene *")
         self.buses = Buses(control, mix.buses)
+        self.observer: Observer | None = None
+        self._cutoff_sweep = mix.cutoff_sweep
 
     @property
     def music_cutoff(self) -> float:
@@ -59,13 +76,18 @@ class Scene:
 
     @music_cutoff.setter
     def music_cutoff(self, hz: float) -> None:
-        self._control.change(hz, lib.ssa_set_music_cutoff, hz)
+        with self._control:
+            self._control.change(hz, lib.ssa_set_music_cutoff, hz)
+            sweep = self._cutoff_sweep if lib.ssa_frames_rendered(self._control.engine) else 0
+            self.buses["music"].adopt("cutoff", sweep)
 
     def set_listener(
         self, position: Vector, forward: Vector = (0, 0, -1), up: Vector = (0, 1, 0)
     ) -> None:
         given = (position, forward, up)
         self._control.change(given, lib.ssa_set_listener, *map(vec3, given))
+        if self.observer is not None:
+            self.observer.changed("listener")
 
     def batch(self) -> AbstractContextManager[None]:
         """Changes made inside reach the audio thread together. Other threads' calls wait."""

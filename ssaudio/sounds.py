@@ -2,6 +2,7 @@
 
 import os
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, MutableMapping, Sequence
 from typing import Any, TypeAlias
 
@@ -9,9 +10,33 @@ import numpy as np
 
 from ssaudio.clip import Clip, load
 from ssaudio.decoder import AudioFile
+from ssaudio.meter import Sync
+from ssaudio.voice import Voice
 
-Sound: TypeAlias = Clip | AudioFile
+
+class Recipe(ABC):
+    """A sound that starts its own voices, as those of a bank do."""
+
+    sync: Sync | None = None  # the line of the music that it waits for
+    crossfade: float | None = None  # as a track, in place of the fade that the game asks for
+
+    @abstractmethod
+    def start(self, given: dict[str, Any]) -> Voice:
+        """`given` holds the keywords that the caller of `engine.play` did give."""
+
+    @abstractmethod
+    def as_music(self) -> "Recipe":
+        """The same, but by default streamed and on the music bus, and with no `sync`."""
+
+    @abstractmethod
+    def preload(self) -> Clip:
+        """Gets all of its files ready to play, and gives the first."""
+
+
+Sound: TypeAlias = Clip | AudioFile | Recipe
 """A clip, a file (as a path, bytes or a file object), or a name in `engine.sounds`."""
+
+_LASTING = (Clip, Recipe, str, os.PathLike)
 
 
 class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
@@ -23,8 +48,8 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
         self._last_picks: dict[str, int] = {}
         self._decoded: dict[Hashable, Clip] = {}
 
-    def pick(self, sound: Sound) -> Clip | AudioFile:
-        """Follows names down to one clip or file."""
+    def pick(self, sound: Sound) -> Sound:
+        """Follows names down to one clip, file or recipe."""
         seen = []
         while isinstance(sound, str) and sound in self._named:
             if sound in seen:  # a name may be given to the file of that same name
@@ -36,7 +61,8 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
 
     def clip(self, sound: Sound) -> Clip:
         """Decodes a file the first time, and keeps it. Call it early to preload."""
-        return self.decode(self.pick(sound))
+        picked = self.pick(sound)
+        return picked.preload() if isinstance(picked, Recipe) else self.decode(picked)
 
     def decode(self, file: Clip | AudioFile) -> Clip:
         if isinstance(file, Clip):
@@ -79,7 +105,7 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
         if not choices:
             raise ValueError(f"the list of sounds for {name!r} is empty")
         # A file object can be read only once, so whatever has no path is decoded now.
-        kept = [c if isinstance(c, Clip | str | os.PathLike) else load(c) for c in choices]
+        kept = [c if isinstance(c, _LASTING) else load(c) for c in choices]
         self._named[name] = kept if isinstance(sound, list | tuple) else kept[0]
         self._last_picks.pop(name, None)
 

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from ssaudio.control import Control
 from ssaudio.core import Struct, Vector, choose, ffi, lib, tidy, vec3
+from ssaudio.meter import Meter
 from ssaudio.stream import Stream
 
 Touch: TypeAlias = Literal["grab", "prox", "physics"] | None
@@ -101,6 +102,11 @@ class Voice:
     def loop(self) -> tuple[float, float] | None:
         """The start and end of the loop in the sound, if it has one."""
         return self._loop
+
+    @property
+    def meter(self) -> Meter | None:
+        """Its tempo, if a bank has given it one."""
+        return None
 
     @property
     def gain(self) -> float:
@@ -203,6 +209,17 @@ class Voice:
 
     def set_touch(self, touch: Touch) -> None:
         self._change(touch, lib.ssa_voice_set_touch, choose("touch", touch, TOUCHES))
+
+    def set_parameter(self, name: str, value: float | str | None) -> None:
+        """A value for this voice alone, or None to take it back. Only a bank's sounds heed it."""
+
+    def cue(self, time: float) -> tuple[int, float]:
+        """The core's voice and time for a place on the timeline, for another to start at."""
+        return self.id, self.core_time(time)
+
+    def when_ended(self, ending: Callable[[], None]) -> None:
+        """The engine's own hook, which needs the lock. A game passes `on_end` to `play`."""
+        self._control.endings[self.id] = ending
 
     def core_time(self, time: float) -> float:
         """A place on the timeline, as the core knows it."""
