@@ -4,7 +4,7 @@ from ssaudio.bus import Bus
 from ssaudio.clip import Clip, load
 from ssaudio.device import Device, devices
 from ssaudio.engine import Engine, Stats, start
-from ssaudio.errors import AudioError, AudioWarning, DecodeError, LimitError
+from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.mix import Duck, Mix, Strip
 from ssaudio.scene import GAMEPLAY_CUTOFF, REWARD_CUTOFF
 from ssaudio.sounds import Sound
@@ -15,6 +15,7 @@ __all__ = [
     "REWARD_CUTOFF",
     "AudioError",
     "AudioWarning",
+    "BankError",
     "Bus",
     "Clip",
     "Cone",

@@ -1,9 +1,10 @@
 """An engine's life: made, rendered offline or played through a device, and closed."""
 
 import operator
+import os
 import weakref
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,9 @@ from ssaudio.player import Player
 from ssaudio.renderer import Renderer
 from ssaudio.sounds import Sound
 from ssaudio.voice import Voice
+
+if TYPE_CHECKING:
+    from ssaudio.bank import Bank, Desk
 
 INSTRUCTION_SETS = {
     None: lib.SSA_INSTRUCTIONS_BEST,
@@ -79,6 +83,7 @@ class Engine(Player):
         self.music = Music(self)
         self.driver: object = None  # whatever last ticked it, so that a successor can take over
         self._renderer: Renderer | None = renderer
+        self._desk: Desk | None = None
         self._frames_at_close = 0
         self._stats = ffi.new("ssa_stats *")
         self._outputs: list[Output] = []  # at most one; a list, so that the finalizer sees it
@@ -129,6 +134,8 @@ class Engine(Player):
             self._renderer = None
             self._control.close()
             self.sounds.forget()
+            if self._desk is not None:
+                self._desk.close()
 
     def render(self, frames: int) -> NDArray[np.float32]:
         """The next frames, shaped (frames, channels). Streams never run dry here."""
@@ -208,6 +215,38 @@ class Engine(Player):
             self.sounds.clip(sound)
         self._rush = sound
         self._control.change(0, lib.ssa_set_rush_gain, 0)
+
+    def load_bank(
+        self, path: str | os.PathLike[str], *, preload: bool = False, watch: bool = False
+    ) -> "Bank":
+        """Adds a bank's sounds, buses and snapshots. Raises BankError with all of its mistakes.
+
+        preload:  decode its files now, so that no first play has to.
+        watch:    reload whenever the bank or one of its files is saved.
+        """
+        self._open_renderer()
+        return self.desk.load(path, preload, watch)
+
+    def set_parameter(self, name: str, value: float | str | None) -> None:
+        """Sets a value for the banks' curves and switches. None goes back to its default."""
+        self.desk.set_parameter(name, value)
+
+    def get_parameter(self, name: str) -> float | str:
+        return self.desk.parameters.get(name)
+
+    def set_snapshot(self, name: str, amount: float = 1, *, fade: float | None = None) -> None:
+        """Blends a bank's snapshot in (1 or True), out (0 or False), or part of the way."""
+        self.desk.set_snapshot(name, amount, fade)
+
+    @property
+    def desk(self) -> "Desk":
+        """What plays banks. It is imported and made on first use, so other games pay nothing."""
+        with self._control.lock:
+            if self._desk is None:
+                from ssaudio.bank import Desk
+
+                self.observer = self._desk = Desk(self, self._control)
+            return self._desk
 
     def _open_renderer(self) -> Renderer:
         if self._renderer is None:

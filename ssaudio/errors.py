@@ -13,5 +13,16 @@ class LimitError(AudioError, ValueError):
     """A request goes past one of the documented limits."""
 
 
+class BankError(AudioError, ValueError):
+    """A sound bank has mistakes. The message lists them all, one a line."""
+
+    def __init__(self, *mistakes: str) -> None:
+        super().__init__(*mistakes)
+        self.mistakes = mistakes
+
+    def __str__(self) -> str:
+        return "\n".join(self.mistakes)
+
+
 class AudioWarning(UserWarning):
     """Something went wrong, and the game goes on without it."""

@@ -1,0 +1,44 @@
+"""Finds the mistakes that only a bank's audio files can show."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from ssaudio.bank.assets import Asset
+from ssaudio.bank.design import Design
+from ssaudio.bank.files import Finder
+from ssaudio.bank.reader import read
+from ssaudio.bank.table import Mistakes
+from ssaudio.errors import AudioError, BankError
+from ssaudio.mix import Mix
+
+_HALF_A_FRAME = 0.5 / 384_000  # so a loop's end rounds to the last frame at every rate
+
+
+def check(path: str | os.PathLike[str], mix: Mix | None = None) -> list[str]:
+    """Every mistake in a bank, each with its file and key. It reads all of the audio through."""
+    path = Path(path)
+    try:
+        design, mistakes = read(path, (mix or Mix.default()).buses, Finder(path.absolute().parent))
+    except BankError as error:
+        return list(error.mistakes)
+    check_audio(design, mistakes, lambda take: Asset(take).verify())
+    return list(mistakes)
+
+
+def check_audio(design: Design, mistakes: Mistakes, measure: Callable[[str], float]) -> None:
+    """`measure` gives a take's duration, or raises what is wrong with it."""
+    durations: dict[str, float] = {}
+    for sound, options in design.leaves(*design.sounds.values()):
+        for take in sound.takes:
+            if take not in durations:
+                try:
+                    durations[take] = measure(take)
+                except (AudioError, OSError) as error:
+                    durations[take] = float("inf")
+                    mistakes.add(f"{sound.key}.files", str(error))
+            for name, slack in (("loop_start", -_HALF_A_FRAME), ("loop_end", _HALF_A_FRAME)):
+                if options.get(name, 0) > durations[take] + slack:
+                    end = f"the end of {Path(take).name}, at {durations[take]:.6f} seconds"
+                    mistakes.add(f"{sound.key}.{name}", f"{options[name]} is past {end}")
+    mistakes[:] = dict.fromkeys(mistakes)
