@@ -15,6 +15,7 @@ from ssaudio.ecs.components import (
     Joint,
     Listener,
     MusicTrack,
+    Parameters,
     Part,
     Position,
     Proximity,
@@ -32,6 +33,7 @@ from ssaudio.ecs.systems.collisions import CollisionSystem
 from ssaudio.ecs.systems.emitters import EmitterSystem
 from ssaudio.ecs.systems.environment import EnvironmentSystem
 from ssaudio.ecs.systems.music import MusicSystem
+from ssaudio.ecs.systems.parameters import ParameterSystem
 from ssaudio.ecs.systems.touch import TouchSystem
 from ssaudio.ecs.systems.volumes import VolumeSystem
 from ssaudio.ecs.systems.warp import WarpSystem
@@ -57,6 +59,8 @@ __all__ = [
     "Listener",
     "MusicSystem",
     "MusicTrack",
+    "ParameterSystem",
+    "Parameters",
     "Part",
     "Position",
     "Proximity",

@@ -21,6 +21,7 @@ from ssaudio.ecs.systems.collisions import CollisionSystem
 from ssaudio.ecs.systems.emitters import EmitterSystem
 from ssaudio.ecs.systems.environment import EnvironmentSystem
 from ssaudio.ecs.systems.music import MusicSystem
+from ssaudio.ecs.systems.parameters import ParameterSystem
 from ssaudio.ecs.systems.touch import TouchSystem
 from ssaudio.ecs.systems.volumes import VolumeSystem
 from ssaudio.ecs.systems.warp import WarpSystem
@@ -88,6 +89,7 @@ class Audio(esper.Processor):
         self.systems = [
             *(self._volumes, self._environment, self.warp, self._music),
             *(self._touch, self._emitters, self._ambiences, self.collisions),
+            ParameterSystem(stage),
         ]
 
     def process(self, *args: Any, **kwargs: Any) -> None:

@@ -112,6 +112,13 @@ class Ambience(Component):
     fade: float = 0.05
 
 
+class Parameters(dict[str, float | str]):
+    """An entity's own values for a bank's curves and switches, which win over the global ones.
+
+    It is a dict: `Parameters(throttle=0.5, surface="metal")`. Edits apply at the next tick.
+    """
+
+
 # ---- Air ----
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ssaudio.ecs.components import Inside
+from ssaudio.ecs.components import Inside, Parameters
 from ssaudio.ecs.ears import Ears
 from ssaudio.ecs.faults import Faults
 from ssaudio.ecs.hierarchy import Contacts, Structure
@@ -33,6 +33,7 @@ class Source:
     # Set by `Sources`:
     voice: Voice = None  # type: ignore[assignment]
     row: Row = None  # type: ignore[assignment]
+    parameters: dict[str, float | str] | None = None  # given for this sound, over its entity's
     pressure: float = 1
     touch: Touch = None
 
@@ -67,6 +68,9 @@ class Sources:
         """`options` are those of `engine.play`, with distances in the game's units."""
         source.row = self._row(source.entity)
         options = self.in_metres(options)
+        source.parameters = options.get("parameters")
+        if Parameters in source.row:
+            options["parameters"] = source.row[Parameters] | (source.parameters or {})
         point = self._point(source)
         if source.airborne:  # starting with a position is what puts a sound in the air
             options["position"] = point or (0, 0, 0)
@@ -96,9 +100,23 @@ class Sources:
     def hand_over(self, source: Source, entity: int) -> None:
         """Moves a sound to another entity, with no break."""
         self._remove(source)
+        had_parameters = Parameters in source.row
         source.entity, source.row = entity, self._row(entity)
         self._add(source)
         self.refresh(entity)
+        if had_parameters or Parameters in source.row:
+            self.hand_parameters({entity: dict(source.row.get(Parameters, ()))})
+
+    def hand_parameters(self, values: dict[int, dict[str, float | str]]) -> None:
+        """Gives each entity's sounds its new values, which must not be changed afterwards."""
+        by_entity = self.by_entity
+        self._engine.desk.hand(
+            [
+                (source.voice, own | source.parameters if source.parameters else own)
+                for entity, own in values.items()
+                for source in by_entity.get(entity, ())
+            ]
+        )
 
     def refresh(self, entity: int | None) -> None:
         """Brings the pressure and the touch of an entity's sounds up to date."""

@@ -62,7 +62,10 @@ class CollisionSystem(System):
             return None
         detune = 1 + self.stage.engine.random.uniform(-self.variation, self.variation)
         rate = impact_rate(material.mass, self.reference_mass, detune)
-        return self.stage.sources.start_one_shot(source, sound, gain=intensity, rate=rate)
+        parameters = {"mass": material.mass, "intensity": intensity}
+        return self.stage.sources.start_one_shot(
+            source, sound, gain=intensity, rate=rate, parameters=parameters
+        )
 
     def _cool_down(self, now: float) -> None:
         while self._recent:
