@@ -40,7 +40,7 @@ typedef enum ssa_world_result {
     SSA_WORLD_OK = 0,
     SSA_WORLD_WARNING = 1,         /* the call worked, but something is not heard as you meant */
     SSA_WORLD_ERROR_ARGUMENT = -1, /* a null pointer, an unknown name or entity, or a bad value */
-    SSA_WORLD_ERROR_FILE = -2,     /* missing, unreadable, or not audio */
+    SSA_WORLD_ERROR_FILE = -2,     /* missing, unreadable, not audio, or a bank with mistakes */
     SSA_WORLD_ERROR_LIMIT = -3,    /* one of the core's limits, or memory */
     SSA_WORLD_ERROR_PYTHON = -4    /* Python did not start, or raised something else */
 } ssa_world_result;
@@ -121,8 +121,20 @@ ssa_world_result ssa_world_load(ssa_world *world, const char *name, const char *
 ssa_world_result ssa_world_load_samples(ssa_world *world, const char *name, const float *samples,
                                         uint32_t frames, uint32_t channels, uint32_t sample_rate);
 
+/* Names every sound of a bank, or reads it again. With `preload`, its files are decoded now. */
+ssa_world_result ssa_world_load_bank(ssa_world *world, const char *path, bool preload);
+
+/* A value for the banks' curves and switches; ssa_none takes it back. An entity's own values are
+ * the fields of its "Parameters" component. */
+ssa_world_result ssa_world_set_parameter(ssa_world *world, ssa_field parameter);
+
+/* Blends in one of a bank's snapshots. Options: amount (0 blends it out), fade. */
+ssa_world_result ssa_world_set_snapshot(ssa_world *world, const char *name,
+                                        const ssa_field *options);
+
 /* A one-shot that follows `entity`, which may be 0. Options are the keywords of Audio.play, such as
- * position, gain, rate and bus. `voice` may be null. */
+ * position, gain, rate and bus. `voice` may be null. It is the core's, so of a bank's sound it is
+ * one layer: give an Emitter any sound that you will steer or stop. */
 ssa_world_result ssa_world_play(ssa_world *world, const char *sound, ssa_entity entity,
                                 const ssa_field *options, ssa_voice *voice);
 

@@ -73,6 +73,19 @@ ssa_world_result ssa_world_load_samples(ssa_world *world, const char *name, cons
                  py_load_samples(world, name, samples, frames, channels, sample_rate));
 }
 
+ssa_world_result ssa_world_load_bank(ssa_world *world, const char *path, bool preload) {
+    return GIVEN(world && path, py_load_bank(world, path, preload));
+}
+
+ssa_world_result ssa_world_set_parameter(ssa_world *world, ssa_field parameter) {
+    return GIVEN(world && parameter.name, py_set_parameter(world, SSA_FIELDS(parameter)));
+}
+
+ssa_world_result ssa_world_set_snapshot(ssa_world *world, const char *name,
+                                        const ssa_field *options) {
+    return GIVEN(world && name, py_set_snapshot(world, name, options));
+}
+
 ssa_world_result ssa_world_play(ssa_world *world, const char *sound, ssa_entity entity,
                                 const ssa_field *options, ssa_voice *voice) {
     ssa_voice unwanted;

@@ -13,7 +13,7 @@ import esper
 
 from ssaudio import core
 from ssaudio.core import Struct, choose
-from ssaudio.errors import AudioError, AudioWarning, DecodeError, LimitError
+from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.hosts.world import Fields, HostWorld
 
 
@@ -35,7 +35,7 @@ class Bridge:
         self._created = 0
         self._warnings: deque[str] = deque()
         self._errors = (
-            ((OSError, DecodeError), lib.SSA_WORLD_ERROR_FILE),
+            ((OSError, BankError, DecodeError), lib.SSA_WORLD_ERROR_FILE),
             ((LimitError, MemoryError), lib.SSA_WORLD_ERROR_LIMIT),
             ((AudioError, ValueError, TypeError, OverflowError), lib.SSA_WORLD_ERROR_ARGUMENT),
         )

@@ -1,4 +1,4 @@
-"""The current world's components, by name. Any dataclass that `ssaudio.ecs` exports is one."""
+"""The current world's components, by name: whatever ssaudio.ecs.components defines."""
 
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
@@ -7,15 +7,21 @@ from typing import Any, TypeVar
 
 import esper
 
-from ssaudio import ecs
 from ssaudio.core import choose
+from ssaudio.ecs import components
 
 T = TypeVar("T")
 
 _KINDS: dict[str, Any] = {
-    name: kind for name in ecs.__all__ if is_dataclass(kind := getattr(ecs, name))
+    name: kind
+    for name, kind in vars(components).items()
+    if isinstance(kind, type) and kind.__module__ == components.__name__
 }
-_FIELDS = {name: {field.name: field for field in fields(kind)} for name, kind in _KINDS.items()}
+_FIELDS = {  # the rest are dicts, which take any name
+    name: {field.name: field for field in fields(kind)}
+    for name, kind in _KINDS.items()
+    if is_dataclass(kind)
+}
 
 
 def existing(entity: int) -> int:
@@ -26,6 +32,11 @@ def existing(entity: int) -> int:
 
 def write(entity: int, name: str, values: Mapping[str, object]) -> None:
     component = _find(entity, name)
+    if name not in _FIELDS:
+        if component is None:
+            esper.add_component(entity, component := _KINDS[name]())
+        _write_keys(component, values)
+        return
     for field in values.keys() - _FIELDS[name].keys():
         _check_field(name, field)
     if component is None:
@@ -38,6 +49,8 @@ def write(entity: int, name: str, values: Mapping[str, object]) -> None:
 def read(entity: int, name: str, field: str) -> object:
     if (component := _find(entity, name)) is None:
         raise ValueError(f"entity {entity} has no {name}")
+    if name not in _FIELDS:
+        return component.get(field)
     _check_field(name, field)
     return getattr(component, field)
 
@@ -64,6 +77,14 @@ def _find(entity: int, name: str) -> Any:
 
 def _check_field(name: str, field: str) -> None:
     choose(f"{name} field", field, _FIELDS[name])
+
+
+def _write_keys(component: dict[str, object], values: Mapping[str, object]) -> None:
+    for key, value in values.items():
+        if value is None:
+            component.pop(key, None)
+        else:
+            component[key] = value
 
 
 def _make(name: str, values: Mapping[str, object]) -> object:

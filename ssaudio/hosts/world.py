@@ -78,6 +78,16 @@ class HostWorld:
         floats = np.frombuffer(ffi.buffer(samples, 4 * frames * channels), np.float32)
         self.engine.sounds[name] = Clip.from_array(floats.reshape(frames, channels), rate)
 
+    def load_bank(self, path: str, preload: bool) -> None:
+        self.engine.load_bank(path, preload=preload)  # a watcher would race the host's core calls
+
+    def set_parameter(self, field: Fields) -> None:
+        for name, value in field.items():
+            self.engine.set_parameter(name, value)
+
+    def set_snapshot(self, name: str, options: Fields) -> None:
+        self.engine.set_snapshot(name, **options)
+
     def play(self, sound: str, entity: int, options: Fields) -> int:
         return self.audio.play(sound, entity or None, **options).id
 

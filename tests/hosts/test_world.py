@@ -226,6 +226,46 @@ def test_fields_read_back_as_they_were_set_or_as_systems_wrote_them(lua):
     """) == ["hüm.wav", "3", "2.5", "true", "1\t2"]
 
 
+BANK = """
+[sounds.drive]
+files = ["hüm.wav"]
+loop = true
+curves = [{ parameter = "throttle", target = "rate", points = [[0, 1], [1, 2]] }]
+
+[sounds.hit]
+files = ["clang.wav"]
+
+[snapshots.hush]
+buses.game.gain_db = -60
+"""
+
+
+def test_a_banks_sounds_follow_parameters_and_snapshots(lua, tmp_path):
+    (tmp_path / "bank.toml").write_text(BANK, encoding="utf-8")
+    assert lua("""
+        local world = create()
+        check(ssa.ssa_world_load_bank(world, "bank.toml", true))
+        local ship = spawn(world, { Emitter = { sound = "drive" } })
+        record(world, 60)
+        check(ssa.ssa_world_set_parameter(world, ssa.ssa_number("throttle", 1)))
+        record(world, 60)
+        check(ssa.ssa_world_set(world, ship, "Parameters", fields { throttle = 0.5 }))
+        print(get(world, ship, "Parameters", "throttle").x)
+        record(world, 60)
+        local taken_back = ffi.new("ssa_field[2]", { ssa.ssa_none("throttle"), {} })
+        check(ssa.ssa_world_set(world, ship, "Parameters", taken_back))
+        record(world, 60)
+        check(ssa.ssa_world_remove(world, ship, "Emitter"))
+        check(ssa.ssa_world_play(world, "hit", 0, fields { loop = true }, nil))
+        record(world, 60)
+        check(ssa.ssa_world_set_snapshot(world, "hush", fields { fade = 0 }))
+        record(world, 120)
+    """) == ["0.5"]
+    seconds = np.split(read_floats("heard.raw"), 7)
+    assert list(map(pitch, seconds[:5])) == pytest.approx([110, 220, 165, 220, 700], abs=1)
+    assert np.abs(seconds[6]).max() < np.abs(seconds[4]).max() / 500
+
+
 FAILURES = [
     ('set(world, e, "Emiter", nil)', -1, "unknown component 'Emiter'.*'Emitter'"),
     ('set(world, e, "Emitter", fields { gain = 0, gian = 1 })', -1, "'gian'.*'gain'"),
@@ -244,6 +284,8 @@ FAILURES = [
     ('load(world, "a", "host.lua")', -2, "host.lua"),
     ('load_samples(world, "a", ffi.new("float[1]", 0 / 0), 1, 1, 48000)', -1, "finite"),
     ('load_samples(world, "a", ffi.new("float[1]"), 0, 1, 48000)', -1, "empty"),
+    ('load_bank(world, "host.lua", false)', -2, "host.lua"),
+    ('set_parameter(world, ssa.ssa_number("a", 1 / 0))', -1, "finite"),
     ("tick(nil)", -1, "null pointer"),
     ("tick(gone)", -1, "destroyed"),
     ('create(2, nil, fields { units = 2 }, ffi.new("ssa_world *[1]"))', -1, "units_per_meter"),
