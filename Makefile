@@ -28,6 +28,7 @@ lint: venv .venv/lint
 	$(BIN)/mypy
 	$(BIN)/mypy examples
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/python -m tools.lint_c $(filter %.c,$(C_FILES))
 
 venv: .venv/core
 

@@ -24,4 +24,6 @@ int main(int argc, char **argv) {
             CHECK(ssa_voice_set_position(engine, voices[i], &positions[i]));
         printf("%g %g\n", (now() - begin) / count, tick);
     }
+    free(voices);
+    free(positions);
 }

@@ -17,7 +17,8 @@ static double now(void) {
 }
 
 static void place(ssa_vec3 *positions, int count, int round) {
-    for (int i = 0; i < count; i++) positions[i] = (ssa_vec3){i % 40, round % 2, i / 40 % 40};
+    for (int i = 0; i < count; i++)
+        positions[i] = (ssa_vec3){(float)(i % 40), (float)(round % 2), (float)(i / 40 % 40)};
 }
 
 #define CHECK(call) ((call) ? (fputs(#call " failed\n", stderr), exit(1)) : (void)0)

@@ -29,4 +29,6 @@ int main(int argc, char **argv) {
             CHECK(ssa_world_set(world, entities[i], "Position", SSA_FIELDS(ssa_number("y", 2))));
         printf("%g %g\n", (now() - begin) / count, tick);
     }
+    free(entities);
+    free(positions);
 }

@@ -14,6 +14,7 @@ static F3DAUDIO_HANDLE space;
 static uint32_t block;
 
 static void capture(FAudioEngineCallEXT call, FAudio *caller, float *output, void *user) {
+    (void)caller, (void)output, (void)user;
     engine_call = call;
 }
 
@@ -49,7 +50,7 @@ static void move(float (*positions)[3], int count) {
 }
 
 static void mix(float *out) {
-    memset(out, 0, 2 * block * sizeof *out);
+    memset(out, 0, sizeof *out * 2 * block);
     engine_call(audio, out);
 }
 
@@ -67,5 +68,5 @@ int main(void) {
 
     voices = calloc(work.count, sizeof *voices);
     for (int i = 0; i < work.count; i++) start_voice(&work, i);
-    report(&work, block, move, mix);
+    report(&work, (int)block, move, mix);
 }

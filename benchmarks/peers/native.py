@@ -26,6 +26,7 @@ _NUMBERS = (
     "VOICE_ROUNDS",
     "VOICE_ROUND_FRAMES",
 )
+DEFINES = [f"-D{number}={getattr(work, number)}" for number in _NUMBERS]
 
 
 def faudio(count: int = work.VOICE_COUNT) -> float:
@@ -42,8 +43,7 @@ def openal(count: int = work.VOICE_COUNT, resampler: Literal["linear", "sinc"] =
 def _compiled(name: str, library: str) -> Path:
     _BUILD.mkdir(parents=True, exist_ok=True)
     program = _BUILD / name
-    numbers = [f"-D{number}={getattr(work, number)}" for number in _NUMBERS]
-    command = [os.environ.get("CC", "cc"), "-O2", "-Wall", *numbers, _HERE / f"{name}.c"]
+    command = [os.environ.get("CC", "cc"), "-O2", "-Wall", *DEFINES, _HERE / f"{name}.c"]
     subprocess.run([*command, f"-l{library}", "-lm", "-o", program], check=True)
     return program
 

@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     sources = calloc(work.count, sizeof *sources);
     alGenSources(work.count, sources);
     for (int i = 0; i < work.count; i++) {
-        alSourcei(sources[i], AL_BUFFER, buffers[i % CLIP_COUNT]);
+        alSourcei(sources[i], AL_BUFFER, (ALint)buffers[i % CLIP_COUNT]);
         alSourcei(sources[i], AL_LOOPING, AL_TRUE);
         alSourcei(sources[i], AL_SAMPLE_OFFSET, work.starts[i]);
         alSourcei(sources[i], AL_SOURCE_RESAMPLER_SOFT, resampler);

@@ -33,20 +33,20 @@ static workload read_workload(void) {
     work.clips = read_array(sizeof *work.clips, CLIP_COUNT);
     work.starts = read_array(sizeof *work.starts, work.count);
     work.rates = read_array(sizeof *work.rates, work.count);
-    work.poses = read_array(sizeof *work.poses, POSE_COUNT * work.count);
+    work.poses = read_array(sizeof *work.poses, (size_t)POSE_COUNT * work.count);
     return work;
 }
 
 static double cpu_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * 1e9 + now.tv_nsec;
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
 /* Prints ns for each voice and frame, and exits. `mix` renders `block` stereo frames. */
 static _Noreturn void report(const workload *work, int block, void move(float (*)[3], int count),
                              void mix(float *out)) {
-    float *out = calloc(2 * block, sizeof *out);
+    float *out = calloc(block, 2 * sizeof *out);
     long frame = 0, moves = 0;
     double best = INFINITY;
     for (int round = 0; round < VOICE_ROUNDS; round++) {
@@ -57,7 +57,7 @@ static _Noreturn void report(const workload *work, int block, void move(float (*
                 move(work->poses + moves++ % POSE_COUNT * work->count, work->count);
             mix(out);
         }
-        best = fmin(best, (cpu_ns() - begin) / (frame - first) / work->count);
+        best = fmin(best, (cpu_ns() - begin) / (double)(frame - first) / work->count);
     }
     require(out[0] != 0 || out[1] != 0, "make a sound");
     printf("%.4f\n", best);

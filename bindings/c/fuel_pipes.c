@@ -57,7 +57,7 @@ static ssa_entity make_pipe(double x, ssa_entity cabin, ssa_entity tank) {
 static void listen_to(ssa_entity pipe, int seconds, const char *event) {
     for (int tick = 0; tick < seconds * TICKS_A_SECOND; tick++, frames += TICK_FRAMES) {
         check(ssa_world_tick(world));
-        ssa_world_render(world, &out[2 * frames], TICK_FRAMES);
+        ssa_world_render(world, &out[(size_t)2 * frames], TICK_FRAMES);
     }
     const char *sound;
     check(ssa_world_explain(world, pipe, &sound));

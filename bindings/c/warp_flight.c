@@ -12,7 +12,7 @@ int main(void) {
     ssa_engine *engine = start_flight();
     for (int tick = 0; tick < FLIGHT_TICKS; tick++) {
         fly(engine, tick);
-        check(ssa_render(engine, &out[2 * tick * TICK_FRAMES], TICK_FRAMES));
+        check(ssa_render(engine, &out[(size_t)2 * tick * TICK_FRAMES], TICK_FRAMES));
     }
     ssa_engine_destroy(engine);
     return save_wav("warp_flight.wav", out, FRAMES, RATE);

@@ -1,7 +1,6 @@
 """Builds and runs hosts as their users would."""
 
 import shlex
-import subprocess
 import sys
 from functools import cache
 from pathlib import Path
@@ -9,19 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from ssaudio.hosts.build import FOLDER
-from tests.programs import require
+from tests.programs import require, run
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 BINDINGS = ROOT / "bindings"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-
-
-def run(*command, **options):
-    """What a command printed. It must succeed."""
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @cache

@@ -60,6 +60,7 @@ int main(void) {
     ssa_clip_release(clip);
 
     FILE *file = fopen("scene.raw", "wb");
+    if (!file) abort();
     for (int tick = 0; tick < FLIGHT_TICKS; tick++) {
         ssa_vec3 position = {(float)tick / 32 - 5, 0, 2};
         check(ssa_voice_set_position(engine, hazard, &position));
@@ -72,7 +73,7 @@ int main(void) {
         check(ssa_commit(engine));
         fly(other, tick);
         check(ssa_render(engine, scene, TICK_FRAMES));
-        check(ssa_render(other, &flight[2 * tick * TICK_FRAMES], TICK_FRAMES));
+        check(ssa_render(other, &flight[(size_t)2 * tick * TICK_FRAMES], TICK_FRAMES));
         fwrite(scene, sizeof scene, 1, file);
     }
     fclose(file);

@@ -38,7 +38,7 @@ static inline float rate(choices *from) {
 
 /* A script lasts a fraction of a second, so most times must too. */
 static inline float seconds(choices *from) {
-    return number(from, 0, 0, one_in(from, 8) ? SSA_MAX_SECONDS : 0.05f);
+    return number(from, 0, 0, one_in(from, 8) ? (float)SSA_MAX_SECONDS : 0.05f);
 }
 
 static inline ssa_vec3 place(choices *from) {

@@ -25,12 +25,13 @@ static _Thread_local bool rendering;
 
 #ifdef __linux__
 static atomic_long live;
-static long successes_left = -1;
+static long until_failure = -1;
 
 long live_allocations(void) { return live; }
-void fail_allocation(long successes_first) { successes_left = successes_first; }
+void fail_allocation(long successes_first) {
+    until_failure = successes_first < 0 ? -1 : successes_first + 1;
+}
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
 void *__real_malloc(size_t size);
 void __real_free(void *memory);
 
@@ -38,7 +39,8 @@ void __real_free(void *memory);
 void *__wrap_malloc(size_t size) {
     enum { POISONED_BYTES = 1 << 17 };
     CHECK(!rendering);
-    if (successes_left >= 0 && successes_left-- == 0) return NULL;
+    if (until_failure >= 0) until_failure--;
+    if (until_failure == 0) return NULL;
     void *memory = __real_malloc(size);
     CHECK(memory);
     live++;
@@ -55,7 +57,6 @@ void __wrap_free(void *memory) {
     live -= memory != NULL;
     __real_free(memory);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
 #endif
 
 void render(ssa_engine *engine, float *out, uint32_t frames) {

@@ -205,7 +205,7 @@ static void refuse_amount(float bad) {
     bus.name[0] = 'a';
     bus.lookahead = bad;
     GIVES(SSA_ERROR_BUS_CONFIG, ssa_add_bus(engine, &bus, NULL));
-    ssa_mix mix;
+    ssa_mix mix = plain_mix();
     ssa_config config = test_config(&mix);
     for (size_t at = 0; at < offsetof(ssa_tuning, reserved); at += sizeof bad) {
         mix = plain_mix();
