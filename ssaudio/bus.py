@@ -29,7 +29,7 @@ class Bus:
         """Glides any numbers of the strip, named as in `Strip`: `set(cutoff=800, fade=0.5)`."""
         for name, value in settings.items():
             checked_param(self.name, name, value)
-        with self._control:
+        with self._control.batch():
             for name, value in settings.items():
                 self._write(name, value, fade)
                 self.adopt(name, fade)
@@ -46,7 +46,7 @@ class Bus:
 
     def overlay(self, setting: str, overlay: Overlay | None, fade: float) -> None:
         """Lets a bank shape a setting, which keeps its own value beneath. None takes it off."""
-        with self._control:
+        with self._control.batch():
             value = self.get(setting)
             self._overlays.pop(setting, None)
             if overlay is not None:
@@ -127,7 +127,7 @@ class Buses(Mapping[str, Bus]):
     def add(self, name: str, strip: Strip | None = None) -> Bus:
         """Adds a bus, even while the engine plays. Buses are never removed."""
         strip = strip or Strip()
-        with self._control:
+        with self._control.batch():
             config = ffi.new("ssa_bus_config *", strip.to_core(name, self._ids))
             self._control.change(repr(name), lib.ssa_add_bus, config, ffi.NULL)
             return self._register(name, strip)

@@ -1,7 +1,8 @@
 """The control side of an engine: one caller at a time, and a commit after each change."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from ssaudio.core import Struct, check, ffi, lib
 
@@ -9,7 +10,7 @@ _REPORTS_PER_POLL = 256
 
 
 class Control:
-    """Shared by an engine, its buses and its voices. As a context manager it is a batch.
+    """Shared by an engine, its buses and its voices.
 
     Once closed, `engine` is null, which the core refuses harmlessly.
     """
@@ -23,16 +24,16 @@ class Control:
         self._reports = ffi.new("ssa_voice[]", _REPORTS_PER_POLL)
         self._report_count = ffi.new("uint32_t *")
 
-    def __enter__(self) -> None:
-        self.lock.acquire()
-        self.batches += 1
-
-    def __exit__(self, *_: object) -> None:
-        try:
-            self.batches -= 1
-            self.commit()
-        finally:
-            self.lock.release()
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """A generator, as that is closed even when Ctrl-C lands at the start of `__exit__`."""
+        with self.lock:
+            self.batches += 1
+            try:
+                yield
+            finally:
+                self.batches -= 1
+                self.commit()
 
     def commit(self) -> None:
         """Needs the lock."""

@@ -197,7 +197,7 @@ class Engine(Player):
 
     @pressure.setter
     def pressure(self, pressure: float) -> None:
-        with self._control:
+        with self._control.batch():
             before = self._pressure
             self._pressure = pressure
             if self._rush is None or self._pressure == before or self.time == 0:

@@ -172,7 +172,7 @@ class Player(Scene):
                 f"not {voices.shape} and {places.shape}"
             )
         arrays = ffi.from_buffer("ssa_voice[]", voices), ffi.from_buffer("ssa_vec3[]", places)
-        with self._control:
+        with self._control.batch():
             self._control.change(places, lib.ssa_move, *arrays, len(voices))
             if self.observer is not None:
                 self.observer.moved(voices, places)
@@ -195,7 +195,7 @@ class Player(Scene):
 
     def _play_recipe(self, recipe: Recipe, arguments: dict[str, Any]) -> Voice:
         given = {k: arguments[k] for k, usual in _KEYWORDS.items() if arguments[k] is not usual}
-        with self._control:
+        with self._control.batch():
             self._control.run_endings()
             voice = recipe.start(given)
             cap = arguments["max_instances"] if voice.id else None  # 0: it did not play

@@ -76,7 +76,7 @@ class Scene:
 
     @music_cutoff.setter
     def music_cutoff(self, hz: float) -> None:
-        with self._control:
+        with self._control.batch():
             self._control.change(hz, lib.ssa_set_music_cutoff, hz)
             sweep = self._cutoff_sweep if lib.ssa_frames_rendered(self._control.engine) else 0
             self.buses["music"].adopt("cutoff", sweep)
@@ -91,4 +91,4 @@ class Scene:
 
     def batch(self) -> AbstractContextManager[None]:
         """Changes made inside reach the audio thread together. Other threads' calls wait."""
-        return self._control
+        return self._control.batch()

@@ -116,8 +116,8 @@ class Stream:
             if self._short_loop is not None:
                 return np.tile(self._short_loop, (frames // len(self._short_loop), 1))
             self._next = self._loop_start
-            self._decoder.seek(self._next)
         begin = self._next
+        self._decoder.seek(begin)  # costs nothing, and mends a read that Ctrl-C broke off
         samples = self._decoder.read(min(frames, (self._loop_end or begin + frames) - begin))
         self._next += len(samples)
         if not len(samples):
@@ -138,7 +138,6 @@ class Stream:
         if self._loop_end <= self._loop_start:
             self._refuse_loop()
         self._next = self._in_file(timeline)
-        self._decoder.seek(self._next)
 
     def _in_file(self, frame: int) -> int:
         if not self._looping or self._loop_end is None or frame < self._loop_end:

@@ -164,7 +164,7 @@ class Voice:
         self._change(self, lib.ssa_voice_set_paused, False)
 
     def seek(self, time: float) -> None:
-        with self._control:
+        with self._control.batch():
             self._seek(time)
             if self._last_pass:
                 self.end_loop()

@@ -54,7 +54,7 @@ class Desk:
 
     def install(self, bank: Bank, design: Design | None, assets: dict[str, Asset]) -> list[str]:
         """Puts a bank's new version in place at once, or with None takes it out. Gives notes."""
-        with self.control:
+        with self.control.batch():
             if self.engine.closed:
                 raise AudioError("the engine is closed")
             banks = self._banks | {bank.path: bank}
@@ -97,12 +97,12 @@ class Desk:
         self._set(name, self.parameters.checked(name, value))
 
     def set_snapshot(self, name: str, amount: float, fade: float | None) -> None:
-        with self.control:
+        with self.control.batch():
             self._mixer.set_snapshot(name, amount, fade)
 
     def hand(self, pairs: Iterable[tuple[Voice, dict[str, Value]]]) -> None:
         """Gives many voices new values in place of those that they were played with."""
-        with self.control:
+        with self.control.batch():
             voices = []
             for voice, values in pairs:
                 if type(voice) is LayeredVoice:
@@ -115,7 +115,7 @@ class Desk:
         dials.turn(self.control, voices, self.parameters.values, fade)
 
     def _set(self, name: str, value: Value | None) -> None:
-        with self.control:
+        with self.control.batch():
             if self.parameters.set(name, value):
                 self._mixer.parameter_changed(name)
                 if followers := self._followers.get(name):
@@ -133,13 +133,13 @@ class Desk:
         if name in SCENE_PARAMETERS:
             self._set(name, getattr(self.engine, name))
         elif name == "listener" and self._followers.get(DISTANCE):
-            with self.control:
+            with self.control.batch():
                 self.measure(self._followers[DISTANCE])
 
     def moved(self, ids: NDArray[np.uint64], places: NDArray[np.float32]) -> None:
         if not len(ids) or not (self._further_ids or self._followers.get(DISTANCE)):
             return
-        with self.control:
+        with self.control.batch():
             if self._further_ids:
                 self._move_further_layers(ids, places)
             if followers := self._followers.get(DISTANCE):

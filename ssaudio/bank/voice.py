@@ -77,7 +77,7 @@ class LayeredVoice(Voice):
 
     @rate.setter
     def rate(self, rate: float) -> None:
-        with self._control:
+        with self._control.batch():
             self._control.change(rate, lib.ssa_voice_set_rate, 0, rate)  # only checks it
             self._rate = rate
             self.tune(None)
@@ -88,12 +88,12 @@ class LayeredVoice(Voice):
 
     @position.setter
     def position(self, position: Vector | None) -> None:
-        with self._control:
+        with self._control.batch():
             Voice.position.fset(self, position)  # type: ignore[attr-defined]
             self._desk.measure([self])
 
     def fade_to(self, gain: float, seconds: float) -> None:
-        with self._control:
+        with self._control.batch():
             self._control.change((gain, seconds), lib.ssa_voice_set_gain, 0, gain, seconds)
             self._gain = gain
             self.fades_until = self._desk.engine.time + seconds if seconds else 0
@@ -103,12 +103,12 @@ class LayeredVoice(Voice):
         self._each(lambda voice: voice.seek(time))
 
     def stop(self, fade: float = 0) -> None:
-        with self._control:
+        with self._control.batch():
             super().stop(fade)
             self.stopped = True
 
     def stop_at(self, time: float, fade: float = 0) -> None:
-        with self._control:
+        with self._control.batch():
             self._control.change((time, fade), lib.ssa_voice_stop_at, 0, time, fade)
             self.stops_at = None if time == math.inf else (time, fade)
             lead, now = self._lead(), self.elapsed
@@ -150,14 +150,14 @@ class LayeredVoice(Voice):
             for name, value in (self.given | falloff).items()
             if value is not None or name not in FALLOFF
         }
-        with self._control:
+        with self._control.batch():
             for layer in self.layers:
                 set_falloff(layer.voice, settle(layer.part, {}, given))
             self.given = given
 
     def set_parameter(self, name: str, value: Value | None) -> None:
         value = self._desk.parameters.checked(name, value)
-        with self._control:
+        with self._control.batch():
             self.own.pop(name, None)
             if value is not None:
                 self.own[name] = value
@@ -202,12 +202,12 @@ class LayeredVoice(Voice):
             return next((layer.voice for layer in self.layers if layer.voice.playing), None)
 
     def _each(self, change: Callable[[Voice], None]) -> None:
-        with self._control:
+        with self._control.batch():
             for layer in self.layers:
                 change(layer.voice)
 
     def _change(self, given: object, function: Callable[..., int], *args: object) -> None:
-        with self._control:
+        with self._control.batch():
             for id in [layer.voice.id for layer in self.layers] or [0]:
                 self._control.change(given, function, id, *args)
 
