@@ -1,0 +1,123 @@
+"""ssaudio as its users get it: installed into a new environment, or frozen into a game."""
+
+import shutil
+import sys
+import tarfile
+import tomllib
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from packaging.requirements import Requirement
+
+from tests.programs import require, run
+from tests.test_docs import ROOT
+
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+PYTHONS = [
+    classifier.split()[-1]
+    for classifier in PYPROJECT["project"]["classifiers"]
+    if "Python :: 3." in classifier
+]
+
+
+def install(*requirements, python=sys.executable):
+    """Gives the folder of programs of a new environment, in the current folder."""
+    programs = Path("environment/bin").absolute()
+    run(python, "-m", "venv", "--without-pip", programs.parent)
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    run(*pip, "install", "--no-compile", *requirements, timeout=900)
+    return programs
+
+
+def lowest(requirements):
+    return [
+        f"{requirement.name}=={bound.version}"
+        for requirement in map(Requirement, requirements)
+        for bound in requirement.specifier
+        if bound.operator == ">="
+    ]
+
+
+def check_heard(pulse, *command):
+    with pulse.record() as recording:
+        run(*command)
+        assert np.abs(recording.samples).max() > 0.01
+
+
+def check_install(programs, first_program, pulse):
+    check_heard(pulse, programs / "python", "-W", "error", first_program)
+    run(programs / "ssaudio", "play", "--out", "music.wav")
+    assert Path("music.wav").stat().st_size > 1e6
+
+
+def check_suite(programs):
+    """On a copy, since beside the source they would import that and not the install."""
+    for name in ["tests", "examples"]:
+        shutil.copytree(ROOT / name, name)
+    shutil.copy(ROOT / "pyproject.toml", ".")
+    suite = ["tests/engine", "tests/ecs", "tests/safety", "tests/test_files.py"]
+    print(run(programs / "python", "-m", "pytest", "-q", *suite, timeout=900))
+
+
+@pytest.mark.proof
+def test_the_wheel_serves_every_python_and_has_types_and_no_c_of_the_core(wheel):
+    assert f"-cp{PYTHONS[0].replace('.', '')}-abi3-" in wheel.name
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+    assert {"ssaudio/py.typed", "_ssaudio/core.abi3.so", "_ssaudio/include/ssaudio.h"} <= {*names}
+    assert not [name for name in names if name.startswith(("ssaudio/native", "tests"))]
+
+
+@pytest.mark.proof
+def test_the_sdist_has_the_licence_and_tests_and_nothing_built(sdist):
+    with tarfile.open(sdist) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    assert {"LICENSE", "Makefile", "tests/native/main.c"} <= names
+    assert not [name for name in names if name.endswith((".so", ".o", ".pyc", ".wav"))]
+
+
+@pytest.mark.proof
+def test_the_wheel_plays_with_the_lowest_dependencies(wheel, first_program, pulse):
+    programs = install(wheel, *lowest(PYPROJECT["project"]["dependencies"]))
+    check_install(programs, first_program, pulse)
+
+
+@pytest.mark.proof
+def test_the_sdist_plays(sdist, first_program, pulse):
+    check_install(install(sdist), first_program, pulse)
+
+
+@pytest.mark.proof
+def test_a_git_url_plays(first_program, pulse):
+    require("git")
+    check_install(install(f"git+{ROOT.as_uri()}"), first_program, pulse)
+
+
+@pytest.mark.proof
+def test_a_game_frozen_with_no_flags_plays_without_its_environment(wheel, first_program, pulse):
+    programs = install(wheel, "pyinstaller")
+    run(programs / "pyinstaller", first_program)
+    shutil.rmtree(programs.parent)
+    check_heard(pulse, "dist/game/game")
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("first_program")
+def test_the_lowest_versions_build_it_and_pass_its_tests(sdist):
+    build, needs = PYPROJECT["build-system"]["requires"], PYPROJECT["project"]["dependencies"]
+    programs = install("pip", *lowest(build + needs), "hypothesis", "pytest", "scipy")
+    run(programs / "pip", "install", "--no-build-isolation", sdist)
+    check_suite(programs)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("version", [PYTHONS[0], PYTHONS[-1]])
+def test_the_one_wheel_serves_the_oldest_and_newest_python(version, wheel, first_program, pulse):
+    prefix = Path("python").absolute()
+    create = [require("micromamba"), "create", "--yes", "--channel", "conda-forge"]
+    run(*create, "--prefix", prefix, f"python={version}", "python-gil")
+    programs = install(wheel, "hypothesis", "pytest", "scipy", python=prefix / "bin/python")
+    check_install(programs, first_program, pulse)
+    check_suite(programs)
