@@ -1,6 +1,7 @@
 """The `ssaudio` command. A subcommand is a function here, and a few lines in `_parser`."""
 
 import argparse
+import contextlib
 import shlex
 import sys
 import time
@@ -10,6 +11,8 @@ from pathlib import Path
 
 import ssaudio
 from ssaudio import synth
+from ssaudio.bank import checking
+from ssaudio.bank.audition import audition
 from ssaudio.formats.source import Samples
 from ssaudio.hosts import build
 from ssaudio.wav import write_wav_blocks
@@ -19,22 +22,37 @@ _TAIL_SECONDS = 0.6  # The room rings on after the last sample.
 _INTERRUPTED = 130
 
 
-def play(file: Path | None, warp: bool, out: Path | None, device: str | None) -> None:
-    """Play a file, or generated music, through the game's mix."""
-    if file and out and out.exists() and out.samefile(file):
+def play(
+    file: str | None,
+    bank: Path | None,
+    settings: list[str],
+    warp: bool,
+    out: Path | None,
+    device: str | None,
+) -> None:
+    """Play a file, a bank's sound or generated music, through the game's mix."""
+    if settings and not bank:
+        raise ValueError("--set needs --bank")
+    if file and not bank and out and out.exists() and out.samefile(file):
         raise ValueError(f"--out would overwrite {file}")
     is_live = out is None and (device is not None or bool(ssaudio.devices()))
     with ssaudio.start(device=device) if is_live else ssaudio.Engine() as engine:
         engine.music_cutoff = ssaudio.GAMEPLAY_CUTOFF
         engine.warp = float(warp)
-        voice = engine.music.play(file or synth.music(), loop=False)
+        if bank:
+            voice = audition(engine, bank, file, settings, out)
+        else:
+            voice = engine.music.play(file or synth.music(), loop=False)
         if out:
             write_wav_blocks(out, _render(engine, voice), engine.sample_rate)
             print(f"Wrote {out} ({engine.time:.1f} s)")
         elif is_live:
             print(f"Playing {file or 'generated music'}. Ctrl-C stops it.", flush=True)
-            while voice.playing:
-                time.sleep(_BLOCK_SECONDS)
+            with warnings.catch_warnings() if bank else contextlib.nullcontext():
+                if bank:  # a designer needs to hear of a broken save now, and not at the end
+                    warnings.showwarning = lambda message, *_: _report(message)
+                while voice.playing:
+                    time.sleep(_BLOCK_SECONDS)
             time.sleep(_TAIL_SECONDS)
         else:
             _report("there is no sound device to play on; --out FILE.wav writes a file instead")
@@ -48,6 +66,14 @@ def devices() -> None:
         print(f"{device.name}: {device.sample_rate} Hz, {device.channels} channels{default}")
     if not found:
         print("There is no sound device.")
+
+
+def check(bank: Path) -> None:
+    """List every mistake in a sound bank."""
+    if mistakes := checking.check(bank):
+        print(*mistakes, sep="\n")
+        raise ValueError(f"{len(mistakes)} mistake{'s' * (len(mistakes) > 1)} in {bank}")
+    print(f"{bank} has no mistakes.")
 
 
 def config(cflags: bool, libs: bool, libdir: bool) -> None:
@@ -95,7 +121,16 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add(play)
     command.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="WAV, AIFF, FLAC, MP3 or Ogg Vorbis"
+        "file", nargs="?", metavar="FILE", help="WAV, AIFF, FLAC, MP3, Vorbis, or a name in BANK"
+    )
+    command.add_argument("--bank", type=Path, help="a sound bank, which is reloaded as you save it")
+    command.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        dest="settings",
+        metavar="NAME=VALUE",
+        help="one of the bank's parameters or snapshots",
     )
     command.add_argument("--warp", action="store_true", help="as heard inside a warp puddle")
     target = command.add_mutually_exclusive_group()
@@ -103,6 +138,7 @@ def _parser() -> argparse.ArgumentParser:
     target.add_argument("--device", metavar="NAME", help="a device's name, or part of it")
 
     add(devices)
+    add(check).add_argument("bank", type=Path, metavar="BANK", help="a TOML file")
 
     command = add(config)
     command.add_argument("--cflags", action="store_true", help="the flags to compile")

@@ -1,10 +1,11 @@
 """A bank's life in an engine: loaded, reloaded and unloaded."""
 
 import contextlib
-import threading
+import itertools
 import warnings
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ssaudio.bank.assets import Asset
 from ssaudio.bank.checking import check_audio
@@ -30,11 +31,13 @@ class Bank:
         """How many times it has been read again with success."""
         self.error: Exception | None = None
         """Why the last reload failed, if it did."""
+        self.loaded = False
         self._desk = desk
-        self._reading = threading.RLock()  # not the engine's lock, so the game goes on meanwhile
+        self._reads = itertools.count(1)
+        self._newest_read = 0
         self._stamps: dict[str, Stamp] = {}
         self._watcher: Watcher | None = None
-        self._loaded = self._preloads = self._watches = False
+        self._preloads = self._watches = False
 
     @property
     def sounds(self) -> list[str]:
@@ -45,89 +48,86 @@ class Bank:
         return list(self.design.snapshots)
 
     def open(self, preload: bool, watch: bool) -> None:
-        with self._reading:
-            self._preloads |= preload
-            self._watches |= watch
-            self._read()
-            if self._watches and self._watcher is None:
-                self._watcher = Watcher(self._stamps, self._reload_after_save)
+        self._preloads |= preload
+        self._watches |= watch
+        self._read()
+        if self._watches and self._watcher is None:
+            self._watcher = Watcher(self._stamps, self._reload_after_save)
 
     def preload(self, *names: str) -> None:
         """Decodes the named sounds' files, or all, apart from those that are streamed."""
-        with self._reading:
-            design = self.design
-            sounds = [choose("sound", name, design.sounds) for name in names or design.sounds]
-            for take in _kept_in_memory(design, sounds):
-                self.assets[take].clip()
+        with self._desk.control.lock:
+            design, assets = self.design, self.assets
+        sounds = [choose("sound", name, design.sounds) for name in names or design.sounds]
+        for take in _takes(design, sounds, lambda options: not options.get("stream")):
+            assets[take].clip()
 
     def reload(self) -> None:
         """Reads the bank again. If that raises, the last good one plays on."""
-        with self._reading:
-            if not self._loaded:
-                raise AudioError(f"{self.path} has been unloaded")
-            try:
-                self._read()
-            except (AudioError, OSError) as error:
-                self.error = error
-                raise
-            finally:
-                if self._watcher:
-                    self._watcher.stamps = self._stamps
+        if not self.loaded:
+            raise AudioError(f"{self.path} has been unloaded")
+        try:
+            self._read()
+        except (AudioError, OSError) as error:
+            self.error = error
+            raise
+        finally:
+            if self._watcher:
+                self._watcher.stamps = self._stamps
 
     def unload(self) -> None:
         """Takes away its names and its say in the mix. Its loops stop, and its buses stay."""
-        with self._reading:
-            if self._loaded:
+        with self._desk.control:
+            if self.loaded:
                 self._desk.install(self, None, {})
             self.close()
 
     def close(self) -> None:
-        self._loaded = False
-        self.assets = {}
+        self.loaded, self.assets, self._newest_read = False, {}, next(self._reads)
         if self._watcher:
             self._watcher.stop()
 
     def _read(self) -> None:
-        finder = Finder(self.path.parent)
-        self._stamps = self._stamps | {str(self.path): stamp(str(self.path))}
+        """Takes the engine's lock only at the end, so that the game goes on meanwhile."""
+        this_read, old, finder = next(self._reads), self.assets, Finder(self.path.parent)
+        own_stamp = {str(self.path): stamp(str(self.path))}
+        self._stamps = self._stamps | own_stamp
         design, mistakes = read(self.path, list(self._desk.engine.buses), finder)
-        sounds = list(design.sounds.values())
-        takes = dict.fromkeys(take for sound, _ in design.leaves(*sounds) for take in sound.takes)
-        assets = {
-            take: self.assets[take].latest() if take in self.assets else Asset(take)
-            for take in takes
-        }
-        self._stamps = {
-            str(self.path): self._stamps[str(self.path)],
-            **finder.folders,
-            **{take: asset.stamp for take, asset in assets.items() if asset.is_file},
-        }
-        in_memory = _kept_in_memory(design, sounds) if self._preloads else {}
-        with_loop_points = {
-            take
-            for sound, options in design.leaves(*sounds)
-            if "loop_start" in options or "loop_end" in options
-            for take in sound.takes
-        }
-
-        def prepare(take: str) -> float:
-            asset, old = assets[take], self.assets.get(take)
-            if self._watches:
-                asset.hold()
-            if take in in_memory or (old and old.decoded):
-                return asset.clip().duration
-            if self._loaded and asset is not old:
-                return asset.verify()
-            return asset.duration() if take in with_loop_points else float("inf")
-
-        check_audio(design, mistakes, prepare)
+        takes = _takes(design, design.sounds.values(), lambda _: True)
+        assets = {take: old[take].latest() if take in old else Asset(take) for take in takes}
+        files = {take: asset.stamp for take, asset in assets.items() if asset.is_file}
+        self._stamps = own_stamp | finder.folders | files
+        check_audio(design, mistakes, self._preparer(design, assets, old))
         if mistakes:
             raise BankError(*mistakes)
-        notes = self._desk.install(self, design, assets)
-        self.reloads += self._loaded
-        self._loaded, self.error = True, None
+        with self._desk.control:
+            if this_read < self._newest_read:  # another thread has overtaken this one
+                return
+            reloads = self.reloads + self.loaded
+            notes = self._desk.install(self, design, assets)
+            self._newest_read, self.reloads, self.error = this_read, reloads, None
         for note in notes:
             self._warn(f"{self.path}: {note}")
+
+    def _preparer(
+        self, design: Design, assets: dict[str, Asset], old: dict[str, Asset]
+    ) -> Callable[[str], float]:
+        """A first load opens as few files as it can. A reload makes sure of each that is new."""
+        sounds = design.sounds.values()
+        in_memory = _takes(design, sounds, lambda o: self._preloads and not o.get("stream"))
+        looped = _takes(design, sounds, lambda o: "loop_start" in o or "loop_end" in o)
+
+        def prepare(take: str) -> float:
+            asset = assets[take]
+            if self._watches:
+                asset.hold()
+            if take in in_memory or (take in old and old[take].decoded):
+                return asset.clip().duration
+            if self.loaded and asset is not old.get(take):
+                return asset.verify()
+            return asset.duration() if take in looped else float("inf")
+
+        return prepare
 
     def _reload_after_save(self) -> None:
         with contextlib.suppress(AudioWarning):  # a filter may raise it, but watching goes on
@@ -135,7 +135,7 @@ class Bank:
             try:
                 self.reload()
             except (AudioError, OSError) as error:
-                if self._loaded and str(error) != before:
+                if self.loaded and str(error) != before:
                     self._warn(f"the last good bank plays on:\n{error}")
 
     def _warn(self, message: str) -> None:
@@ -146,6 +146,8 @@ class Bank:
         return f"<Bank {str(self.path)!r}, {len(self.design.sounds)} sounds>"
 
 
-def _kept_in_memory(design: Design, sounds: list[Sound]) -> dict[str, None]:
-    leaves = [sound for sound, options in design.leaves(*sounds) if not options.get("stream")]
+def _takes(
+    design: Design, sounds: Iterable[Sound], wanted: Callable[[dict[str, Any]], bool]
+) -> dict[str, None]:
+    leaves = [sound for sound, options in design.leaves(*sounds) if wanted(options)]
     return dict.fromkeys(take for sound in leaves for take in sound.takes)

@@ -90,6 +90,12 @@ class Design:
     ducks: list[Duck] = field(default_factory=list)
     snapshots: dict[str, Snapshot] = field(default_factory=dict)
     curved: set[str] = field(default_factory=set)  # the parameters that have to be numbers
+    switches: list[Sound] = field(default_factory=list)
+
+    @property
+    def followed(self) -> set[str]:
+        """Every parameter that a curve or a switch follows."""
+        return self.curved | {sound.switch for sound in self.switches if sound.switch}
 
     def resolve(self, child: Sound | str) -> Sound:
         return self.sounds[child] if isinstance(child, str) else child

@@ -65,6 +65,7 @@ class Desk:
             self._mixer.check_room(designs)
             notes = self._mixer.add_buses(latest)
             self._banks, bank.design, bank.assets = banks, latest, assets
+            bank.loaded = design is not None
             self._name_sounds()
             self.parameters.declare(designs)
             self._mixer.install(designs)
@@ -83,7 +84,10 @@ class Desk:
     def _name_sounds(self) -> None:
         """A name that the game has since given to a sound of its own is left to it."""
         sounds, before = self.engine.sounds, self._named
-        homes = {name: bank for bank in self._banks.values() for name in bank.design.sounds}
+        # A name that an edit has dropped stays, in silence, since the game may still play it.
+        banks = self._banks.values()
+        homes = {name: old.bank for name, old in before.items() if old.bank in banks}
+        homes |= {name: bank for bank in banks for name in bank.design.sounds}
         self._named = {name: BankSound(self, bank, name) for name, bank in homes.items()}
         for name in before | self._named:
             if name not in before or sounds.get(name) is before[name]:

@@ -5,17 +5,21 @@ import unicodedata
 from bisect import bisect_left
 from fnmatch import fnmatchcase
 from pathlib import Path
+from stat import S_ISDIR
 from typing import TypeAlias
 
-Stamp: TypeAlias = tuple[int, int, int] | None
+Stamp: TypeAlias = tuple[int, int, int] | frozenset[str] | None
 
 AUDIO_SUFFIXES = (".wav", ".wave", ".aif", ".aiff", ".aifc", ".flac", ".mp3", ".ogg", ".oga")
 
 
 def stamp(path: str) -> Stamp:
-    """Differs after a save."""
+    """Differs after a file is saved, or after a folder gains or loses audio or another folder."""
     try:
         status = os.stat(path)  # noqa: PTH116  (called for every file, several times a second)
+        if S_ISDIR(status.st_mode):  # its own time would also move with every log and swap file
+            names = os.listdir(path)  # noqa: PTH208
+            return frozenset(n for n in names if "." not in n or n.lower().endswith(AUDIO_SUFFIXES))
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino

@@ -16,7 +16,7 @@ from ssaudio.bank.curve_reader import (
     read_curve,
     read_curves,
 )
-from ssaudio.bank.design import MEASURED_PARAMETERS, BusDesign, Design, Snapshot, Sound, Value
+from ssaudio.bank.design import MEASURED_PARAMETERS, BusDesign, Design, Snapshot, Value
 from ssaudio.bank.files import Finder
 from ssaudio.bank.sound_reader import SoundReader
 from ssaudio.bank.table import Mistakes, Table, is_number, present, shown
@@ -38,13 +38,12 @@ def read(path: Path, buses: Collection[str], finder: Finder) -> tuple[Design, Mi
     design = Design(path)
     known = list(dict.fromkeys([*buses, *bank.table("buses").values]))
     inputs = [name for name in known if name != "limiter"]  # it takes only the glue
-    sounds = SoundReader(bank, design, inputs, finder)
-    sounds.read()
+    SoundReader(bank, design, inputs, finder).read()
     _read_buses(bank, design, buses, inputs)
     _read_ducks(bank, design, known)
     for name, table in bank.tables("snapshots"):
         design.snapshots[name] = _snapshot(table, known, design.curved)
-    _read_parameters(bank.table("parameters"), design, sounds.switches)
+    _read_parameters(bank.table("parameters"), design)
     bank.mistakes[:] = dict.fromkeys(bank.mistakes)
     return design, bank.mistakes
 
@@ -157,7 +156,7 @@ def _snapshot(table: Table, known: list[str], curved: set[str]) -> Snapshot:
     return Snapshot(buses, fade, fade if fade_out is None else fade_out, curve)
 
 
-def _read_parameters(table: Table, design: Design, switches: list[Sound]) -> None:
+def _read_parameters(table: Table, design: Design) -> None:
     for name, value in table.values.items():
         is_numeric = isinstance(value, bool) or is_number(value, -FARTHEST, FARTHEST)
         if name in MEASURED_PARAMETERS:
@@ -168,7 +167,7 @@ def _read_parameters(table: Table, design: Design, switches: list[Sound]) -> Non
             table.expected(name, "its default: a number, or a name in quotes")
         else:
             design.parameters[name] = value
-    for sound in switches:
+    for sound in design.switches:
         if sound.switch in design.parameters and sound.children:
             case = case_name(design.parameters[sound.switch])
             if case not in sound.children and DEFAULT_CASE not in sound.children:

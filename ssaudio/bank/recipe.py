@@ -1,15 +1,15 @@
 """Starts a bank's sounds, and keeps those that play in line with the bank and its switches."""
 
+import warnings
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ssaudio.bank.design import Sound
 from ssaudio.bank.dials import Dial
 from ssaudio.bank.plan import Part, Route, settle
 from ssaudio.bank.voice import Layer, LayeredVoice, set_falloff
 from ssaudio.clip import Clip
 from ssaudio.core import lib
-from ssaudio.errors import AudioError
+from ssaudio.errors import AudioError, AudioWarning
 from ssaudio.meter import NOTICE
 from ssaudio.sounds import Recipe
 from ssaudio.voice import Voice
@@ -30,15 +30,15 @@ class BankSound(Recipe):
     def __init__(self, desk: "Desk", bank: "Bank", name: str, music: bool = False) -> None:
         self.bank, self.name = bank, name
         self._desk, self._music = desk, music
-        sound = bank.design.sounds[name]
-        self.sync, self.crossfade = sound.sync, sound.crossfade
+        if sound := bank.design.sounds.get(name):
+            self.sync, self.crossfade = sound.sync, sound.crossfade
 
     def as_music(self) -> Recipe:
         return BankSound(self._desk, self.bank, self.name, music=True)
 
     def preload(self) -> Clip:
         self.bank.preload(self.name)
-        first, _ = next(self.bank.design.leaves(self._sound()))
+        first, _ = next(self.bank.design.leaves(self.bank.design.sounds[self.name]))
         return self.bank.assets[first.takes[0]].clip()
 
     def start(self, given: dict[str, Any]) -> Voice:
@@ -54,7 +54,11 @@ class BankSound(Recipe):
         desk.control.change(voice.gain, lib.ssa_voice_set_gain, 0, voice.gain, 0)  # only checks
         desk.control.change(voice.rate, lib.ssa_voice_set_rate, 0, voice.rate)
         voice.values = voice.inherited = parameters
-        voice.plan.make(self.bank.design, self._sound(), voice.value_of)
+        if (sound := self.bank.design.sounds.get(self.name)) is None:
+            message = f"{self.name!r} is no longer in {self.bank.path}"
+            warnings.warn(message, AudioWarning, stacklevel=4)
+            return voice
+        voice.plan.make(self.bank.design, sound, voice.value_of)
 
         when = max(desk.engine.time, given.get("at", 0))
         cooling = desk.limits.cooling(voice, when)
@@ -78,8 +82,7 @@ class BankSound(Recipe):
         if status is None or status.stopping or voice.stopped:
             return
         if sound is None:
-            if voice.loop:
-                voice.stop(SEAM)
+            self._withdraw(voice)
             return
         before, now = voice.plan.parts, voice.elapsed
         voice.plan.make(self.bank.design, sound, voice.value_of)
@@ -102,8 +105,8 @@ class BankSound(Recipe):
                 set_falloff(old.voice, options)
                 old.voice.set_priority(options.get("priority", 0))
             elif old or options.get("loop") or route not in before:
-                own_pace = old and not on_the_beat and status.started
-                new = self._add_layer(voice, route, part, options, timing | _beside(old, own_pace))
+                place = _beside(old) if old and status.started and not on_the_beat else {}
+                new = self._add_layer(voice, route, part, options, timing | place)
                 new.voice.position = position
         for layer in current.values():
             layer.leaving = True
@@ -116,10 +119,14 @@ class BankSound(Recipe):
         if voice.stops_at:
             voice.stop_at(*voice.stops_at)
 
-    def _sound(self) -> Sound:
-        if not self.bank.assets or self.name not in self.bank.design.sounds:
-            raise AudioError(f"{self.name!r} is no longer in {self.bank.path}")
-        return self.bank.design.sounds[self.name]
+    def _withdraw(self, voice: LayeredVoice) -> None:
+        """A loop keeps time in silence, in case the next edit brings its sound back."""
+        if voice.loop and self.bank.loaded:
+            for layer in voice.layers:
+                layer.part.gain = 0
+            voice.tune(SEAM)
+        elif voice.loop:
+            voice.stop(SEAM)
 
     def _options(self, voice: LayeredVoice, part: Part) -> dict[str, Any]:
         defaults: dict[str, Any] = {"stream": self._music}
@@ -164,10 +171,8 @@ def _delayed(options: dict[str, Any], part: Part, when: float) -> dict[str, Any]
     return {"at": when + part.delay}
 
 
-def _beside(old: Layer | None, own_pace: object) -> dict[str, Any]:
+def _beside(old: Layer) -> dict[str, Any]:
     """A layer may run at a rate of its own, so one that replaces it starts from its place."""
-    if old is None or not own_pace:
-        return {}
     place = old.voice.elapsed
     return {"after": old.voice, "after_time": place, "start": place}
 

@@ -30,7 +30,6 @@ class SoundReader:
         self._design, self._buses, self._finder = design, buses, finder
         self._mistakes = bank.mistakes
         self._sizes: dict[str, tuple[int, int]] = {}
-        self.switches: list[Sound] = []
 
     def read(self) -> None:
         for name in self._all.values:
@@ -103,7 +102,7 @@ class SoundReader:
             if sound.switch in MEASURED_PARAMETERS:
                 table.fault("switch", f"{sound.switch} is a measure, not a name: use a curve")
             children |= {name: (cases.key_of(name), case) for name, case in cases.values.items()}
-            self.switches.append(sound)
+            self._design.switches.append(sound)
         for name, (key, value) in children.items():
             if (child := self._child(key, value, depth)) is not None:
                 sound.children[name] = child

@@ -1,0 +1,54 @@
+"""Plays one of a bank's sounds by itself, for the `ssaudio play` command."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ssaudio.bank.design import DISTANCE, SCENE_PARAMETERS, Value
+from ssaudio.bank.table import Mistakes, shown
+from ssaudio.engine import Engine
+from ssaudio.voice import Voice
+
+
+def audition(
+    engine: Engine, path: Path, name: str | None, settings: Iterable[str], out: Path | None
+) -> Voice:
+    """`settings` are NAME=VALUE, for a parameter or a snapshot.
+
+    With a device, a loop goes on and follows each save. For `out`, it plays once.
+    """
+    bank = engine.load_bank(path, watch=engine.started)
+    if name is None or name not in bank.sounds:
+        problem = "name one of its sounds" if name is None else f"there is no sound {shown(name)}"
+        hint = Mistakes(path).nearest(name or "", bank.sounds) or f": {', '.join(bank.sounds)}"
+        raise ValueError(f"{path}: {problem}{hint}")
+    sources = [path, *(Path(asset.take) for asset in bank.assets.values() if asset.is_file)]
+    if out and out.exists() and any(map(out.samefile, sources)):
+        raise ValueError(f"--out would overwrite {out}, which is part of the bank")
+
+    known = [*bank.design.followed, *bank.snapshots, *SCENE_PARAMETERS, DISTANCE]
+    position = None
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        if not equals or key not in known:
+            names = ", ".join(sorted(set(known)))
+            raise ValueError(f"--set takes NAME=VALUE for one of {names} (got {setting!r})")
+        if key in bank.snapshots:
+            engine.set_snapshot(key, float(text), fade=0)
+        elif key in SCENE_PARAMETERS:
+            setattr(engine, key, float(text))
+        elif key == DISTANCE:
+            position = 0, 0, -float(text)
+        else:
+            engine.set_parameter(key, _value(text))
+    is_track = bank.design.sounds[name].meter is not None and position is None
+    voice = engine.music.play(name) if is_track else engine.play(name, position=position)
+    if not engine.started:
+        voice.end_loop()
+    return voice
+
+
+def _value(text: str) -> Value:
+    try:
+        return float(text)
+    except ValueError:
+        return text
