@@ -13,6 +13,7 @@ import ssaudio
 from ssaudio import ecs
 
 REWARDS = ("Faster guns", "Stronger drive", "Extra shield")
+NEAR = 200  # pixels; a drone within this is a fight
 
 
 class Game:
@@ -30,7 +31,7 @@ class Game:
 
         self.at, self.warp = Position(WIDTH / 2, HEIGHT / 2), ecs.WarpState()
         self.player = esper.create_entity(
-            self.at, Velocity(), ecs.Listener(), self.warp, self.sounds.thruster
+            self.at, Velocity(), ecs.Listener(), self.warp, *self.sounds.ship
         )
         self.held: set[int] = set()
         self.dragged: str | None = None
@@ -91,7 +92,14 @@ class Game:
         self.ship.turn = (pygame.K_RIGHT in held) - (pygame.K_LEFT in held)
         self.ship.thrusting = pygame.K_UP in held
         self.ship.firing = pygame.K_SPACE in held
-        self.sounds.follow(self.ship.throttle, self.wave, choosing=self.choice is not None)
+        drones = (at for _, (at, _) in esper.get_components(Position, Drone))
+        self.sounds.follow(
+            throttle=self.ship.throttle,
+            shields=self.ship.shields,
+            wave=self.wave,
+            fighting=self.ship.firing or any(self.at.distance_to(at) < NEAR for at in drones),
+            choosing=self.choice is not None,
+        )
 
         esper.process(dt)  # the game's systems, then ssaudio's
 

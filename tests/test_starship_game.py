@@ -12,6 +12,7 @@ from starship import screen, world
 from starship_game import Game
 
 import ssaudio
+from ssaudio import synth
 from tests.test_examples import EXAMPLES, HEARD_DB, RATE, level_db
 
 
@@ -136,3 +137,35 @@ starship_game.main()
     game = request.getfixturevalue("game")
     assert game.audio.volumes.muted
     assert not play(game, 0.5).any()
+
+
+def drums_against_bass(heard, start):
+    """Fits the four stems, from `start` seconds in, to what was heard."""
+    stems = {}
+    for name, clip in synth.stems().items():
+        with ssaudio.Engine() as engine:
+            engine.music_cutoff = ssaudio.GAMEPLAY_CUTOFF
+            engine.music.play(clip)
+            stems[name] = engine.render(start * RATE + len(heard))[-len(heard) :].ravel()
+    gains = np.linalg.lstsq(np.stack(list(stems.values()), axis=1), heard.ravel(), rcond=None)[0]
+    fitted = dict(zip(stems, gains, strict=True))
+    return fitted["drums"] / fitted["bass"]
+
+
+def test_the_music_gains_its_drums_in_a_fight(game):
+    drag(game, "sfx", to=-1)
+    assert drums_against_bass(play(game, 1), 0) == pytest.approx(0, abs=0.1)
+    press(game, pygame.K_SPACE)
+    play(game, 1)
+    assert drums_against_bass(play(game, 1), 2) == pytest.approx(1, abs=0.15)
+
+
+def test_the_music_changes_on_the_bar(game):
+    drag(game, "sfx", to=-1)
+    play(game, 0.5)
+    game.choice = 1
+    theme = game.audio.engine.music.voice
+    before, after = play(game, 1.5), play(game, 1)
+    assert not theme.playing
+    assert game.audio.engine.music.bar == pytest.approx(0.5, abs=0.002)
+    assert level_db(before[-RATE // 2 :], 40, 70) > level_db(after[RATE // 2 :], 40, 70) + 20
