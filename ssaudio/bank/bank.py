@@ -77,7 +77,7 @@ class Bank:
 
     def unload(self) -> None:
         """Takes away its names and its say in the mix. Its loops stop, and its buses stay."""
-        with self._desk.control:
+        with self._desk.control.batch():
             if self.loaded:
                 self._desk.install(self, None, {})
             self.close()
@@ -100,7 +100,7 @@ class Bank:
         check_audio(design, mistakes, self._preparer(design, assets, old))
         if mistakes:
             raise BankError(*mistakes)
-        with self._desk.control:
+        with self._desk.control.batch():
             if this_read < self._newest_read:  # another thread has overtaken this one
                 return
             reloads = self.reloads + self.loaded
