@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -19,12 +20,9 @@ class Hook(list[Callable[..., object]]):
         many = functions if isinstance(functions, list | tuple) else [functions]
         self[:] = [_checked(function) for function in many if function is not None]
 
-    def fire(self, entity: int | None) -> None:
-        for function in list(self):
-            if _takes_an_argument(function):
-                function(entity)
-            else:
-                function()
+    def calls(self, entity: int | None) -> list[Callable[[], object]]:
+        """One for each function, so that one that raises does not cost the others their turn."""
+        return [partial(f, entity) if _takes_an_argument(f) else f for f in self]
 
 
 def _checked(function: F) -> F:

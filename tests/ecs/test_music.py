@@ -241,3 +241,26 @@ def test_a_started_engine_goes_by_the_wall_clock(game, ship, monkeypatch):
     now[0] += 0.125
     esper.process(5)
     assert game.engine.warp == 0.5
+
+
+@pytest.mark.parametrize("how", ["deleted", "id reused"])
+def test_an_exit_hook_can_play_on_a_ship_that_went_while_in_a_puddle(game, how):
+    ship = esper.create_entity(Position(), Listener(), WarpState())
+    esper.create_entity(Position(), WarpPuddle(5))
+    game.audio.on_warp_exit = lambda entity: game.audio.play(tone(500), entity=entity)
+    game.run(0.1)
+    if how == "deleted":
+        esper.delete_entity(ship)
+    else:
+        esper.clear_database()
+        assert esper.create_entity(Position(900, 0)) == ship
+    assert level(game.hear(), 500, 0) == pytest.approx(1, rel=0.01)
+
+
+def test_a_hook_that_raises_does_not_cost_the_others_their_turn(game, ship, events):
+    game.audio.on_warp_enter.insert(0, lambda: 1 / 0)
+    state_of(ship).inside = True
+    with pytest.raises(ZeroDivisionError):
+        game.run(0.01)
+    assert pitch(game.hear()) == pytest.approx(800, abs=1)
+    assert events == ["enter"]

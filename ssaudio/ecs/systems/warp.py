@@ -1,7 +1,6 @@
 """Puddles write `inside`, `inside` tweens `intensity`, and `intensity` warps the music."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from ssaudio.ecs.hooks import Hook
 from ssaudio.ecs.memory import Memory
 from ssaudio.ecs.stage import Knob, System
 from ssaudio.ecs.tracker import Tracker, distances
-from ssaudio.ecs.world import Table
+from ssaudio.ecs.world import NO_ROW, Table
 
 
 @dataclass(slots=True)
@@ -40,6 +39,7 @@ class WarpSystem(System):
         self._elsewhere = Memory[_Flight]()
         self._warp = Knob(stage, "warp", 0)
         self._warped: int | None = None  # the entity whose entry was last announced
+        self._warped_row = NO_ROW
 
     def step(self) -> None:
         for entity, old, new in self._states.changes():
@@ -101,8 +101,11 @@ class WarpSystem(System):
         flight = None if entity is None else self._flights[entity]
         self._warp.turn(flight.intensity if flight else None, entity, WarpState)
         inside = flight is not None and flight.inside
+        world = self.stage.world
         if inside and self._warped is None:
-            self.stage.after_tick.append(partial(self.on_enter.fire, entity))
+            self.stage.after_tick += self.on_enter.calls(entity)
         elif not inside and self._warped is not None:
-            self.stage.after_tick.append(partial(self.on_exit.fire, self._warped))
+            still_here = world.entities.get(self._warped) is self._warped_row  # ids are reused
+            self.stage.after_tick += self.on_exit.calls(self._warped if still_here else None)
         self._warped = entity if inside else None
+        self._warped_row = world.row(self._warped)
