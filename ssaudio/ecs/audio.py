@@ -1,9 +1,10 @@
 """What a game holds: `install`, and the `Audio` that it gives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import esper
 
@@ -30,6 +31,9 @@ from ssaudio.mix import Mix
 from ssaudio.settings import Settings, settings_path
 from ssaudio.sounds import Sound
 from ssaudio.voice import Touch, Voice
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 PRIORITY = -1000  # after the game's own processors, so that a frame's moves are heard in it
 
@@ -70,6 +74,20 @@ def install(
     return audio
 
 
+def _in_this_scene(
+    method: Callable[Concatenate["Audio", P], R],
+) -> Callable[Concatenate["Audio", P], R]:
+    """A game that installs in every scene may still hold an earlier scene's `Audio`."""
+
+    @wraps(method)
+    def forward(audio: "Audio", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        here = esper.get_processor(Audio)
+        same_engine = isinstance(here, Audio) and here.engine is audio.engine
+        return method(cast(Audio, here) if same_engine else audio, *args, **kwargs)
+
+    return forward
+
+
 class Audio(esper.Processor):
     """Runs every system as one processor, so that a tick reaches the audio thread whole."""
 
@@ -95,10 +113,10 @@ class Audio(esper.Processor):
     def process(self, *args: Any, **kwargs: Any) -> None:
         self.update()
 
+    @_in_this_scene
     def update(self) -> None:
         """A tick without `esper.process`, on the current world."""
-        if self.engine.driver is not self:
-            self._take_over()
+        self._take_over()
         self.stage.tick(self.systems)
         if self._awaits_device:
             self._open_device()
@@ -111,7 +129,9 @@ class Audio(esper.Processor):
 
     def close(self) -> None:
         """Saves the settings, leaves the current world, and closes an engine that it made."""
+        self._volumes.step()
         self._stand_down()
+        self.stage.finish()
         if esper.get_processor(Audio) is self:
             esper.remove_processor(Audio)
         if self.settings is not None:
@@ -120,6 +140,7 @@ class Audio(esper.Processor):
             self.engine.close()
 
     @property
+    @_in_this_scene
     def volumes(self) -> BusVolumes:
         """The live volumes: the world's own, if it has any."""
         return self._volumes.live()
@@ -141,6 +162,7 @@ class Audio(esper.Processor):
     def on_warp_exit(self, functions: Any) -> None:
         self.warp.on_exit.assign(functions)
 
+    @_in_this_scene
     def play(
         self,
         sound: Sound,
@@ -177,6 +199,7 @@ class Audio(esper.Processor):
         self._after_sound()
         return voice
 
+    @_in_this_scene
     def collide(
         self, a: int, b: int, intensity: float = 1.0, position: Sequence[float] | None = None
     ) -> list[Voice]:
@@ -187,6 +210,7 @@ class Audio(esper.Processor):
         self._after_sound()
         return voices
 
+    @_in_this_scene
     def split(self, part: int, pieces: Iterable[int], held: int | None = None) -> None:
         """Hands what `part` had on to `pieces`, which you have made. Delete `part` afterwards.
 
@@ -197,11 +221,13 @@ class Audio(esper.Processor):
             self._catch_up()
         cutting.split(self.stage.space, self.stage.ears.point, part, list(pieces), held)
 
+    @_in_this_scene
     def touches(self, entity: int, *, hierarchy: bool = False) -> Touches:
         """The last tick's counts for a Part or a Group, or for all that is joined to it."""
         contacts = self.stage.sources.contacts
         return contacts.of_hierarchy(entity) if hierarchy else contacts.of(entity)
 
+    @_in_this_scene
     def voice(self, entity: int) -> Voice | None:
         """The voice of an entity's Emitter, Ambience or MusicTrack, or of its last one-shot."""
         for system in (self._emitters, self._ambiences, self._music):
@@ -210,6 +236,7 @@ class Audio(esper.Processor):
         shots = reversed(self.stage.sources.by_entity.get(entity, {}))
         return next((shot.voice for shot in shots if shot.voice.playing), None)
 
+    @_in_this_scene
     def explain(self, entity_or_voice: int | Voice) -> Explanation:
         """Why it is not heard, or by which routes it is and how loud."""
         entity = voice = entity_or_voice
@@ -230,6 +257,7 @@ class Audio(esper.Processor):
         for entity in entities:
             if entity is not None and not hasattr(entity, "__index__"):
                 raise TypeError(f"an entity is a number from esper.create_entity, not {entity!r}")
+        self._take_over()
         stage.world.sync()
         stage.begin()
         self._volumes.step()
@@ -258,12 +286,14 @@ class Audio(esper.Processor):
 
     def _take_over(self) -> None:
         """A game may install once for each scene, on one engine."""
-        if isinstance(self.engine.driver, Audio):
-            self.engine.driver._stand_down()
-        self.engine.driver = self
+        last, self.engine.driver = self.engine.driver, self
+        if last is not self and isinstance(last, Audio):
+            last._stand_down()
+            self._music.take_over(last._music)
+            self.stage.after_tick += last.stage.after_tick
+            last.stage.after_tick.clear()
 
     def _stand_down(self) -> None:
         with self.engine.batch():
             self.stage.world.look_away()
             self.stage.run(system for system in self.systems if system is not self._volumes)
-        self.stage.finish()

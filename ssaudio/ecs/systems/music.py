@@ -36,6 +36,11 @@ class MusicSystem(System):
         except BAD_DATA as error:
             self.stage.faults.report(self._entity, MusicTrack, error)
 
+    def take_over(self, last: "MusicSystem") -> None:
+        """The music that another system started on this engine is now this one's to change."""
+        self._track, self._asked, self._sound = last._track, last._asked, last._sound
+        self._entity, self._home = last._entity, last._home
+
     def voice(self, entity: int) -> Voice | None:
         return self.stage.engine.music.voice if entity == self._tracks.newest()[0] else None
 
