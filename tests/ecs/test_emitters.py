@@ -470,3 +470,28 @@ def test_its_own_engine_opens_the_device_at_the_first_tick_or_play(monkeypatch):
 def test_install_names_a_bad_argument(options, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         ecs.install(ssaudio.Engine(), **options)
+
+
+@pytest.mark.parametrize("kind", [Emitter, ecs.Ambience])
+def test_a_loop_that_is_given_again_every_tick_plays_on_unbroken(game, player, kind):
+    source = esper.create_entity(kind(tone(330)))
+    game.run(0.1)
+    heard = game.run(0.5, lambda: esper.add_component(source, kind(tone(330), gain=0.5)))
+    assert level(heard[RATE // 5 :], 330, LEFT) == pytest.approx(0.5, rel=0.01)
+    assert game.engine.stats.voices == 1
+
+
+def test_a_one_shot_emitter_that_is_given_again_plays_again(game, player):
+    source = esper.create_entity(Position(4, 0))
+    for _ in range(2):
+        esper.add_component(source, Emitter(tone(500, 0.25), loop=False))
+        assert game.level(500, after=0.02) == pytest.approx(0.5, rel=0.01)
+
+
+def test_a_shared_one_shot_emitter_sounds_for_a_bullet_made_as_another_goes(game, player):
+    shot = Emitter(tone(500, 0.25), loop=False)
+    first = esper.create_entity(Position(4, 0), shot)
+    game.run(0.5)
+    esper.delete_entity(first)
+    esper.create_entity(Position(4, 0), shot)
+    assert game.level(500, after=0.02) == pytest.approx(0.5, rel=0.01)

@@ -13,13 +13,6 @@ class AmbienceSystem(VoicedSystem[Ambience]):
     kind = Ambience
     fixed = ("sound", "stream")
 
-    def step(self) -> None:
-        for entity, old, new in self.table.changes():
-            if new is not None:
-                self.apply(entity, new)
-            elif old is not None:
-                self.stop(entity, self.playing.pop(entity), old)
-
     def start(self, entity: int, component: Ambience, **options: Any) -> Source:
         source = Source(entity, feel=_felt_through_a_reactor, far_felt=True)
         options |= {"loop": True, "gain": component.gain, "stream": component.stream or None}

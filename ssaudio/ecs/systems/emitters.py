@@ -31,16 +31,14 @@ class EmitterSystem(VoicedSystem[Emitter]):
         self._spent = Memory[object]()  # the scene in which a one-shot Emitter has had its turn
         self._listener: int | None = None
         self._scene: object = None
-        self._visit = 0
 
     def step(self) -> None:
         world, listener = self.stage.world, self.stage.ears.entity
-        if changes := self.table.changes():
-            self._apply_changes(changes)
+        super().step()
         if listener != self._listener:
             self._check_owner(self._listener)
             self._check_owner(listener)
-        self._listener, self._scene, self._visit = listener, world.scene, world.visit
+        self._listener, self._scene = listener, world.scene
 
         for entity, _, _ in self._hazards.changes():
             if voice := self.voice(entity):
@@ -95,45 +93,29 @@ class EmitterSystem(VoicedSystem[Emitter]):
             self.stop(entity, self.playing[entity], component)
             self.playing[entity].silence = _SUPPLY_OFF
 
-    def _apply_changes(self, changes: list[tuple[int, Emitter | None, Emitter | None]]) -> None:
-        same_scene = self._visit == self.stage.world.visit
-        gone: dict[int, tuple[int, Playing, Emitter]] = {}  # by identity; it may turn up again
-        for entity, old, new in changes:
-            self._turning.pop(entity, None)
-            if new is not None:
-                if not isinstance(new.direction, tuple | None):
-                    self._turning[entity] = new
-                if old is None:
-                    self._arrive(entity, new, gone.pop(id(new), (None, None))[1])
-                else:
-                    self._apply_unless_spent(entity, new)
-            elif old is not None:
-                playing = self.playing.pop(entity)
-                if same_scene and id(old) not in gone:
-                    gone[id(old)] = entity, playing, old
-                    continue
-                if not same_scene and not old.loop and playing.silence in (None, _SPENT):
-                    self._spent.keep(old, self._scene)
-                self.stop(entity, playing, old)
-        for entity, playing, old in gone.values():
-            self.stop(entity, playing, old)
+    def leave(self, entity: int, playing: Playing, component: Emitter) -> None:
+        self._turning.pop(entity, None)
+        new_scene = self.visit != self.stage.world.visit
+        if new_scene and not component.loop and playing.silence in (None, _SPENT):
+            self._spent.keep(component, self._scene)
 
-    def _arrive(self, entity: int, emitter: Emitter, moved: Playing | None) -> None:
-        if moved is not None and moved.source is not None:  # from another entity, as in a split
-            self.playing[entity] = moved
-            self.stage.sources.hand_over(moved.source, entity)
+    def arrive(self, entity: int, component: Emitter, moved: Playing | None) -> None:
+        if moved is not None and moved.source is not None:
             moved.source.voice.set_hazard(Hazard in self.stage.world.row(entity))
             self._check_owner(entity)
             self._feed(entity)
-        elif self._spent.take(emitter) is self.stage.world.scene:
-            self.playing[entity] = Playing(vars(emitter).copy(), silence=_SPENT)
-        self._apply_unless_spent(entity, emitter)
+        elif self._spent.take(component) is self.stage.world.scene:
+            self.playing[entity] = Playing(vars(component).copy(), silence=_SPENT)
 
-    def _apply_unless_spent(self, entity: int, emitter: Emitter) -> None:
+    def apply(self, entity: int, component: Emitter) -> None:
+        if component.direction is None or isinstance(component.direction, tuple):
+            self._turning.pop(entity, None)
+        else:
+            self._turning[entity] = component
         playing = self.playing.get(entity)
-        spent = playing and playing.silence == _SPENT and playing.fields["sound"] is emitter.sound
-        if not spent or emitter.loop:
-            self.apply(entity, emitter)
+        spent = playing and playing.silence == _SPENT and playing.fields["sound"] is component.sound
+        if not spent or component.loop:
+            super().apply(entity, component)
 
     def _check_owner(self, entity: int | None) -> None:
         """An Emitter may have become the player's own, or have ceased to be."""

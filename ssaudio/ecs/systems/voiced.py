@@ -29,6 +29,12 @@ class VoicedSystem(System, Generic[C]):
     def setup(self) -> None:
         self.table: Table[C] = Table(self.stage.world, self.kind)
         self.playing: dict[int, Playing] = {}
+        self.visit = 0
+
+    def step(self) -> None:
+        if changes := self.table.changes():
+            self._apply_changes(changes)
+        self.visit = self.stage.world.visit
 
     def voice(self, entity: int) -> Voice | None:
         playing = self.playing.get(entity)
@@ -39,6 +45,12 @@ class VoicedSystem(System, Generic[C]):
 
     def start(self, entity: int, component: C, **options: Any) -> Source:
         raise NotImplementedError
+
+    def leave(self, entity: int, playing: Playing, component: C) -> None:
+        """Told of a component that has gone, before its voice is stopped or passed on."""
+
+    def arrive(self, entity: int, component: C, moved: Playing | None) -> None:
+        """Told of a new component before it is applied, and of any voice that it takes on."""
 
     def edit(self, source: Source, component: C, name: str) -> None:
         """Applies one field to a voice that is playing."""
@@ -85,6 +97,39 @@ class VoicedSystem(System, Generic[C]):
         except BAD_DATA as error:
             source.voice.stop()
             self.stage.faults.report(entity, self.kind, error)
+
+    def _apply_changes(self, changes: list[tuple[int, C | None, C | None]]) -> None:
+        """A voice carries on if its component moves, as in a split, or its loop is given again."""
+        gone: dict[int, tuple[Playing, C]] = {}
+        taken_from: dict[int, int] = {}  # by a component's identity
+        for entity, old, new in changes:
+            if old is not None and new is not None:
+                self.apply(entity, new)
+            elif old is not None:
+                playing = self.playing.pop(entity)
+                self.leave(entity, playing, old)
+                if playing.source is None or self.visit != self.stage.world.visit:
+                    self.stop(entity, playing, old)
+                    continue
+                gone[entity] = playing, old
+                if playing.source.row.get(self.kind) is not old:  # else its entity was deleted
+                    taken_from[id(old)] = entity
+            elif new is not None:
+                giver = taken_from.get(id(new))
+                if giver not in gone and entity in gone and _same_loop(gone[entity][1], new):
+                    giver = entity
+                moved = gone.pop(giver)[0] if giver in gone else None
+                if moved is not None and moved.source is not None:
+                    self.playing[entity] = moved
+                    self.stage.sources.hand_over(moved.source, entity)
+                self.arrive(entity, new, moved)
+                self.apply(entity, new)
+        for entity, (playing, old) in gone.items():
+            self.stop(entity, playing, old)
+
+
+def _same_loop(old: C, new: C) -> bool:
+    return getattr(new, "loop", True) and not _differ(old.sound, new.sound)
 
 
 def _differ(a: object, b: object) -> bool:
