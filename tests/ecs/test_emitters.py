@@ -495,3 +495,10 @@ def test_a_shared_one_shot_emitter_sounds_for_a_bullet_made_as_another_goes(game
     esper.delete_entity(first)
     esper.create_entity(Position(4, 0), shot)
     assert game.level(500, after=0.02) == pytest.approx(0.5, rel=0.01)
+
+
+def test_an_edit_does_not_replay_a_one_shot_emitter_that_has_ended(game, player):
+    esper.create_entity(Position(4, 0), emitter := Emitter(tone(500, 0.1), loop=False))
+    game.run(0.3)
+    emitter.bus = "ui"
+    assert silent(game.run(0.1))

@@ -87,6 +87,8 @@ class EmitterSystem(VoicedSystem[Emitter]):
             (voice.pause if component.paused else voice.resume)()
 
     def restart(self, entity: int, component: Emitter, carry_on: bool = False) -> None:
+        if carry_on and not component.loop and (voice := self.voice(entity)) and not voice.playing:
+            return
         if self._is_fed(entity):
             super().restart(entity, component, carry_on)
         else:
