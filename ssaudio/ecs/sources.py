@@ -34,6 +34,7 @@ class Source:
     voice: Voice = None  # type: ignore[assignment]
     row: Row = None  # type: ignore[assignment]
     parameters: dict[str, float | str] | None = None  # given for this sound, over its entity's
+    compartment: int | None = None
     pressure: float = 1
     touch: Touch = None
 
@@ -206,8 +207,9 @@ class Sources:
         if not (source.airborne and source.located):
             return 1
         entity, row = self._holder(source, Inside)
-        compartment = self._faults.entity(entity, row.get(Inside), "compartment")
-        return self.pressures.get(compartment, self.pressures[None])
+        if Inside in row or self._world.row(source.entity):  # a Group that has gone has no Parts
+            source.compartment = self._faults.entity(entity, row.get(Inside), "compartment")
+        return self.pressures.get(source.compartment, self.pressures[None])
 
     def _feel(self, source: Source) -> None:
         if source.feel and (touch := source.feel(self.contacts, source.entity)) != source.touch:

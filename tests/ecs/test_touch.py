@@ -284,3 +284,14 @@ def test_a_bad_split_is_refused_and_changes_nothing(game):
         with pytest.raises(ValueError, match=cause):
             game.audio.split(whole, *arguments)
     assert esper.has_component(whole, Emitter)
+
+
+def test_a_groups_last_sound_stays_in_its_compartment(game, player):
+    cabin, group = esper.create_entity(ecs.Compartment()), esper.create_entity()
+    esper.add_component(player, Inside(cabin))
+    piece = part(4, Inside(cabin), group=group)
+    game.run(0.1)
+    game.audio.play(tone(500, 3), entity=group)
+    esper.delete_entity(piece)
+    esper.delete_entity(group)
+    assert game.level(500, after=2) == pytest.approx(0.5, rel=0.01)
