@@ -262,7 +262,7 @@ class Audio(esper.Processor):
         stage.begin()
         self._volumes.step()
         self._environment.catch_up()
-        self._touch.catch_up()
+        self._touch.catch_up(entities)
 
     def _is_the_players(self, entity: int | None) -> bool:
         """Even if the player's deletion is pending, so that there is no listener any more."""

@@ -84,6 +84,11 @@ class Table(Generic[C]):
                 changes.append((entity, component, component))
         return changes
 
+    @property
+    def stale(self) -> bool:
+        """Whether `changes` may have any."""
+        return self._revision != self._world.revision or bool(self._written)
+
     def newest(self) -> tuple[int, C] | tuple[None, None]:
         return next(reversed(self.components.items()), (None, None))
 

@@ -295,3 +295,11 @@ def test_a_groups_last_sound_stays_in_its_compartment(game, player):
     esper.delete_entity(piece)
     esper.delete_entity(group)
     assert game.level(500, after=2) == pytest.approx(0.5, rel=0.01)
+
+
+def test_a_sound_on_a_group_made_since_the_last_tick_has_its_place(game, player, outside):
+    outside.pressure = 1
+    game.run(0.1)
+    part(20, group=(group := esper.create_entity()))
+    game.audio.play(tone(500), entity=group)
+    assert game.level(500) == pytest.approx(0.1, rel=0.01)

@@ -1,5 +1,6 @@
 """Works out what the player touches, and which Part stands in for each Group."""
 
+from collections.abc import Iterable
 from itertools import accumulate, chain
 
 import numpy as np
@@ -25,9 +26,18 @@ class TouchSystem(System):
         self._state: object = None
         self._visit = 0
 
-    def catch_up(self) -> None:
-        """A sound between ticks goes by the last tick's touches, if this scene has had one."""
-        if self._visit != self.stage.world.visit:
+    def catch_up(self, entities: Iterable[int | None]) -> None:
+        """A sound between ticks goes by the last tick's touches, if this scene has had one.
+
+        One with no place may be on a Group that has been made since.
+        """
+        stage = self.stage
+        unplaced = any(
+            stage.space.kind not in stage.world.entities[entity]
+            for entity in entities
+            if entity in stage.world.entities and entity not in stage.sources.stand_ins
+        )
+        if self._visit != stage.world.visit or (unplaced and self._parts.stale):
             self.step()
 
     def step(self) -> None:
