@@ -24,7 +24,9 @@ class Ears:
     def update(self) -> None:
         if self._listeners.changes():
             self.entity, _ = self._listeners.newest()
-            self.row = self._world.row(self.entity)
+            before, self.row = self.row, self._world.row(self.entity)
+            if self.entity is not None and self.row is not before:
+                self.point = (0, 0, 0)  # unless it has a position
         if self._visit != self._world.visit:
             self._visit, self.compartment = self._world.visit, None
         if self.entity is None:

@@ -502,3 +502,12 @@ def test_an_edit_does_not_replay_a_one_shot_emitter_that_has_ended(game, player)
     game.run(0.3)
     emitter.bus = "ui"
     assert silent(game.run(0.1))
+
+
+def test_a_listener_with_no_position_is_at_the_origin_in_any_scene(game):
+    esper.create_entity(Position(500, 0), Listener())
+    game.run(0.1)
+    esper.clear_database()
+    esper.create_entity(Listener())
+    esper.create_entity(Position(4, 0), Emitter(tone(500)))
+    assert game.level(500) == pytest.approx(0.5, rel=0.01)
