@@ -13,6 +13,7 @@ from ssaudio.ecs.components import (
     Hazard,
     Inside,
     Joint,
+    Parameters,
     Part,
     Reactor,
 )
@@ -57,6 +58,7 @@ def mass_of(entity: int) -> float:
 
 def _inherit_place(part: int, pieces: list[int]) -> None:
     whole, inside = esper.try_component(part, Part) or Part(), esper.try_component(part, Inside)
+    parameters = esper.try_component(part, Parameters)
     for piece in pieces:
         if not esper.has_component(piece, Part):
             esper.add_component(piece, Part())
@@ -64,6 +66,8 @@ def _inherit_place(part: int, pieces: list[int]) -> None:
             own.group = whole.group
         if inside and not esper.has_component(piece, Inside):
             esper.add_component(piece, Inside(inside.compartment))
+        if parameters is not None and not esper.has_component(piece, Parameters):
+            esper.add_component(piece, Parameters(parameters))
 
 
 def _inherit_material(part: int, pieces: list[int]) -> None:

@@ -303,3 +303,11 @@ def test_a_sound_on_a_group_made_since_the_last_tick_has_its_place(game, player,
     part(20, group=(group := esper.create_entity()))
     game.audio.play(tone(500), entity=group)
     assert game.level(500) == pytest.approx(0.1, rel=0.01)
+
+
+def test_pieces_inherit_the_parameters_that_a_banks_sounds_go_by(game, player):
+    whole = part(1, ecs.Parameters(surface="metal"))
+    pieces = [part(1), part(2, ecs.Parameters(surface="glass"))]
+    game.audio.split(whole, pieces)
+    surfaces = [esper.component_for_entity(piece, ecs.Parameters)["surface"] for piece in pieces]
+    assert surfaces == ["metal", "glass"]
