@@ -10,18 +10,22 @@ from functools import partial
 from ssaudio.errors import AudioError, AudioWarning
 
 BAD_DATA = (AudioError, ArithmeticError, OSError, TypeError, ValueError)
+_ENTITIES_PER_CAUSE = 10  # every bullet may have the same missing file
 
 
 class Faults:
     def __init__(self, after_tick: deque[Callable[[], object]]) -> None:
         self._after_tick = after_tick  # a warning may be set to raise, so it waits until then
-        self._reported: set[tuple[int | None, str, str]] = set()
+        self._reported: dict[tuple[str, str], set[int | None]] = {}  # the entities, by cause
 
     def report(self, entity: int | None, kind: type, error: object) -> None:
-        key = entity, kind.__name__, str(error).partition(" (got ")[0]
-        if key not in self._reported:
-            self._reported.add(key)
+        cause = kind.__name__, str(error).partition(" (got ")[0]
+        entities = self._reported.setdefault(cause, set())
+        if entity not in entities and len(entities) < _ENTITIES_PER_CAUSE:
+            entities.add(entity)
             message = f"the {kind.__name__} of entity {entity}: {error}"
+            if len(entities) == _ENTITIES_PER_CAUSE:
+                message += "; further entities with this fault will not be reported"
             self._after_tick.append(partial(warnings.warn, message, AudioWarning))
 
     def number(self, entity: int | None, component: object, field: str) -> float | None:

@@ -511,3 +511,10 @@ def test_a_listener_with_no_position_is_at_the_origin_in_any_scene(game):
     esper.create_entity(Listener())
     esper.create_entity(Position(4, 0), Emitter(tone(500)))
     assert game.level(500) == pytest.approx(0.5, rel=0.01)
+
+
+def test_a_fault_in_every_bullet_is_reported_for_only_the_first_few(game, player):
+    with pytest.warns(AudioWarning, match="missing.wav") as caught:
+        game.run(0.3, lambda: esper.create_entity(Emitter("missing.wav")))
+    assert len(caught) == 10
+    assert "further entities" in str(caught[-1].message)
