@@ -11,7 +11,7 @@ import esper
 from ssaudio.device import native_rate
 from ssaudio.ecs import cutting
 from ssaudio.ecs.components import BusVolumes, Listener, Position
-from ssaudio.ecs.explain import Explanation, explain_voice, silent
+from ssaudio.ecs.explain import Explanation, explain_voice, notes_on_places, silent, why_voiceless
 from ssaudio.ecs.hierarchy import Touches
 from ssaudio.ecs.hooks import Hook
 from ssaudio.ecs.sources import Source, felt_directly
@@ -241,15 +241,16 @@ class Audio(esper.Processor):
         """Why it is not heard, or by which routes it is and how loud."""
         entity = voice = entity_or_voice
         if not isinstance(entity, Voice):
-            if reason := self._emitters.why_silent(entity) or self._ambiences.why_silent(entity):
-                return silent(reason)
+            for system in (self._emitters, self._ambiences, self._music):
+                if reason := system.why_silent(entity):
+                    return silent(reason)
             if (found := self.voice(entity)) is None:
                 if not esper.entity_exists(entity):
                     return silent(f"there is no entity {entity!r}")
-                return silent(f"entity {entity} had no Emitter or Ambience at the last tick")
+                return silent(why_voiceless(entity))
             voice = found
         assert isinstance(voice, Voice)
-        return explain_voice(self.engine, voice, self.stage.ears.entity is not None)
+        return explain_voice(self.engine, voice, list(notes_on_places(self.stage, voice)))
 
     def _catch_up(self, *entities: int | None) -> None:
         """Whatever a sound between ticks needs for its first frame to be right."""

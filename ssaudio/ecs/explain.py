@@ -4,6 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import Self
 
+import esper
+
+from ssaudio.ecs.components import Ambience, Emitter, MusicTrack
+from ssaudio.ecs.stage import Stage
 from ssaudio.engine import Engine
 from ssaudio.voice import Voice, VoiceStatus
 
@@ -27,7 +31,7 @@ def silent(*reasons: str) -> Explanation:
     return Explanation("silent: " + "; ".join(reasons))
 
 
-def explain_voice(engine: Engine, voice: Voice, has_listener: bool) -> Explanation:
+def explain_voice(engine: Engine, voice: Voice, notes: list[str]) -> Explanation:
     """As it will be once all glides have landed."""
     if (status := voice.status) is None:
         return silent("it has ended")
@@ -38,7 +42,6 @@ def explain_voice(engine: Engine, voice: Voice, has_listener: bool) -> Explanati
     for name, send in sends:
         if gain := send * engine.buses[name].reach * engine.buses[name].ducked:
             routes[name] = routes.get(name, 0) + gain
-    notes = [] if has_listener else ["there is no listener"]
 
     if reasons := list(_holds(engine, voice, status)):
         return silent(*reasons)
@@ -48,6 +51,32 @@ def explain_voice(engine: Engine, voice: Voice, has_listener: bool) -> Explanati
         return silent("it is virtual, as more important sounds take every voice")
     levels = " and ".join(f"{name} at {20 * math.log10(g):.0f} dB" for name, g in routes.items())
     return Explanation("; ".join([f"heard through {levels}", *notes]), routes)
+
+
+def why_voiceless(entity: int) -> str:
+    for component in esper.components_for_entity(entity):
+        for kind in (Emitter, Ambience, MusicTrack):
+            if isinstance(component, kind) and not esper.has_component(entity, kind):
+                name = type(component).__name__
+                return f"its {name} is a subclass: add it with type_alias={kind.__name__}"
+    return f"entity {entity} had no Emitter, Ambience or MusicTrack at the last tick"
+
+
+def notes_on_places(stage: Stage, voice: Voice) -> Iterator[str]:
+    """What is amiss with the positions of the listener and of the voice's entity."""
+    ears, kind = stage.ears, stage.space.kind
+    if ears.entity is None:
+        yield "there is no listener"
+    if (row := stage.sources.row_followed_by(voice)) is None:
+        return
+    for who, its in (("it", row), ("the listener", ears.row)):
+        if kind in its:
+            try:
+                stage.space.read(its[kind])
+            except ValueError as error:
+                yield f"{who} has a bad position: {error}"
+        elif its:
+            yield f"{who} has no {kind.__module__}.{kind.__name__}"
 
 
 def _holds(engine: Engine, voice: Voice, status: VoiceStatus) -> Iterator[str]:

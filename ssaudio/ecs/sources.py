@@ -135,6 +135,13 @@ class Sources:
         for source in self.by_entity.get(entity, ()):
             self._track(source)
 
+    def row_followed_by(self, voice: Voice) -> Row | None:
+        """Where a voice looks for its position, if it follows an entity."""
+        for source in self._all():
+            if source.voice is voice and source.follows:
+                return self._holder(source, self._space.kind)[1]
+        return None
+
     def begin(self) -> None:
         """Leaves the last scene's sounds where they are, and places any that awaited a listener."""
         if self._visit != self._world.visit:

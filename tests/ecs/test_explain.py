@@ -55,3 +55,37 @@ def test_a_voice_is_explained_and_so_is_a_missing_listener(game):
     assert game.audio.explain(voice) == "heard through air at 0 dB; there is no listener"
     game.run(0.2)
     assert game.audio.explain(voice) == "silent: it has ended"
+
+
+class Hum(Emitter):
+    pass
+
+
+@pytest.mark.filterwarnings("ignore::ssaudio.AudioWarning")
+@pytest.mark.parametrize(
+    ("components", "reason"),
+    [
+        ([ecs.MusicTrack("missing.ogg")], "missing.ogg"),
+        ([ecs.MusicTrack(tone(500, 0.1), loop=False)], "it has ended"),
+        ([Position(float("nan"), 0), Emitter(tone(500))], "it has a bad position"),
+        ([Hum(tone(500))], "type_alias=Emitter"),
+    ],
+)
+def test_a_component_that_makes_no_sound_is_explained(game, player, components, reason):
+    entity = esper.create_entity(*components)
+    assert silent(game.hear())
+    assert reason in game.audio.explain(entity)
+
+
+def test_a_track_that_a_newer_one_hides_is_explained(game):
+    older, newer = (esper.create_entity(ecs.MusicTrack(tone(hz))) for hz in (500, 700))
+    assert game.level(500) < 1e-5
+    assert "newer MusicTrack" in game.audio.explain(older)
+    assert game.audio.explain(newer).heard
+
+
+def test_a_position_of_a_type_that_was_not_installed_is_pointed_out(player):
+    game = Game(position=(complex, lambda at: (at.real, at.imag)))
+    source = esper.create_entity(Position(900, 0), Emitter(tone(500)))
+    assert game.level(500) > 1
+    assert "it has no builtins.complex; the listener has no" in game.audio.explain(source)

@@ -17,6 +17,7 @@ class MusicSystem(System):
         self._track: MusicTrack | None = None
         self._asked: tuple[Sound, dict[str, Any]] | None = None
         self._sound: Sound | None = None  # the last that did start
+        self._fault: str | None = None  # why the last that was asked for did not
         self._entity: int | None = None
         self._home: object = None
         self._visit = 0
@@ -34,6 +35,7 @@ class MusicSystem(System):
             elif self._track is not None and self._home is world.entities:
                 self._stop(self._track)
         except BAD_DATA as error:
+            self._fault = str(error)
             self.stage.faults.report(self._entity, MusicTrack, error)
 
     def take_over(self, last: "MusicSystem") -> None:
@@ -43,6 +45,13 @@ class MusicSystem(System):
 
     def voice(self, entity: int) -> Voice | None:
         return self.stage.engine.music.voice if entity == self._tracks.newest()[0] else None
+
+    def why_silent(self, entity: int) -> str | None:
+        if entity not in self._tracks.components:
+            return None
+        if entity != (newest := self._tracks.newest()[0]):
+            return f"entity {newest} has a newer MusicTrack"
+        return self._fault or (None if self.stage.engine.music.voice else "it has ended")
 
     def _play(self, track: MusicTrack) -> None:
         if track is not self._track:
@@ -56,7 +65,7 @@ class MusicSystem(System):
             self._asked = track.sound, options
             # A first track has nothing to cross from, and its opening is part of the music.
             music.play(track.sound, fade=fade if music.voice else 0, **options)
-            self._sound = track.sound
+            self._sound, self._fault = track.sound, None
 
     def _stop(self, track: MusicTrack) -> None:
         """Leaves alone any music that the game has since started on the engine."""
