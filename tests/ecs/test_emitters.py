@@ -518,3 +518,11 @@ def test_a_fault_in_every_bullet_is_reported_for_only_the_first_few(game, player
         game.run(0.3, lambda: esper.create_entity(Emitter("missing.wav")))
     assert len(caught) == 10
     assert "further entities" in str(caught[-1].message)
+
+
+def test_a_loop_that_was_stopped_with_its_bus_starts_when_it_is_given_again(game, player):
+    source = esper.create_entity(Position(4, 0), Emitter(tone(500)))
+    game.run(0.1)
+    game.engine.buses["game"].stop()
+    esper.add_component(source, Emitter(tone(500)))
+    assert game.level(500) == pytest.approx(0.5, rel=0.01)

@@ -116,7 +116,7 @@ class VoicedSystem(System, Generic[C]):
                     taken_from[id(old)] = entity
             elif new is not None:
                 giver = taken_from.get(id(new))
-                if giver not in gone and entity in gone and _same_loop(gone[entity][1], new):
+                if giver not in gone and entity in gone and _same_loop(gone[entity][0], new):
                     giver = entity
                 moved = gone.pop(giver)[0] if giver in gone else None
                 if moved is not None and moved.source is not None:
@@ -128,8 +128,11 @@ class VoicedSystem(System, Generic[C]):
             self.stop(entity, playing, old)
 
 
-def _same_loop(old: C, new: C) -> bool:
-    return getattr(new, "loop", True) and not _differ(old.sound, new.sound)
+def _same_loop(playing: Playing, new: Emitter | Ambience) -> bool:
+    if not getattr(new, "loop", True) or _differ(playing.fields["sound"], new.sound):
+        return False
+    status = playing.source and playing.source.voice.status
+    return status is not None and not status.stopping
 
 
 def _differ(a: object, b: object) -> bool:
