@@ -165,6 +165,7 @@ class Audio(esper.Processor):
     @_in_this_scene
     def play(
         self,
+        /,
         sound: Sound,
         entity: int | None = None,
         position: Sequence[float] | None = None,

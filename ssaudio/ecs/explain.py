@@ -54,7 +54,8 @@ def explain_voice(engine: Engine, voice: Voice, notes: list[str]) -> Explanation
 
 
 def why_voiceless(entity: int) -> str:
-    for component in esper.components_for_entity(entity):
+    components: tuple[object, ...] = esper.components_for_entity(entity)
+    for component in components:
         for kind in (Emitter, Ambience, MusicTrack):
             if isinstance(component, kind) and not esper.has_component(entity, kind):
                 name = type(component).__name__

@@ -131,7 +131,7 @@ class VoicedSystem(System, Generic[C]):
 def _same_loop(playing: Playing, new: Emitter | Ambience) -> bool:
     if not getattr(new, "loop", True) or _differ(playing.fields["sound"], new.sound):
         return False
-    status = playing.source and playing.source.voice.status
+    status = playing.source.voice.status if playing.source else None
     return status is not None and not status.stopping
 
 
