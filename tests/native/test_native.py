@@ -76,7 +76,8 @@ def test_the_fuzzer_finds_nothing(sanitized, tmp_path, effort):
     for seed in range(100):  # any bytes are a script, and long ones get furthest
         (tmp_path / str(seed)).write_bytes(random.Random(seed).randbytes(40 * seed))
     findings = f"-artifact_prefix={sanitized}/"
-    run(sanitized / "fuzzer", tmp_path, effort, findings, "-seed=1", "-timeout=60", timeout=900)
+    options = effort, findings, "-seed=1", "-timeout=60", "-verbosity=0", "-print_final_stats=1"
+    print(run("sh", "-c", '"$@" 2>&1', "-", sanitized / "fuzzer", tmp_path, *options, timeout=900))
 
 
 @pytest.mark.proof

@@ -15,6 +15,7 @@ from tests.programs import require, run
 from tests.test_docs import ROOT
 
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+TEST_NEEDS = PYPROJECT["tool"]["cibuildwheel"]["test-requires"]
 PYTHONS = [
     classifier.split()[-1]
     for classifier in PYPROJECT["project"]["classifiers"]
@@ -25,9 +26,8 @@ PYTHONS = [
 def install(*requirements, python=sys.executable):
     """Gives the folder of programs of a new environment, in the current folder."""
     programs = Path("environment/bin").absolute()
-    run(python, "-m", "venv", "--without-pip", programs.parent)
-    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-    run(*pip, "install", "--no-compile", *requirements, timeout=900)
+    run(python, "-m", "venv", programs.parent)
+    run(programs / "pip", "install", "--no-compile", *requirements, timeout=900)
     return programs
 
 
@@ -57,7 +57,7 @@ def check_suite(programs):
     for name in ["tests", "examples"]:
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "pyproject.toml", ".")
-    suite = ["tests/engine", "tests/ecs", "tests/safety", "tests/test_files.py"]
+    suite = ["tests/engine", "tests/ecs", "tests/bank", "tests/safety", "tests/test_files.py"]
     print(run(programs / "python", "-m", "pytest", "-q", *suite, timeout=900))
 
 
@@ -107,7 +107,7 @@ def test_a_game_frozen_with_no_flags_plays_without_its_environment(wheel, first_
 @pytest.mark.usefixtures("first_program")
 def test_the_lowest_versions_build_it_and_pass_its_tests(sdist):
     build, needs = PYPROJECT["build-system"]["requires"], PYPROJECT["project"]["dependencies"]
-    programs = install("pip", *lowest(build + needs), "hypothesis", "pytest", "scipy")
+    programs = install(*lowest(build + needs), *TEST_NEEDS)
     run(programs / "pip", "install", "--no-build-isolation", sdist)
     check_suite(programs)
 
@@ -117,7 +117,7 @@ def test_the_lowest_versions_build_it_and_pass_its_tests(sdist):
 def test_the_one_wheel_serves_the_oldest_and_newest_python(version, wheel, first_program, pulse):
     prefix = Path("python").absolute()
     create = [require("micromamba"), "create", "--yes", "--channel", "conda-forge"]
-    run(*create, "--prefix", prefix, f"python={version}", "python-gil")
-    programs = install(wheel, "hypothesis", "pytest", "scipy", python=prefix / "bin/python")
+    run(*create, "--prefix", prefix, f"python={version}")
+    programs = install(wheel, *TEST_NEEDS, python=prefix / "bin/python")
     check_install(programs, first_program, pulse)
     check_suite(programs)
