@@ -1,15 +1,14 @@
 """Builds the C tests in this folder with each toolchain, and runs them."""
 
 import os
-import platform
 import random
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from tests.programs import require, run
+from tests.wine import MINGW, WINDOWS, wine
 
 HERE = Path(__file__).parent
 SANITIZED = "-Werror -O1 -g -fno-sanitize-recover=all -fsanitize="
@@ -88,14 +87,8 @@ def test_the_core_passes_on_arm64_with_neon(tmp_path):
 
 
 @pytest.mark.proof
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="Wine does not emulate a CPU")
 def test_the_core_passes_as_a_windows_dll(tmp_path):
-    target = {"CMAKE_SYSTEM_NAME": "Windows", "CMAKE_SYSTEM_PROCESSOR": "AMD64"}
-    build(tmp_path, "x86_64-w64-mingw32-gcc", **target)
-    assert list(tmp_path.glob("*ssaudio.dll"))
-    wine = {"WINEPREFIX": str(tmp_path / "wine"), "WINEDEBUG": "-all"}
-    wine["WINEDLLOVERRIDES"] = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
-    try:
-        assert "passed" in run(require("wine"), tmp_path / "core_tests.exe", env=os.environ | wine)
-    finally:  # only the server of this prefix
-        subprocess.run([require("wineserver"), "--kill"], env=os.environ | wine, check=False)
+    with wine(tmp_path / "wine") as run_on_windows:
+        build(tmp_path, MINGW, **WINDOWS)
+        assert (tmp_path / "libssaudio.dll").exists()
+        assert "passed" in run_on_windows(tmp_path / "core_tests.exe")

@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 
 from tests.programs import require, run
 from tests.test_docs import ROOT
+from tests.wine import MINGW, WINDOWS, wine
 
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 TEST_NEEDS = PYPROJECT["tool"]["cibuildwheel"]["test-requires"]
@@ -31,6 +32,14 @@ def install(*requirements, python=sys.executable):
     return programs
 
 
+def conda_python(version, *options):
+    """Gives its folder, in the current one."""
+    prefix = Path("python").absolute()
+    create = [require("micromamba"), "create", "--yes", "--channel", "conda-forge", *options]
+    run(*create, "--prefix", prefix, f"python={version}")
+    return prefix
+
+
 def lowest(requirements):
     return [
         f"{requirement.name}=={bound.version}"
@@ -40,7 +49,7 @@ def lowest(requirements):
     ]
 
 
-def check_heard(pulse, *command):
+def check_heard(pulse, *command, run=run):
     with pulse.record() as recording:
         run(*command)
         assert np.abs(recording.samples).max() > 0.01
@@ -52,13 +61,13 @@ def check_install(programs, first_program, pulse):
     assert Path("music.wav").stat().st_size > 1e6
 
 
-def check_suite(programs):
+def check_suite(python, *more, run=run):
     """On a copy, since beside the source they would import that and not the install."""
     for name in ["tests", "examples"]:
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "pyproject.toml", ".")
-    suite = ["tests/engine", "tests/ecs", "tests/bank", "tests/safety", "tests/test_files.py"]
-    print(run(programs / "python", "-m", "pytest", "-q", *suite, timeout=900))
+    suite = ["tests/engine", "tests/ecs", "tests/bank", "tests/test_files.py", *more]
+    print(run(python, "-m", "pytest", "-q", *suite).splitlines()[-1])
 
 
 @pytest.mark.proof
@@ -109,15 +118,44 @@ def test_the_lowest_versions_build_it_and_pass_its_tests(sdist):
     build, needs = PYPROJECT["build-system"]["requires"], PYPROJECT["project"]["dependencies"]
     programs = install(*lowest(build + needs), *TEST_NEEDS)
     run(programs / "pip", "install", "--no-build-isolation", sdist)
-    check_suite(programs)
+    check_suite(programs / "python", "tests/safety")
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("version", [PYTHONS[0], PYTHONS[-1]])
 def test_the_one_wheel_serves_the_oldest_and_newest_python(version, wheel, first_program, pulse):
-    prefix = Path("python").absolute()
-    create = [require("micromamba"), "create", "--yes", "--channel", "conda-forge"]
-    run(*create, "--prefix", prefix, f"python={version}")
-    programs = install(wheel, *TEST_NEEDS, python=prefix / "bin/python")
+    programs = install(wheel, *TEST_NEEDS, python=conda_python(version) / "bin/python")
     check_install(programs, first_program, pulse)
-    check_suite(programs)
+    check_suite(programs / "python", "tests/safety")
+
+
+def install_for_windows(python):
+    """What the wheel holds, built by MinGW, since pip cannot cross-compile."""
+    packages, native = python / "Lib/site-packages", ROOT / "ssaudio/native"
+    target = ["--target", packages, "--platform=win_amd64", f"--python-version={PYTHONS[0]}"]
+    needs = [*PYPROJECT["project"]["dependencies"], *TEST_NEEDS, "colorama"]
+    run(sys.executable, "-m", "pip", "install", "--only-binary=:all:", *target, *needs)
+    shutil.copytree(ROOT / "ssaudio", packages / "ssaudio")
+    options = [f"-D{name}={value}" for name, value in WINDOWS.items()]
+    run(require("cmake"), "-S", ROOT, "-B", "core", f"-DCMAKE_C_COMPILER={MINGW}", *options)
+    run("cmake", "--build", "core", "--target", "ssaudio")
+    (packages / "_ssaudio").mkdir()
+    core = shutil.copy("core/libssaudio.dll", packages / "_ssaudio")
+    run(
+        sys.executable, "-m", "cffi.gen_src", "exec-python", native / "python/build_ffi.py", "ffi.c"
+    )
+    headers = [
+        f"-I{folder}" for folder in [python / "include", native / "include", native / "python"]
+    ]
+    inputs = ["ffi.c", native / "python/callback.c", core, python / "python3.dll"]
+    run(MINGW, "-shared", "-DMS_WIN64", *headers, *inputs, "-o", packages / "_ssaudio/core.pyd")
+
+
+@pytest.mark.long
+def test_it_plays_and_passes_its_tests_on_windows_python(first_program, pulse, tmp_path):
+    with wine(tmp_path / "wine") as run_on_windows:
+        require(MINGW)
+        python = conda_python(PYTHONS[0], "--platform=win-64")
+        install_for_windows(python)
+        check_heard(pulse, python / "python.exe", "-W", "error", first_program, run=run_on_windows)
+        check_suite(python / "python.exe", run=run_on_windows)
