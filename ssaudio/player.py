@@ -172,10 +172,12 @@ class Player(Scene):
                 f"not {voices.shape} and {places.shape}"
             )
         arrays = ffi.from_buffer("ssa_voice[]", voices), ffi.from_buffer("ssa_vec3[]", places)
+        if self.observer is None:
+            self._control.change(places, lib.ssa_move, *arrays, len(voices))
+            return
         with self._control.batch():
             self._control.change(places, lib.ssa_move, *arrays, len(voices))
-            if self.observer is not None:
-                self.observer.moved(voices, places)
+            self.observer.moved(voices, places)
 
     def update(self) -> None:
         """Runs `on_end` callbacks, on this thread. Nothing else depends on it."""
