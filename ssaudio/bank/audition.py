@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ssaudio.bank.design import DISTANCE, SCENE_PARAMETERS, Value
+from ssaudio.bank.design import DISTANCE, SCENE_PARAMETERS
 from ssaudio.bank.table import Mistakes, shown
 from ssaudio.engine import Engine
 from ssaudio.voice import Voice
@@ -39,16 +39,9 @@ def audition(
         elif key == DISTANCE:
             position = 0, 0, -float(text)
         else:
-            engine.set_parameter(key, _value(text))
+            engine.set_parameter(key, float(text) if key in bank.design.curved else text)
     is_track = bank.design.sounds[name].meter is not None and position is None
     voice = engine.music.play(name) if is_track else engine.play(name, position=position)
     if not engine.started:
         voice.end_loop()
     return voice
-
-
-def _value(text: str) -> Value:
-    try:
-        return float(text)
-    except ValueError:
-        return text

@@ -1,7 +1,8 @@
 """Holds an engine's banks, and keeps their voices in step with the parameters and the scene."""
 
+import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,8 @@ class Desk:
         self._followers: dict[str, dict[LayeredVoice, None]] = {}  # by parameter
         self._further_ids: dict[int, int] = {}  # for a layer, the `id` that the game moves it by
         self._further: tuple[NDArray[np.uint64], NDArray[np.uint64]] | None = None  # as arrays
+        self._places: dict[LayeredVoice, Sequence[float] | None] = {}  # of followers of distance
+        self._scene = ffi.new("ssa_scene *")
         for name in SCENE_PARAMETERS:
             self.changed(name)
 
@@ -79,7 +82,7 @@ class Desk:
             bank.close()
         for voice in self._voices:
             voice.layers = []
-        self._voices, self._followers = {}, {}
+        self._voices, self._followers, self._places = {}, {}, {}
 
     def _name_sounds(self) -> None:
         """A name that the game has since given to a sound of its own is left to it."""
@@ -136,29 +139,39 @@ class Desk:
     def changed(self, name: str) -> None:
         if name in SCENE_PARAMETERS:
             self._set(name, getattr(self.engine, name))
-        elif name == "listener" and self._followers.get(DISTANCE):
+        elif name == "listener" and self._places:
             with self.control.batch():
-                self.measure(self._followers[DISTANCE])
+                self.turn(self._measure(self._places))
 
     def moved(self, ids: NDArray[np.uint64], places: NDArray[np.float32]) -> None:
-        if not len(ids) or not (self._further_ids or self._followers.get(DISTANCE)):
+        if not len(ids) or not (self._further_ids or self._places):
             return
         with self.control.batch():
             if self._further_ids:
                 self._move_further_layers(ids, places)
-            if followers := self._followers.get(DISTANCE):
-                moved = set(ids.tolist())
-                self.measure([voice for voice in followers if voice.id in moved])
+            if self._places:
+                by_id = dict(zip(ids.tolist(), places.tolist(), strict=True))
+                moved = {voice: by_id[voice.id] for voice in self._places if voice.id in by_id}
+                self._places |= moved
+                self.turn(self._measure(moved))
 
-    def measure(self, voices: Iterable[LayeredVoice]) -> None:
-        """Brings the distance of those that follow it up to date. Needs a batch."""
-        followers, moved = self._followers.get(DISTANCE, ()), []
+    def placed(self, voice: LayeredVoice) -> None:
+        """Its position has been set. Needs a batch."""
+        if voice in self._places:
+            self._places[voice] = voice.position
+            self.turn(self._measure([voice]))
+
+    def _measure(self, voices: Iterable[LayeredVoice]) -> list[LayeredVoice]:
+        """Brings their distances up to date, and gives those whose distance has changed."""
+        at = self.control.read(self._scene, lib.ssa_get_scene).position
+        listener, changed = (at.x, at.y, at.z), []
         for voice in voices:
-            if voice in followers and (distance := voice.distance()) != voice.own.get(DISTANCE):
-                voice.own[DISTANCE] = distance
-                voice.values = voice.inherited | voice.own
-                moved.append(voice)
-        self.turn(moved)
+            place = self._places[voice]
+            distance = 0.0 if place is None else math.dist(place, listener)
+            if distance != voice.own.get(DISTANCE):
+                voice.own[DISTANCE] = voice.values[DISTANCE] = distance
+                changed.append(voice)
+        return changed
 
     def _move_further_layers(self, ids: NDArray[np.uint64], places: NDArray[np.float32]) -> None:
         if self._further is None:
@@ -185,8 +198,9 @@ class Desk:
             if layer.voice.id != voice.id:
                 self._further_ids[layer.voice.id], self._further = voice.id, None
         if DISTANCE in names:
-            voice.own[DISTANCE] = voice.distance()
-            voice.values = voice.inherited | voice.own
+            self._places[voice] = voice.position
+            voice.values = voice.inherited | voice.own  # a copy, for the distance to be written in
+            self._measure([voice])
         voice.tune(None)
 
     def layer_ended(self, voice: LayeredVoice, layer: Layer) -> None:
@@ -199,5 +213,6 @@ class Desk:
                 voice.ending()
 
     def _forget(self, voice: LayeredVoice) -> None:
+        self._places.pop(voice, None)
         for name in self._voices.pop(voice, ()):
             del self._followers[name][voice]

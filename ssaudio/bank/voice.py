@@ -90,7 +90,7 @@ class LayeredVoice(Voice):
     def position(self, position: Vector | None) -> None:
         with self._control.batch():
             Voice.position.fset(self, position)  # type: ignore[attr-defined]
-            self._desk.measure([self])
+            self._desk.placed(self)
 
     def fade_to(self, gain: float, seconds: float) -> None:
         with self._control.batch():
@@ -182,10 +182,6 @@ class LayeredVoice(Voice):
         if left <= 0:
             self.fades_until = 0
         return max(left, 0)
-
-    def distance(self) -> float:
-        status = self._read()
-        return float(status.distance) if status.positioned else 0.0
 
     def tune(self, fade: float | None) -> None:
         """Works every gain and rate out afresh. Needs a batch."""

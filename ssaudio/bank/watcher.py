@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from ssaudio.bank.files import Stamp, stamp
 
-_SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_BETWEEN_LOOKS = 0.15
+_SECONDS_OF_STILLNESS = 0.1
 
 
 class Watcher:
@@ -22,13 +23,13 @@ class Watcher:
         self._stopped.set()
 
     def _run(self) -> None:
-        last = self.stamps
-        while not self._stopped.wait(_SECONDS_BETWEEN_LOOKS) and self._on_save():
+        last, pause = self.stamps, _SECONDS_BETWEEN_LOOKS
+        while not self._stopped.wait(pause) and self._on_save():
             now = {path: stamp(path) for path in self.stamps}
             if now != self.stamps and now == last:
                 self.stamps = now
                 self._report()
-            last = now
+            last, pause = now, _SECONDS_BETWEEN_LOOKS if now == last else _SECONDS_OF_STILLNESS
 
     def _report(self) -> None:
         if on_save := self._on_save():

@@ -205,7 +205,12 @@ def test_the_command_auditions_one_pass_of_a_name(studio):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["ab"], 'mean "a"?'), (["a", "--set", "q=1"], "NAME=VALUE"), (["a"], "would overwrite")],
+    [
+        (["ab"], 'mean "a"?'),
+        (["a", "--set", "q=1"], "NAME=VALUE"),
+        (["a"], "would overwrite"),
+        (["a", "--set", "warp=lots"], "lots"),
+    ],
 )
 def test_an_audition_refuses_what_is_wrong(studio, capsys, arguments, cause):
     take = studio.folder / "300.wav"
