@@ -26,7 +26,9 @@ def main() -> None:
 
     costs, misses = targets.voice_costs(), 0
     print("| Work | Measured | Target |\n|---|---|---|")
-    for row in chain(targets.voice_rows(costs), targets.mix_rows(), targets.tick_rows()):
+    for row in chain(
+        targets.voice_rows(costs), targets.mix_rows(), targets.tick_rows(), targets.bank_rows()
+    ):
         misses += not row.holds
         print(f"| {row.work} | {row.measured} | {row.target}{'' if row.holds else ': MISSED'} |")
     for table in (wide.main, hosts.main):

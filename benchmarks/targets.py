@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchmarks import ecs, mixing
+from benchmarks import bank, ecs, mixing
 from benchmarks.peers import native, web_audio
 from ssaudio.core import lib
 from ssaudio.engine import INSTRUCTION_SETS
@@ -79,3 +79,10 @@ def tick_rows() -> Iterator[Row]:
         seconds = measure(10_000)
         yield under(work, seconds * 1e3, limit, " ms")
         yield under("100,000 Parts against that", measure(100_000) / seconds, 12, "x")
+
+
+def bank_rows() -> Iterator[Row]:
+    yield under("Opening a bank of 1,000 sounds", bank.open_time(), 0.5, " s")
+    yield under("Its slowest first play, once preloaded", bank.first_play() * 1e3, 1, " ms")
+    cost = bank.parameter_cost() * 1e3
+    yield under("What two moving parameters on 100 emitters add to a tick", cost, 0.3, " ms")
