@@ -41,6 +41,22 @@ def emitter_tick(count: int = 1000, churn: bool = False) -> float:
         return _typical(_ticks(play, engine))
 
 
+def edit_tick(count: int = 1000) -> float:
+    """Every emitter has a new gain."""
+    with _game() as engine:
+        esper.create_entity(ecs.Position(), ecs.Listener())
+        hum = _hum()
+        emitters = [ecs.Emitter(hum) for _ in range(count)]
+        for x, emitter in enumerate(emitters):
+            esper.create_entity(ecs.Position(x, 0), emitter)
+
+        def edit() -> None:
+            for emitter in emitters:
+                emitter.gain *= 0.999
+
+        return _typical(_ticks(edit, engine))
+
+
 def pygame_tick(count: int = 1000) -> float:
     """The peer: distance and pan in Python, then `Channel.set_volume`. Nothing comes or goes."""
     os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
@@ -80,11 +96,21 @@ def idle_tick() -> float:
         return _typical(_ticks(lambda: None, count=5000))
 
 
-def ship_tick(parts: int = 10_000) -> float:
-    """The player moves along a ship, one hand on it, in a vacuum."""
+def ship_tick(parts: int = 10_000, churn: bool = False) -> float:
+    """The player moves along a ship, one hand on it, in a vacuum.
+
+    With `churn`, a bullet comes and one goes every tick.
+    """
     with _game() as engine:
         walk, _ = _ship(parts)
-        return _typical(_ticks(walk, engine, 100))
+        bullets = [esper.create_entity()]
+
+        def walk_and_shoot() -> None:
+            walk()
+            esper.delete_entity(bullets.pop())
+            bullets.append(esper.create_entity(ecs.Position()))
+
+        return _typical(_ticks(walk_and_shoot if churn else walk, engine, 100))
 
 
 def ship_cut_tick(parts: int = 10_000) -> float:
@@ -198,9 +224,11 @@ if __name__ == "__main__":
         "pygame-ce, 1,000 moving sources": pygame_tick(),
         "1,000 moving emitters": emitter_tick(),
         "  with one coming and going": emitter_tick(churn=True),
+        "  each with a new gain": edit_tick(),
         "10,000 moving emitters": emitter_tick(10_000),
         "four core components, unchanged": idle_tick(),
         "a ship of 10,000 Parts": ship_tick(),
+        "  with a bullet coming and going": ship_tick(churn=True),
         "  at a cut": ship_cut_tick(),
         "a ship of 100,000 Parts": ship_tick(100_000),
         "  at a cut ": ship_cut_tick(100_000),

@@ -2,6 +2,8 @@
 
 This file alone reads esper's tables directly. Its queries are rebuilt whenever any entity comes or
 goes, which takes longer than a whole tick should, and they cannot tell when ids start again at 1.
+It also puts a subclass in place of esper's set of the entities that have one of our types, so
+that a bullet does not cost a scan of every Part. The game's own types are left as they are.
 """
 
 from collections.abc import Set
@@ -21,6 +23,25 @@ Row: TypeAlias = dict[type, Any]
 
 NO_ROW: Row = {}
 _NONE: Set[int] = frozenset()
+
+
+class _Members(set[int]):
+    """Notes the two calls by which esper adds, replaces and removes a component."""
+
+    def __init__(self, entities: set[int]) -> None:
+        super().__init__(entities)
+        self.version = object()
+
+    def add(self, entity: int) -> None:
+        self.version = object()
+        super().add(entity)
+
+    def discard(self, entity: object) -> None:
+        self.version = object()
+        super().discard(entity)
+
+    def __reduce__(self) -> tuple[type, tuple[list[int]]]:
+        return set, (list(self),)  # a saved game holds nothing of this
 
 
 class World:
@@ -55,6 +76,14 @@ class World:
         members = self._members.get(kind, _NONE)
         return members if members.isdisjoint(self._dying) else members - self._dying
 
+    def stamp(self, kind: type) -> object:
+        """Stays equal for as long as the same entities have the same components of this type."""
+        if (members := self._members.get(kind)) is None:
+            return self.visit
+        if not isinstance(members, _Members):
+            members = self._members[kind] = _Members(members)
+        return self.visit, members.version, members & self._dying
+
     def _look_at(self, entities: dict[int, Row], members: dict[type, set[int]], scene: Any) -> None:
         self.visit += scene is not self.scene
         self.revision += 1
@@ -72,6 +101,7 @@ class Table(Generic[C]):
         self._entities: set[int] = set()
         self._written: dict[int, str] = {}
         self._revision = self._visit = 0
+        self._stamp: object = None
 
     def changes(self) -> list[tuple[int, C | None, C | None]]:
         """(entity, old, new) for removals, then arrivals, then writes, where `old is new`."""
@@ -87,7 +117,7 @@ class Table(Generic[C]):
     @property
     def stale(self) -> bool:
         """Whether `changes` may have any."""
-        return self._revision != self._world.revision or bool(self._written)
+        return self._stamp != self._world.stamp(self._kind) or bool(self._written)
 
     def newest(self) -> tuple[int, C] | tuple[None, None]:
         return next(reversed(self.components.items()), (None, None))
@@ -96,10 +126,11 @@ class Table(Generic[C]):
         world, kind = self._world, self._kind
         same_scene = self._visit == world.visit
         self._revision, self._visit = world.revision, world.visit
-        present = world.having(kind)
-        if not present and not self._entities:
+        before, self._stamp = self._stamp, world.stamp(kind)
+        if self._stamp == before:
             return []
 
+        present = world.having(kind)
         gone = self._entities - present if same_scene else self._entities
         changes = [self._remove(entity) for entity in list(gone)]
         current = map(itemgetter(kind), self._rows.values())

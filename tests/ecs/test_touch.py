@@ -1,6 +1,7 @@
 """Touch transfer, in a vacuum, so that whatever is heard has come through the suit."""
 
 import itertools
+import pickle
 
 import esper
 import numpy as np
@@ -311,3 +312,15 @@ def test_pieces_inherit_the_parameters_that_a_banks_sounds_go_by(game, player):
     game.audio.split(whole, pieces)
     surfaces = [esper.component_for_entity(piece, ecs.Parameters)["surface"] for piece in pieces]
     assert surfaces == ["metal", "glass"]
+
+
+def test_a_part_that_is_replaced_is_seen_among_bullets_and_esper_stays_whole(game, player):
+    esper.add_component(player, Proximity())
+    pipe, other = part(4, Emitter(tone(500))), part(50)
+    bullets = []
+    assert silent(game.run(0.1, lambda: bullets.append(esper.create_entity(Position()))))
+    esper.add_component(pipe, Part(radius=3.5))
+    esper.delete_entity(bullets[0])
+    assert game.level(500) == pytest.approx(through_suit(500), rel=0.02)
+    assert sorted(entity for entity, _ in esper.get_component(Part)) == [pipe, other]
+    assert type(pickle.loads(pickle.dumps(esper._components))[Part]) is set
