@@ -13,6 +13,9 @@ from pathlib import Path
 
 import pytest
 
+import ssaudio
+from ssaudio import ecs, synth
+
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w/-]+\.\w+)\n")
@@ -53,3 +56,9 @@ def test_a_pages_links_lead_somewhere(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("module", [ssaudio, ecs, synth], ids=lambda module: module.__name__)
+def test_the_reference_has_every_public_name(module):
+    quoted = set(re.findall(r"`(\w+)", (ROOT / "docs/reference.md").read_text(encoding="utf-8")))
+    assert set(module.__all__) - quoted == set()
