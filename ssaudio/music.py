@@ -1,7 +1,7 @@
 """One track at a time, with crossfades and a gapless queue."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,7 @@ class Music:
         self._player = player
         self._tracks: list[_Track] = []  # the current one, then the queue
         self._outgoing: _Track | None = None  # still heard while the current one awaits its beat
+        self._fading: list[Voice] = []  # of earlier tracks
 
     def play(
         self,
@@ -88,10 +89,11 @@ class Music:
             return track.voice
 
     def stop(self, fade: float = 0) -> None:
-        """Stops the current track, and drops the queue."""
+        """Stops the current track and any that still fade, and drops the queue."""
         with self._player.batch():
-            for track in filter(None, [self._outgoing, *self._tracks]):
-                track.voice.stop(fade)
+            self._fading = self._voices() + [track.voice for track in self._tracks[1:]]
+            for voice in self._fading:
+                voice.stop(fade)
             self._tracks, self._outgoing = [], None
 
     def plays(self, sound: Sound) -> bool:
@@ -126,12 +128,15 @@ class Music:
         return self._count("bar")
 
     def pause(self) -> None:
-        for voice in self._voices():
-            voice.pause()
+        """Holds the current track. One that is fading out ends."""
+        with self._player.batch():
+            for voice in self._voices():
+                voice.pause()
 
     def resume(self) -> None:
-        for voice in self._voices():
-            voice.resume()
+        with self._player.batch():
+            for voice in self._voices():
+                voice.resume()
 
     def seek(self, time: float) -> None:
         if voice := self.voice:
@@ -159,6 +164,8 @@ class Music:
             self._drop_all_but(heard)
             heard.hands_over_at = cue["after_time"]
             heard.voice.stop_at(heard.hands_over_at, fade)
+            if self._outgoing and self._outgoing is not heard:
+                self._fading.append(self._outgoing.voice)
             self._outgoing = heard
         else:
             self.stop(fade)
@@ -188,8 +195,10 @@ class Music:
             meter = track.voice.meter if track else None
             return meter.count(unit, track.voice.time) if track and meter else None
 
-    def _voices(self) -> Iterator[Voice]:
-        return filter(None, [self._outgoing.voice if self._outgoing else None, self.voice])
+    def _voices(self) -> list[Voice]:
+        """All but the queue."""
+        tracks = filter(None, [self._outgoing, *self._live_tracks()[:1]])
+        return self._fading + [track.voice for track in tracks]
 
     def _play_on(self, track: _Track, sound: Sound, options: dict[str, Any]) -> None:
         """Makes the current track loop, or not, from here on."""
@@ -208,5 +217,12 @@ class Music:
             track.voice.end_loop(NOTICE)
 
     def _live_tracks(self) -> list[_Track]:
-        self._tracks = [t for t in self._tracks if (now := t.voice.status) and not now.stopping]
-        return self._tracks
+        live = []
+        self._fading = [voice for voice in self._fading if voice.playing]
+        for track in self._tracks:
+            if (status := track.voice.status) and status.stopping:
+                self._fading.append(track.voice)
+            elif status:
+                live.append(track)
+        self._tracks = live
+        return live

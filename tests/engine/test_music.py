@@ -208,3 +208,32 @@ def test_a_name_and_bytes_can_be_music(tmp_path):
         engine.sounds["theme"] = file
         engine.music.play(sound)
         assert level_at(hear(engine, 0.1)[:, 0], 440) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda music: music.play(tone(300), fade=3),
+        lambda music: music.stop(fade=3),
+        lambda music: music.voice.stop(fade=3),
+    ],
+)
+@pytest.mark.parametrize(
+    "silence",
+    [
+        lambda music: music.stop(),
+        lambda music: music.pause(),
+        lambda music: music.play(tone(500, level=0)),
+    ],
+)
+def test_stop_pause_and_a_cut_reach_a_track_that_is_still_fading(leave, silence):
+    engine = unity()
+    engine.music.play(tone(200))
+    hear(engine, 0.1)
+    leave(engine.music)
+    before = hear(engine, 0.5)
+    silence(engine.music)
+    after = hear(engine, 0.1)
+    assert level_at(before[:, 0], 200) > 0.4
+    assert not after[960:].any()
+    assert click_db(np.concatenate([before, after])) < NO_CLICK
