@@ -237,3 +237,21 @@ def test_stop_pause_and_a_cut_reach_a_track_that_is_still_fading(leave, silence)
     assert level_at(before[:, 0], 200) > 0.4
     assert not after[960:].any()
     assert click_db(np.concatenate([before, after])) < NO_CLICK
+
+
+@pytest.mark.parametrize("frames_before", [0, 1000])
+def test_the_queue_closes_up_when_tracks_in_its_middle_are_stopped(track, frames_before):
+    first, last = noise(9000, 2), noise(5000, 2, seed=1)
+    engine = unity()
+    engine.music.play(track(first), loop=False)
+    middle = [engine.music.queue(tone(200)) for _ in range(2)]
+    kept = engine.music.queue(track(last))
+    out = [engine.render(frames_before)]
+    for voice in middle:
+        voice.stop()
+    out.append(engine.render(1000))
+    for _ in middle:
+        engine.play(tone(200), gain=0)  # into their slots
+    kept.set_priority(1)
+    out.append(engine.render(13_000 - frames_before))
+    assert np.array_equal(np.concatenate(out), np.concatenate([first, last]))

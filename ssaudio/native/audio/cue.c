@@ -8,7 +8,7 @@ static double frames_until_start(const ssa_player *voice, const ssa_player *lead
     if (!leader) return until_time;
 
     ssa_playhead head = leader->reader.head;
-    int64_t cue = earlier(voice->settings.after_frame, ssa_player_end(leader));
+    int64_t cue = earlier(voice->after_frame, ssa_player_end(leader));
     double until_cue = (double)(cue - head.frame) - head.fraction / (double)SSA_UNIT_STEP;
     until_cue *= step / (double)leader->reader.step;
     /* Half a frame's error is a small price for samples that pass unchanged. */

@@ -102,6 +102,19 @@ static void report_state(ssa_mixer *mixer, uint32_t slot) {
     atomic_store_explicit(&mixer->stage.mailbox->reports[slot].state, state, memory_order_release);
 }
 
+/* A voice that is queued behind one that was stopped while it waited moves up into its place. */
+static const ssa_player *find_leader(const ssa_mixer *mixer, ssa_player *voice) {
+    while (voice->after) {
+        const ssa_player *leader = &mixer->voices[ssa_slot_of(voice->after)];
+        if (leader->settings.id != voice->after) break;
+        if (leader->phase != VOICE_ENDED) return leader;
+        if (!leader->fresh || voice->after_frame != SSA_NEVER) break;
+        voice->after = leader->after;
+        voice->after_frame = leader->after_frame;
+    }
+    return NULL;
+}
+
 static void start_voices(ssa_mixer *mixer) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < mixer->waiting.count; i++) {
@@ -111,10 +124,7 @@ static void start_voices(ssa_mixer *mixer) {
             end_voice(mixer, slot);
             continue;
         }
-        ssa_voice after = voice->settings.after;
-        const ssa_player *leader = after ? &mixer->voices[ssa_slot_of(after)] : NULL;
-        if (leader && (leader->settings.id != after || leader->phase == VOICE_ENDED)) leader = NULL;
-        ssa_cue_voice(voice, leader, &mixer->stage);
+        ssa_cue_voice(voice, find_leader(mixer, voice), &mixer->stage);
         if (voice->phase == VOICE_WAITING) {
             mixer->waiting.slots[kept++] = slot;
         } else {

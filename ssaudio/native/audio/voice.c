@@ -99,6 +99,8 @@ void ssa_player_begin(ssa_player *voice, const ssa_stage *stage, const ssa_voice
         .position = position,
         .settings = *settings,
         .at = settings->at,
+        .after = settings->after,
+        .after_frame = settings->after_frame,
         .doppler_shift = 1,
     };
     int64_t loop_end = source->is_stream ? source->frames : settings->loop_end;

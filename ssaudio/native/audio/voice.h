@@ -25,8 +25,10 @@ typedef struct ssa_player {
     ssa_ramp fade;     /* in at its start, and out at its end */
     ssa_ramp presence; /* 0 while it is paused, starved or virtual */
     bool fading_out;
-    int64_t at;  /* its start, put off by any pause before it */
-    int64_t cut; /* the frame at which it ends unfaded */
+    int64_t at;      /* its start, put off by any pause before it */
+    int64_t cut;     /* the frame at which it ends unfaded */
+    ssa_voice after; /* its leader, which changes if that one leaves the queue */
+    int64_t after_frame;
     uint32_t seeks_done;
     ssa_playhead old_head; /* fades out after a seek, while the new one fades in */
     ssa_ramp old_level;
