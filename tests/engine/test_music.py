@@ -255,3 +255,14 @@ def test_the_queue_closes_up_when_tracks_in_its_middle_are_stopped(track, frames
     kept.set_priority(1)
     out.append(engine.render(13_000 - frames_before))
     assert np.array_equal(np.concatenate(out), np.concatenate([first, last]))
+
+
+def test_a_pause_just_before_a_join_holds_the_queue(track):
+    engine = unity()
+    engine.music.play(track(noise(1400)), loop=False)
+    engine.music.queue(track(sine(200)))
+    engine.render(1280)
+    engine.music.pause()
+    assert not hear(engine, 0.1)[480:].any()
+    engine.music.resume()
+    assert level_at(hear(engine, 0.2)[4800:, 0], 200) == pytest.approx(0.5, abs=1e-3)

@@ -206,7 +206,8 @@ bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage) {
     bool calm =
         sends_rest && envelopes_rest(voice) && !moving && !held && !settings->source->is_stream;
     voice->calm_until = calm ? earlier(end - reader->span, fade_from) : NOT_CALM;
-    bool over = reader->head.frame - (ssa_reader_is_exact(reader) ? 0 : reader->behind) >= end;
+    int64_t rung_out = reader->head.frame - (ssa_reader_is_exact(reader) ? 0 : reader->behind);
+    bool over = rung_out >= end && !held; /* or what is queued behind it would undo the pause */
     bool faded = voice->fading_out && voice->fade.quanta_left == 0;
     return !(over || faded) || voice->old_level.value > 0;
 }
