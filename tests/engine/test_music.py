@@ -266,3 +266,18 @@ def test_a_pause_just_before_a_join_holds_the_queue(track):
     assert not hear(engine, 0.1)[480:].any()
     engine.music.resume()
     assert level_at(hear(engine, 0.2)[4800:, 0], 200) == pytest.approx(0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize("seeks", [1, 2])
+def test_a_seek_in_the_last_pass_of_a_loop_neither_clicks_nor_ends_it(track, seeks):
+    engine = unity()
+    engine.music.play(track(sine(200, 0.5)))
+    out = [engine.render(62_460)]
+    engine.music.queue(tone(200, level=0))
+    for _ in range(seeks - 1):
+        engine.music.seek(1.3)
+        out.append(engine.render(128))
+    engine.music.seek(0.1)
+    out.append(hear(engine, 0.3))
+    assert click_db(np.concatenate(out)[100:]) < NO_CLICK
+    assert level_at(out[-1][4800:, 0], 200) == pytest.approx(0.5, abs=1e-3)

@@ -56,11 +56,16 @@ static void fade_out(ssa_player *voice, const ssa_stage *stage, float seconds) {
     voice->fading_out = true;
 }
 
+static bool awaits_seek(const ssa_player *voice) {
+    return voice->seeks_done != voice->settings.seeks;
+}
+
 /* The old place fades out while the new one fades in, so the voice's time is right at once. */
 static void seek_if_asked(ssa_player *voice) {
-    if (voice->seeks_done == voice->settings.seeks || voice->old_level.value > 0) return;
+    if (!awaits_seek(voice) || voice->old_level.value > 0) return;
     voice->seeks_done = voice->settings.seeks;
     voice->old_head = voice->reader.head;
+    voice->old_end = voice->reader.timeline.end;
     voice->old_level = ssa_ramp_at(voice->level);
     voice->level = 0;
     voice->presence = ssa_ramp_at(0);
@@ -120,7 +125,7 @@ void ssa_player_change(ssa_player *voice, const ssa_stage *stage,
     bool ends_differently = settings->stop_frame != old->stop_frame ||
                             settings->stop_frame_fade != old->stop_frame_fade;
     voice->settings = *settings;
-    if (ends_differently) plan_cut(voice);
+    if (ends_differently && !awaits_seek(voice)) plan_cut(voice); /* a seek plans its own */
     follow_settings(voice, stage);
 }
 
@@ -149,6 +154,8 @@ static void render_old_head(ssa_player *voice, const ssa_stage *stage) {
     level.to = ssa_ramp_next(&voice->old_level);
     ssa_reader reader = voice->reader;
     reader.head = voice->old_head;
+    reader.timeline.end = voice->old_end;
+    reader.run = (ssa_run){0, 0, 0};
     ssa_sends_mix(&voice->sends, stage, &reader, level);
     ssa_reader_advance(&reader);
     voice->old_head = reader.head;
@@ -160,8 +167,7 @@ static float level_now(const ssa_player *voice) {
 
 static bool envelopes_rest(const ssa_player *voice) {
     return voice->gain.quanta_left + (uint64_t)voice->fade.quanta_left == 0 &&
-           voice->presence.quanta_left == 0 && voice->old_level.value == 0 &&
-           voice->seeks_done == voice->settings.seeks;
+           voice->presence.quanta_left == 0 && voice->old_level.value == 0 && !awaits_seek(voice);
 }
 
 bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage) {
@@ -169,7 +175,8 @@ bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage) {
     ssa_reader *reader = &voice->reader;
     seek_if_asked(voice);
     if (settings->source->is_stream) ssa_player_check_stream(voice, stage);
-    int64_t fade_from = voice->cut == SSA_NEVER ? settings->stop_frame : SSA_NEVER;
+    bool fades = voice->cut == SSA_NEVER && !awaits_seek(voice);
+    int64_t fade_from = fades ? settings->stop_frame : SSA_NEVER;
     if (reader->head.frame >= fade_from) fade_out(voice, stage, settings->stop_frame_fade);
 
     bool held = ssa_player_is_held(voice);
