@@ -241,11 +241,12 @@ class Voice:
 class StreamedVoice(Voice):
     """A voice whose looping and seeking are done by its `Stream`, ahead of the core."""
 
-    __slots__ = ("_stream",)
+    __slots__ = ("_stops_at", "_stream")
 
     def __init__(self, control: Control, id: int, gain: float, rate: float, stream: Stream) -> None:
         super().__init__(control, id, gain, rate, None)
         self._stream = stream
+        self._stops_at = math.inf, 0.0  # with its fade
 
     @property
     def time(self) -> float:
@@ -263,6 +264,11 @@ class StreamedVoice(Voice):
     def loop(self) -> tuple[float, float] | None:
         return self._stream.loop
 
+    def stop_at(self, time: float, fade: float = 0) -> None:
+        with self._control.lock:
+            super().stop_at(time, fade)
+            self._stops_at = time, fade
+
     def end_loop(self, notice: float = 0) -> None:
         self._stream.stop_looping()
         super().end_loop(notice)
@@ -273,3 +279,4 @@ class StreamedVoice(Voice):
     def _seek(self, time: float) -> None:
         if self.playing:
             super()._seek(self._stream.seek(time))
+            self.stop_at(*self._stops_at)  # the core knows that place by another time now

@@ -281,3 +281,13 @@ def test_a_seek_in_the_last_pass_of_a_loop_neither_clicks_nor_ends_it(track, see
     out.append(hear(engine, 0.3))
     assert click_db(np.concatenate(out)[100:]) < NO_CLICK
     assert level_at(out[-1][4800:, 0], 200) == pytest.approx(0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize(("place", "frames_left"), [(0.25, 60_000), (1.25, 12_000)])
+def test_a_planned_stop_keeps_its_place_across_a_seek(track, place, frames_left):
+    engine = unity()
+    voice = engine.music.play(track(noise(2 * RATE)))
+    voice.stop_at(1.5)
+    engine.render(38_400)
+    voice.seek(place)
+    assert np.flatnonzero(hear(engine, 2)[:, 0])[-1] + 1 == frames_left
