@@ -341,3 +341,14 @@ def test_of_10000_voices_the_256_nearest_are_mixed_as_the_listener_moves():
         nearest = np.linalg.norm(places - listener, axis=1).argsort()[:256]
         assert {i for i, voice in enumerate(voices) if not voice.status.virtual} == set(nearest)
         assert engine.stats.mixed == 256
+
+
+def test_a_gain_set_during_a_pause_holds_from_the_first_frame_after_it():
+    engine = unity()
+    voice = engine.play(steady())
+    hear(engine, 0.1)
+    engine.buses["game"].pause()
+    hear(engine, 0.1)
+    voice.gain = 0.1
+    engine.buses["game"].resume()
+    assert hear(engine, 0.1).max() == pytest.approx(0.05)

@@ -90,7 +90,9 @@ static void follow_settings(ssa_player *voice, const ssa_stage *stage) {
 static void glide_gain(ssa_player *voice, const ssa_stage *stage, ssa_glide gain) {
     if (voice->fresh) voice->gain = ssa_ramp_at(gain.origin);
     uint32_t quanta = ssa_quanta(&stage->format, gain.seconds, stage->format.glide);
-    ssa_ramp_start(&voice->gain, gain.target, voice->gain.value == gain.target ? 0 : quanta);
+    bool unheard = voice->presence.value == 0; /* a paused glide would be heard on resuming */
+    bool jump = voice->gain.value == gain.target || (unheard && gain.seconds == 0);
+    ssa_ramp_start(&voice->gain, gain.target, jump ? 0 : quanta);
 }
 
 void ssa_player_begin(ssa_player *voice, const ssa_stage *stage, const ssa_voice_settings *settings,
