@@ -352,3 +352,18 @@ def test_a_gain_set_during_a_pause_holds_from_the_first_frame_after_it():
     voice.gain = 0.1
     engine.buses["game"].resume()
     assert hear(engine, 0.1).max() == pytest.approx(0.05)
+
+
+@pytest.mark.parametrize("whole_bus", [False, True])
+@pytest.mark.parametrize("frames", [1280, 1664])
+def test_a_voice_that_resumes_with_no_place_left_is_not_heard(whole_bus, frames):
+    engine = unity(max_voices=1)
+    voice = engine.play(steady())
+    held = engine.buses["game"] if whole_bus else voice
+    hear(engine, 0.1)
+    held.pause()
+    hear(engine, 0.1)
+    engine.play(steady(0.01), bus="ui", priority=1)
+    engine.render(frames)
+    held.resume()
+    assert hear(engine, 0.1).max() == pytest.approx(0.01)

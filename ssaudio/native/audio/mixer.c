@@ -42,6 +42,7 @@ static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place)
             mixer->waiting.slots[mixer->waiting.count++] = (uint16_t)slot;
         } else if (voice->phase != VOICE_ENDED) {
             voice->position = packet->positions[slot];
+            if (settings->paused != voice->settings.paused) mixer->quanta_until_ranking = 0;
             ssa_player_change(voice, &mixer->stage, settings);
         }
     }
@@ -59,10 +60,12 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
     bool place_all = !same_place(was->position, is->position) ||
                      !same_place(was->forward, is->forward) || !same_place(was->right, is->right) ||
                      was->resynthesizer != is->resynthesizer;
-    bool wake_music = was->warp != is->warp, wake_all = was->pressure != is->pressure;
+    bool wake_music = was->warp != is->warp, pauses_change = false;
     for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++)
         if (packet->changed_buses >> bus & 1)
-            wake_all |= packet->buses[bus].paused != stage->strips[bus]->paused;
+            pauses_change |= packet->buses[bus].paused != stage->strips[bus]->paused;
+    if (pauses_change) mixer->quanta_until_ranking = 0;
+    bool wake_all = pauses_change || was->pressure != is->pressure;
 
     stage->settings = packet->scene;
     ssa_buses_apply(&mixer->buses, stage, packet);
