@@ -222,9 +222,13 @@ class Player(Scene):
             instances = self._instances.setdefault(key, {})
             instances[voice] = None
             while len(instances) > cap:
-                oldest = next(iter(instances))
-                del instances[oldest]
-                oldest.stop(STEAL_FADE)
+                for leaving in instances:
+                    if leaving.stopped:
+                        break
+                else:
+                    leaving = next(iter(instances))
+                del instances[leaving]
+                leaving.stop(STEAL_FADE)
         if cap is not None or on_end is not None:
             voice.when_ended(partial(self._ended, voice, key, on_end))
         control.commit()

@@ -67,7 +67,16 @@ class Voice:
     Its timeline is its sound with the loop unrolled, in seconds of the sound itself.
     """
 
-    __slots__ = ("__weakref__", "_control", "_gain", "_last_pass", "_loop", "_rate", "id")
+    __slots__ = (
+        "__weakref__",
+        "_control",
+        "_gain",
+        "_last_pass",
+        "_loop",
+        "_rate",
+        "id",
+        "stopped",
+    )
 
     def __init__(
         self, control: Control, id: int, gain: float, rate: float, loop: tuple[float, float] | None
@@ -78,6 +87,7 @@ class Voice:
         self._rate = rate
         self._loop = loop
         self._last_pass = False
+        self.stopped = False  # by `stop`; it may still be fading
 
     @property
     def playing(self) -> bool:
@@ -171,6 +181,7 @@ class Voice:
 
     def stop(self, fade: float = 0) -> None:
         self._change(fade, lib.ssa_voice_stop, fade)
+        self.stopped = True
 
     def stop_at(self, time: float, fade: float = 0) -> None:
         """Starts to stop at `time` on the timeline. With no fade it ends on that very frame."""

@@ -47,7 +47,6 @@ class LayeredVoice(Voice):
         self.values = self.inherited  # both together
         self.fades_until = 0.0
         self.stops_at: tuple[float, float] | None = None  # with its fade
-        self.stopped = False
         self.ending: Callable[[], None] | None = None
         self._desk = desk
 
@@ -101,11 +100,6 @@ class LayeredVoice(Voice):
 
     def seek(self, time: float) -> None:
         self._each(lambda voice: voice.seek(time))
-
-    def stop(self, fade: float = 0) -> None:
-        with self._control.batch():
-            super().stop(fade)
-            self.stopped = True
 
     def stop_at(self, time: float, fade: float = 0) -> None:
         with self._control.batch():

@@ -367,3 +367,13 @@ def test_a_voice_that_resumes_with_no_place_left_is_not_heard(whole_bus, frames)
     engine.render(frames)
     held.resume()
     assert hear(engine, 0.1).max() == pytest.approx(0.01)
+
+
+def test_a_stopped_voice_gives_up_its_place_under_max_instances():
+    engine, sound = unity(), steady()
+    engine.play(sound, gain=0.5, max_instances=2)
+    replaced = engine.play(sound, max_instances=2)
+    hear(engine, 0.1)
+    replaced.stop()
+    engine.play(sound, gain=0.25, max_instances=2)
+    assert hear(engine, 0.1)[-1, 0] == pytest.approx(0.5 * (0.5 + 0.25))
