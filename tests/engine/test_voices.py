@@ -377,3 +377,13 @@ def test_a_stopped_voice_gives_up_its_place_under_max_instances():
     replaced.stop()
     engine.play(sound, gain=0.25, max_instances=2)
     assert hear(engine, 0.1)[-1, 0] == pytest.approx(0.5 * (0.5 + 0.25))
+
+
+def test_a_fade_out_asked_for_with_the_play_is_heard():
+    engine = unity()
+    engine.play(steady()).stop(fade=0.4)
+    engine.play(steady()).stop()
+    engine.play(steady(), at=0.1).stop(fade=0.4)
+    quarter_turn = np.minimum(np.arange(RATE // 2) / (0.4 * RATE), 1) * np.pi / 2
+    assert hear(engine, 0.5)[:, 0] == pytest.approx(0.5 * np.cos(quarter_turn), abs=1e-3)
+    assert engine.stats.voices == 0

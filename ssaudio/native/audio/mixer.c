@@ -123,16 +123,18 @@ static void start_voices(ssa_mixer *mixer) {
     for (uint32_t i = 0; i < mixer->waiting.count; i++) {
         uint16_t slot = mixer->waiting.slots[i];
         ssa_player *voice = &mixer->voices[slot];
-        if (voice->fading_out) {
-            end_voice(mixer, slot);
-            continue;
-        }
-        ssa_cue_voice(voice, find_leader(mixer, voice), &mixer->stage);
-        if (voice->phase == VOICE_WAITING) {
-            mixer->waiting.slots[kept++] = slot;
-        } else {
+        /* One that is stopped still starts if it is due now, and has a fade that is worth hearing.
+         */
+        bool dropped =
+            ssa_player_is_leaving(voice, &mixer->stage) || (voice->fading_out && voice->after);
+        if (!dropped) ssa_cue_voice(voice, find_leader(mixer, voice), &mixer->stage);
+        if (voice->phase == VOICE_STARTED) {
             mixer->started.slots[mixer->started.count++] = slot;
             mixer->quanta_until_ranking = 0;
+        } else if (voice->fading_out) {
+            end_voice(mixer, slot);
+        } else {
+            mixer->waiting.slots[kept++] = slot;
         }
     }
     mixer->waiting.count = kept;

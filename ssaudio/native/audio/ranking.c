@@ -4,8 +4,7 @@ static const uint64_t NEEDS_NO_PLACE = 0, SILENT = 1, NEVER_DROPPED = UINT64_MAX
 
 /* Priority, then audibility: a positive float's bits sort as its value does. */
 static uint64_t importance(const ssa_player *voice, const ssa_stage *stage) {
-    bool leaving = voice->fading_out && voice->fade.quanta_left <= 2 * stage->format.glide;
-    if (leaving || ssa_player_is_held(voice)) return NEEDS_NO_PLACE;
+    if (ssa_player_is_leaving(voice, stage) || ssa_player_is_held(voice)) return NEEDS_NO_PLACE;
     if (stage->routes[voice->settings.bus].is_music) return NEVER_DROPPED;
 
     float audibility =

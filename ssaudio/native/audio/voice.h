@@ -52,6 +52,10 @@ static inline bool ssa_player_is_held(const ssa_player *voice) {
     return voice->settings.paused || voice->sends.bus->paused || voice->starved;
 }
 
+static inline bool ssa_player_is_leaving(const ssa_player *voice, const ssa_stage *stage) {
+    return voice->fading_out && voice->fade.quanta_left <= 2 * stage->format.glide;
+}
+
 /* Takes in how far a stream has been fed. */
 void ssa_player_check_stream(ssa_player *voice, const ssa_stage *stage);
 
