@@ -291,3 +291,16 @@ def test_a_planned_stop_keeps_its_place_across_a_seek(track, place, frames_left)
     engine.render(38_400)
     voice.seek(place)
     assert np.flatnonzero(hear(engine, 2)[:, 0])[-1] + 1 == frames_left
+
+
+@pytest.mark.parametrize("warp", [0.11, 0.37, 0.9])
+def test_after_a_warp_samples_pass_unchanged_again(track, warp):
+    samples = noise(RATE, 2)
+    engine = unity()
+    engine.music.play(track(samples))
+    engine.warp = warp
+    engine.render(1280)
+    engine.warp = 0
+    engine.render(25_600)
+    place = round(1280 * (1 - 0.2 * warp)) + 25_600
+    assert np.array_equal(engine.render(4800), samples[place : place + 4800])

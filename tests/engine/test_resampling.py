@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ssaudio import Clip
-from tests.engine.listening import RATE, SETS, db, fit_tone, noise, quick, rms, tone, unity
+from tests.engine.listening import RATE, SETS, db, fit_tone, noise, quick, rms, sine, tone, unity
 
 rates = st.floats(-4, 3).map(lambda octaves: float(np.float32(2**octaves)))
 file_rates = st.sampled_from([8000, 22_050, 44_100, 48_000, 96_000])
@@ -72,3 +72,15 @@ def test_a_loop_sounds_as_its_unrolled_samples_do(instruction_set, length, intro
     looped.play(Clip.from_array(samples, RATE), rate=rate, loop=True, **region)
     unrolled.play(Clip.from_array(np.concatenate([samples[:intro], passes]), RATE), rate=rate)
     assert np.array_equal(looped.render(1024), unrolled.render(1024))
+
+
+def test_a_voice_that_is_back_at_rate_1_finds_its_frame_cleanly():
+    engine = unity()
+    voice = engine.play(tone(10_000), rate=1 + 0.45 / 1280)
+    engine.render(1280)
+    voice.rate = 1
+    out = engine.render(9600)[:, 0].astype(float)
+    # Any steady sine obeys this recurrence, so what is left over is a click or noise.
+    left = out[2:] + out[:-2] - 2 * np.cos(2 * np.pi * 10_000 / 48_000) * out[1:-1]
+    assert db(np.abs(left).max() / 0.5) < -40
+    assert np.array_equal(out[-1000:], sine(10_000)[9880:10_880])

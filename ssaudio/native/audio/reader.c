@@ -1,5 +1,7 @@
 #include "audio/reader.h"
 
+#include <math.h>
+
 void ssa_reader_init(ssa_reader *reader, ssa_timeline timeline, int64_t frame) {
     *reader = (ssa_reader){.head = {frame, 0}, .timeline = timeline};
     for (uint32_t channel = 0; channel < timeline.source->channels; channel++)
@@ -13,6 +15,13 @@ void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, dou
     int32_t ahead = half_sinc ? half_sinc : INTERPOLATE_AHEAD + INTERPOLATE_SPARE;
     reader->behind = half_sinc ? half_sinc : INTERPOLATE_BEHIND + 1;
     reader->span = reader->behind + (int32_t)(reader->step * (QUANTUM - 1) >> 32) + 2 + ahead;
+}
+
+double ssa_reader_creep(ssa_reader *reader) {
+    const double fastest = 1.0 / 8192;
+    reader->head.fraction -= reader->head.fraction % QUANTUM; /* so that whole steps land on it */
+    double fraction = reader->head.fraction / (double)SSA_UNIT_STEP;
+    return fmax(-fastest, fmin((round(fraction) - fraction) / QUANTUM, fastest));
 }
 
 const float *ssa_reader_find_span(ssa_reader *reader, uint32_t channel, float *scratch) {

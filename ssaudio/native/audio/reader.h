@@ -40,6 +40,10 @@ void ssa_reader_init(ssa_reader *reader, ssa_timeline timeline, int64_t frame);
 /* `step` is in source frames. */
 void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step);
 
+/* What to add to a step of 1 for the next quantum, to bring the head onto the nearest frame, where
+ * samples pass unchanged again. It bends the pitch by 0.2 cents at most. */
+double ssa_reader_creep(ssa_reader *reader);
+
 /* The kernels read one contiguous span: the source itself where they can, and otherwise a copy in
  * `scratch`, which holds LONGEST_SPAN frames. Gives the head's place in that span. */
 const float *ssa_reader_find_span(ssa_reader *reader, uint32_t channel, float *scratch);

@@ -8,6 +8,9 @@ static void tune(ssa_player *voice, const ssa_stage *stage) {
     if (stage->routes[settings->bus].is_music)
         rate *= (double)between(1, stage->tuning.warp_rate, stage->settings.scene.warp);
     double step = rate * settings->source->sample_rate / (double)stage->format.sample_rate;
+    voice->creeping =
+        step == 1 && voice->reader.head.fraction != 0 && settings->placement.doppler == 0;
+    if (voice->creeping) step += ssa_reader_creep(&voice->reader);
     ssa_reader_set_step(&voice->reader, &stage->resampler, step);
 }
 
@@ -202,18 +205,17 @@ bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage) {
     ssa_reader_advance(reader);
 
     bool moving = settings->placement.doppler > 0;
-    if (moving) {
+    if (moving)
         voice->doppler_shift =
             ssa_doppler_next(&voice->doppler, settings->placement.doppler,
                              stage->tuning.speed_of_sound, stage->format.quantum_seconds);
-        tune(voice, stage);
-    }
+    if (moving || voice->creeping) tune(voice, stage);
 
     /* The resampler rings for a few frames after the last, and a follower's start completes that.
      */
     int64_t end = ssa_player_end(voice);
-    bool calm =
-        sends_rest && envelopes_rest(voice) && !moving && !held && !settings->source->is_stream;
+    bool calm = sends_rest && envelopes_rest(voice) && !moving && !voice->creeping && !held &&
+                !settings->source->is_stream;
     voice->calm_until = calm ? earlier(end - reader->span, fade_from) : NOT_CALM;
     int64_t rung_out = reader->head.frame - (ssa_reader_is_exact(reader) ? 0 : reader->behind);
     bool over = rung_out >= end && !held; /* or what is queued behind it would undo the pause */

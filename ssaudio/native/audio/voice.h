@@ -13,7 +13,7 @@ typedef struct ssa_player {
     _Alignas(64) int64_t calm_until;
     float level; /* gain, fade and presence together, at the end of the last quantum */
     uint8_t phase;
-    bool is_virtual, fresh, starved;
+    bool is_virtual, fresh, starved, creeping;
     ssa_reader reader;
     ssa_sends sends;
 
