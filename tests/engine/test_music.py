@@ -304,3 +304,16 @@ def test_after_a_warp_samples_pass_unchanged_again(track, warp):
     engine.render(25_600)
     place = round(1280 * (1 - 0.2 * warp)) + 25_600
     assert np.array_equal(engine.render(4800), samples[place : place + 4800])
+
+
+def test_a_seek_sounds_the_same_however_the_renders_before_it_were_sized(track):
+    sound = track(noise(44_100 * 2), 44_100)
+    endings = set()
+    for sizes in [12_200], [12_100, 100]:
+        engine = unity()
+        voice = engine.music.play(sound)
+        for size in sizes:
+            engine.render(size)
+        voice.seek(1)
+        endings.add(engine.render(1000).tobytes())
+    assert len(endings) == 1

@@ -68,14 +68,16 @@ static void seek_if_asked(ssa_player *voice) {
     if (!awaits_seek(voice) || voice->old_level.value > 0) return;
     voice->seeks_done = voice->settings.seeks;
     voice->old_head = voice->reader.head;
-    voice->old_end = voice->reader.timeline.end;
+    voice->old_timeline = voice->reader.timeline;
     voice->old_level = ssa_ramp_at(voice->level);
     voice->level = 0;
     voice->presence = ssa_ramp_at(0);
     int64_t frame = voice->settings.seek_frame;
-    if (voice->settings.source->is_stream) frame = later(frame, voice->reader.head.frame);
+    bool is_stream = voice->settings.source->is_stream;
+    if (is_stream) frame = later(frame, voice->reader.head.frame);
     voice->reader.head = (ssa_playhead){frame, 0};
-    voice->reader.timeline.begin = voice->phase == VOICE_WAITING ? frame : 0;
+    /* What a ring holds before that frame is from the old place, and depends on when it was fed. */
+    voice->reader.timeline.begin = is_stream || voice->phase == VOICE_WAITING ? frame : 0;
     voice->reader.run = (ssa_run){0, 0, 0};
     plan_cut(voice);
 }
@@ -159,7 +161,7 @@ static void render_old_head(ssa_player *voice, const ssa_stage *stage) {
     level.to = ssa_ramp_next(&voice->old_level);
     ssa_reader reader = voice->reader;
     reader.head = voice->old_head;
-    reader.timeline.end = voice->old_end;
+    reader.timeline = voice->old_timeline;
     reader.run = (ssa_run){0, 0, 0};
     ssa_sends_mix(&voice->sends, stage, &reader, level);
     ssa_reader_advance(&reader);

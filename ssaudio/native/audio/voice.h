@@ -31,7 +31,7 @@ typedef struct ssa_player {
     int64_t after_frame;
     uint32_t seeks_done;
     ssa_playhead old_head; /* fades out after a seek, while the new one fades in */
-    int64_t old_end;
+    ssa_timeline old_timeline;
     ssa_ramp old_level;
     ssa_doppler doppler;
     float doppler_shift;
