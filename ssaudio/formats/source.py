@@ -80,4 +80,10 @@ def _contents(file: bytes | bytearray | memoryview | BinaryIO) -> bytes:
         )
     if not isinstance(file.read(0), bytes):
         raise TypeError("an audio file must be opened in binary mode ('rb')")
-    return file.read()
+    data = file.read()
+    if not data and getattr(file, "seekable", bool)() and file.tell():
+        raise DecodeError(
+            "the file object has already been read to its end: "
+            "seek(0) first, or load() it once and play the Clip"
+        )
+    return data

@@ -1,5 +1,7 @@
 """Each mistake raises an error that names its cause, and the sound goes on untouched."""
 
+import io
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,12 @@ from tests.engine.listening import RATE, noise, steady, unity
 
 NAN = float("nan")
 SOUND = steady()
+
+
+def read_to_its_end(file):
+    file.read()
+    return file
+
 
 MISTAKES = [
     (lambda e, v: e.play(SOUND, gain=NAN), ValueError, "gain.*nan"),
@@ -28,6 +36,7 @@ MISTAKES = [
     (lambda e, v: e.play("no such sound.wav"), FileNotFoundError, "no such sound.wav"),
     (lambda e, v: e.play(__file__), AudioError, "test_bad_input.py"),
     (lambda e, v: e.play(None), TypeError, "None"),
+    (lambda e, v: e.play(read_to_its_end(io.BytesIO(b"RIFF"))), AudioError, r"seek\(0\)"),
     (lambda e, v: e.play(np.zeros(9)), TypeError, "Clip.from_array"),
     (lambda e, v: e.buses["sfx"], KeyError, "unknown bus 'sfx'"),
     (lambda e, v: e.buses["ui"].set(gain=NAN), ValueError, "gain of bus 'ui'.*nan"),
