@@ -153,7 +153,8 @@ class Player(Scene):
                 voice = Voice(control, voice_id, gain, rate, region)
                 self._follow(voice, sound, max_instances, on_end)
         else:
-            ring = Stream(source, loop, loop_start, loop_end or 0)
+            with self.sounds.naming_mistakes(source):
+                ring = Stream(source, loop, loop_start, loop_end or 0)
             ring.seek(start)
             with control.lock:
                 voice_id = self._launch(lib.ssa_play_stream, ring.handle, params)

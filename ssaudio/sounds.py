@@ -4,6 +4,9 @@ import os
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, MutableMapping, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -73,8 +76,21 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
             return load(file)
         key = _path_key(file)
         if key not in self._decoded:
-            self._decoded[key] = load(file)
+            with self.naming_mistakes(file):
+                self._decoded[key] = load(file)
         return self._decoded[key]
+
+    @contextmanager
+    def naming_mistakes(self, file: AudioFile) -> Iterator[None]:
+        """A missing file with no extension was most likely meant as a name."""
+        try:
+            yield
+        except FileNotFoundError as error:
+            if isinstance(file, str) and not Path(file).suffix:
+                close = get_close_matches(file, self._named, 1)
+                hint = f" (did you mean {close[0]!r}?)" if close else ""
+                error.strerror = f"No such file, and no such name in engine.sounds{hint}"
+            raise
 
     def forget(self, path: str | os.PathLike[str] | None = None) -> None:
         """Lets go of one decoded file, or of all. Voices that play them play on."""

@@ -122,3 +122,11 @@ def test_a_closed_engine_ignores_settings_and_refuses_to_play():
     for call in (lambda: engine.play(SOUND), lambda: engine.render(1), engine.start):
         with pytest.raises(AudioError, match="closed"):
             call()
+
+
+def test_a_mistyped_name_is_told_from_a_missing_file():
+    engine = unity()
+    engine.sounds["laser"] = SOUND
+    for play in engine.play, engine.music.play:
+        with pytest.raises(FileNotFoundError, match=r"no such name.*mean 'laser'.*'lazer'"):
+            play("lazer")
