@@ -12,7 +12,7 @@ typedef struct shared {
     atomic_bool stop;
     _Atomic(ssa_stream *) stream_to_feed;
     _Atomic(ssa_clip *) clip_to_release;
-    void (*check)(const float *samples, size_t count);
+    float peak; /* to check afterwards, as a sealed thread cannot print */
 } shared;
 
 static void play_out(void *argument) {
@@ -22,7 +22,8 @@ static void play_out(void *argument) {
         float out[2 * BLOCK];
         uint32_t frames = 1 + draw(&seed, BLOCK);
         render(state->engine, out, frames);
-        state->check(out, (size_t)2 * frames);
+        for (uint32_t i = 0; i < 2 * frames; i++)
+            state->peak = fmaxf(state->peak, isnan(out[i]) ? INFINITY : fabsf(out[i]));
     }
     leave_sealed_thread();
 }
@@ -101,16 +102,12 @@ static int compare_voices(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void check_ceiling(const float *samples, size_t count) {
-    for (size_t i = 0; i < count; i++) CHECK(fabsf(samples[i]) <= 1);
-}
-
 TEST(threads_play_stop_steal_stream_and_release) {
     enum { LIFE = 40 }; /* plays, after which a voice is stopped */
     static ssa_voice played[PLAYS], ended[PLAYS + 1];
     ssa_config config = test_config(NULL);
     config.max_voices = 4;
-    shared state = {.engine = create_engine(config), .check = check_ceiling};
+    shared state = {.engine = create_engine(config)};
     OK(ssa_set_resynthesizer(state.engine, 2));
     thread audio, feeder;
     start_thread(&audio, play_out, &state);
@@ -131,6 +128,7 @@ TEST(threads_play_stop_steal_stream_and_release) {
     state.stop = true;
     join_thread(&audio);
     join_thread(&feeder);
+    CHECK(state.peak > 0 && state.peak <= 1);
 
     drain(state.engine, RATE);
     OK(ssa_poll_ended(state.engine, ended + endings, PLAYS + 1 - endings, &count));
@@ -146,13 +144,9 @@ TEST(threads_play_stop_steal_stream_and_release) {
     ssa_engine_destroy(state.engine);
 }
 
-static void check_silence(const float *samples, size_t count) {
-    for (size_t i = 0; i < count; i++) CHECK(samples[i] == 0);
-}
-
 /* Two opposite constants cancel only if every change reaches both in the same quantum. */
 TEST(threads_see_a_commit_whole_or_not_at_all) {
-    shared state = {.engine = plain_engine(), .check = check_silence};
+    shared state = {.engine = plain_engine()};
     ssa_play_params params = ssa_default_play_params();
     params.loop = true;
     ssa_voice pair[] = {play_samples(state.engine, (float[]){1}, 1, RATE, params),
@@ -161,11 +155,13 @@ TEST(threads_see_a_commit_whole_or_not_at_all) {
     start_thread(&audio, play_out, &state);
     for (uint64_t seed = 5, tick = 0; tick < 100000; tick++) {
         float gain = (float)draw(&seed, 100) / 100;
-        for (int i = 0; i < 2; i++) OK(ssa_voice_set_gain(state.engine, pair[i], gain, 0));
+        OK(ssa_voice_set_gain(state.engine, pair[0], gain, 0));
+        if (tick % 10000 == 0) wait_for_audio(state.engine, 1000);
+        OK(ssa_voice_set_gain(state.engine, pair[1], gain, 0));
         OK(ssa_commit(state.engine));
-        if (tick % 10000 == 0) wait_for_audio(state.engine, 1);
     }
     state.stop = true;
     join_thread(&audio);
+    CHECK(state.peak == 0);
     ssa_engine_destroy(state.engine);
 }

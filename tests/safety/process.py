@@ -1,7 +1,7 @@
 """What this process holds, as Linux reports it."""
 
 import gc
-import resource
+import mmap
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +23,7 @@ def usage():
     gc.collect()
     pages = Path("/proc/self/statm").read_text().split()[:2]
     return Usage(
-        *(int(count) * resource.getpagesize() / 2**20 for count in pages),
+        *(int(count) * mmap.PAGESIZE / 2**20 for count in pages),
         sys.getallocatedblocks(),
         *(len(list(Path("/proc/self", name).iterdir())) for name in ("fd", "task")),
     )

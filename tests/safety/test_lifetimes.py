@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import numpy as np
@@ -51,17 +51,29 @@ def test_threads_play_render_and_collect_at_once_and_each_play_ends_once(track):
         return voices
 
     def render():
-        for _ in range(300):
-            assert np.abs(engine.render(200)).max() <= 1
+        for turn in range(300):  # some long enough to overlap, even on one core
+            assert np.abs(engine.render(200 if turn % 30 else 200_000)).max() <= 1
             engine.update()
             gc.collect()
 
+    engine.play(short_clip(), loop=True, bus="music")
     played = together(play, play, play, render, render)[:3]
-    engine.buses["game"].stop()
+    assert engine.time == 2 * (290 * 200 + 10 * 200_000) / 48000
+    engine.buses["glue"].stop()
     engine.render(4800)
     engine.update()
     assert Counter(endings) == Counter(voice for voices in played for voice in voices)
     assert engine.stats.voices == 0
+
+
+def test_other_threads_wait_for_a_batch_to_end():
+    with ssaudio.Engine() as engine, ThreadPoolExecutor(1) as pool:
+        with engine.batch():
+            engine.warp = 0.5
+            seen = pool.submit(lambda: engine.warp)
+            wait([seen], timeout=0.05)
+            engine.warp = 1
+        assert seen.result() == 1
 
 
 @needs_linux

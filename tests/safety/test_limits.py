@@ -1,7 +1,6 @@
 """Each limit is refused by name, before the memory that passing it would take is asked for."""
 
 import io
-import resource
 import struct
 from contextlib import contextmanager
 
@@ -12,6 +11,7 @@ import ssaudio
 from ssaudio import Clip, Engine, LimitError, synth
 from tests.safety.process import needs_linux, usage
 
+resource = pytest.importorskip("resource")
 pytestmark = needs_linux
 
 

@@ -17,7 +17,7 @@ pytestmark = [
 
 def busy_engine(rate, channels, track):
     engine = ssaudio.Engine(rate, channels, max_voices=3)
-    engine.music.play(track)
+    engine.music.play(track, rate=4)  # so that one render outlasts the stream's ring
     engine.resynthesizer = 2
     engine.play(synth.click(), bus="ui", at=0.01)
     engine.play(synth.sparks(), loop=True, position=(3, 0, 2), hazard=True, touch="grab")
