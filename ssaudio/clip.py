@@ -1,5 +1,7 @@
 """Sounds held in memory."""
 
+from typing import NoReturn
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -55,6 +57,9 @@ class Clip:
 
     def __deepcopy__(self, memo: object) -> "Clip":
         return self  # it never changes, so a copied component can share it
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Clip cannot be pickled: give saved components a path or a sound's name")
 
     def __repr__(self) -> str:
         layout = "mono" if self.channels == 1 else "stereo"

@@ -9,6 +9,7 @@ from ssaudio.sounds import Sound
 from ssaudio.voice import Touch
 
 _MIX = Mix.default()
+FADE = 0.05  # seconds, for a sound whose entity or component has gone
 
 
 # ---- The mix ----
@@ -99,7 +100,7 @@ class Emitter(Component):
     paused: bool = False
     stream: bool = False  # decode a long file as it plays
     touch: Touch = None  # always hear it through the suit as well, by this route
-    fade: float = 0.05  # how long it takes to fade when it goes
+    fade: float = FADE  # how long it takes to fade when it goes
 
 
 @dataclass
@@ -109,7 +110,7 @@ class Ambience(Component):
     sound: Sound
     gain: float = 1
     stream: bool = False
-    fade: float = 0.05
+    fade: float = FADE
 
 
 class Parameters(dict[str, float | str]):

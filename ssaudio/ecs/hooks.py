@@ -32,10 +32,9 @@ def _checked(function: F) -> F:
 
 
 def _takes_an_argument(function: Callable[..., object]) -> bool:
+    """Not an optional one: `voice.stop` must not be given an entity as its fade."""
     try:
-        inspect.signature(function).bind(0)
-    except TypeError:
-        return False
+        parameters = inspect.signature(function).parameters.values()
     except ValueError:  # a built-in that does not say
-        pass
-    return True
+        return True
+    return any(p.default is p.empty and p.kind < p.KEYWORD_ONLY for p in parameters)

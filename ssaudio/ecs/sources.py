@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ssaudio.ecs.components import Inside, Parameters
+from ssaudio.ecs.components import FADE, Inside, Parameters
 from ssaudio.ecs.ears import Ears
 from ssaudio.ecs.faults import Faults
 from ssaudio.ecs.hierarchy import Contacts, Structure
@@ -62,6 +62,7 @@ class Sources:
         self._tracker = Tracker[Source](world, space, faults)
         self._far_felt: dict[Source, None] = {}
         self._one_shots: deque[Source] = deque()
+        self._loops: dict[Source, None] = {}  # the one-shots that would never end by themselves
         self._placed = False
         self._visit = self._revision = 0
 
@@ -88,10 +89,12 @@ class Sources:
         return source.voice
 
     def start_one_shot(self, source: Source, sound: Sound, **options: Any) -> Voice:
-        """The same, for a voice that ends by itself."""
+        """The same, for a voice with no component. If it loops, it goes with its entity."""
         self._forget_ended(2)
         voice = self.start(source, sound, **options)
         self._one_shots.append(source)
+        if voice.loop:
+            self._loops[source] = None
         return voice
 
     def stop(self, source: Source, fade: float) -> None:
@@ -146,6 +149,8 @@ class Sources:
         """Leaves the last scene's sounds where they are, and places any that awaited a listener."""
         if self._visit != self._world.visit:
             self._visit = self._world.visit
+            for source in list(self._loops):
+                self.stop(source, FADE)
             for source in self._all():
                 self._remove(source)
             self._one_shots.clear()
@@ -160,10 +165,13 @@ class Sources:
         if not self.by_entity:
             return
         self._forget_ended(2 + len(self._one_shots) // 16)
-        if self._revision != self._world.revision:  # a Group may have gained or lost a position
+        if self._revision != self._world.revision:
             self._revision = self._world.revision
+            for source in list(self._loops):
+                if source.entity is not None and self._world.row(source.entity) is not source.row:
+                    self.stop(source, FADE)
             for group in self.stand_ins.keys() & self.by_entity.keys():
-                self.refresh_place(group)
+                self.refresh_place(group)  # it may have gained or lost a position
         if not self._placed:
             return
         points, all_good = self._tracker.read()
@@ -241,6 +249,7 @@ class Sources:
         if not sources:
             self.by_entity.pop(source.entity, None)
         self._far_felt.pop(source, None)
+        self._loops.pop(source, None)
         self._tracker.discard(source)
 
     def _forget_ended(self, patience: int) -> None:

@@ -526,3 +526,14 @@ def test_a_loop_that_was_stopped_with_its_bus_starts_when_it_is_given_again(game
     game.engine.buses["game"].stop()
     esper.add_component(source, Emitter(tone(500)))
     assert game.level(500) == pytest.approx(0.5, rel=0.01)
+
+
+@pytest.mark.parametrize("leave", [esper.delete_entity, lambda _: esper.clear_database()])
+def test_a_loop_played_on_an_entity_goes_with_it(game, player, leave):
+    drone = esper.create_entity(ecs.Position(1, 0))
+    game.audio.play(tone(440), entity=drone, loop=True)
+    esper.create_entity()
+    assert game.level(440) == pytest.approx(1, abs=0.01)
+    leave(drone)
+    assert silent(game.hear())
+    assert game.engine.stats.voices == 0

@@ -264,3 +264,11 @@ def test_a_hook_that_raises_does_not_cost_the_others_their_turn(game, ship, even
         game.run(0.01)
     assert pitch(game.hear()) == pytest.approx(800, abs=1)
     assert events == ["enter"]
+
+
+def test_a_hooks_optional_parameter_is_not_given_the_entity(game):
+    voice = game.audio.play(tone(440), loop=True)
+    game.audio.on_warp_enter = voice.stop
+    esper.create_entity(WarpState(inside=True))
+    game.run(0.1)
+    assert not voice.playing
