@@ -387,3 +387,13 @@ def test_a_fade_out_asked_for_with_the_play_is_heard():
     quarter_turn = np.minimum(np.arange(RATE // 2) / (0.4 * RATE), 1) * np.pi / 2
     assert hear(engine, 0.5)[:, 0] == pytest.approx(0.5 * np.cos(quarter_turn), abs=1e-3)
     assert engine.stats.voices == 0
+
+
+def test_a_pause_a_seek_and_a_move_at_once_do_not_click():
+    engine = unity()
+    voice = engine.play(steady(), position=(-2, 0, 0))
+    before = hear(engine, 0.1)
+    voice.pause()
+    voice.seek(0)
+    voice.position = (2, 0, 0)
+    assert click_db(np.concatenate([before, hear(engine, 0.1)])) < NO_CLICK

@@ -195,7 +195,10 @@ bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage) {
     }
     bool sends_rest = ssa_sends_next(&voice->sends, stage, settings, false);
     if (voice->old_level.value > 0) render_old_head(voice, stage);
-    if (held && voice->presence.value == 0) return !voice->fading_out || voice->old_level.value > 0;
+    if (held && voice->presence.value == 0) {
+        ssa_sends_glide(&voice->sends, stage); /* the old head may still be heard */
+        return !voice->fading_out || voice->old_level.value > 0;
+    }
 
     ssa_ramp_next(&voice->gain);
     ssa_ramp_next(&voice->fade);
