@@ -205,6 +205,7 @@ class Music:
         for queued in self._tracks[1:]:
             queued.voice.stop()
         del self._tracks[1:]
+        track.voice.resume()
         if not options["loop"]:
             self._end_loop(track)
         elif track.last_pass or not track.loops:

@@ -39,6 +39,7 @@ OnEnd: TypeAlias = Callable[[Voice], object]
 
 _PARAMS = ffi.typeof("ssa_play_params *")
 STEAL_FADE = 0.03
+_OPEN_STREAMS = 16  # a long playlist must not use up the process's file descriptors
 _NUMBERS = ("gain", "rate", "min_distance", "max_distance", "at", "fade", "rolloff", "doppler")
 
 
@@ -156,6 +157,8 @@ class Player(Scene):
             with self.sounds.naming_mistakes(source):
                 ring = Stream(source, loop, loop_start, loop_end or 0)
             ring.seek(start)
+            if after is not None and len(self._feeder.streams) >= _OPEN_STREAMS:
+                ring.set_aside()
             with control.lock:
                 voice_id = self._launch(lib.ssa_play_stream, ring.handle, params)
                 voice = StreamedVoice(control, voice_id, gain, rate, ring)

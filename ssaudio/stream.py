@@ -1,8 +1,10 @@
 """Files that are decoded as they play."""
 
 import math
+import os
 import threading
 import warnings
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +26,8 @@ class Stream:
 
     def __init__(self, file: AudioFile, loop: bool, loop_start: float, loop_end: float) -> None:
         self._decoder = Decoder(file)
+        self._path = Path(file).absolute() if isinstance(file, str | os.PathLike) else None
+        self._set_aside: Path | None = None
         self._lock = threading.RLock()
         self._rate = self._decoder.sample_rate
         self._length = self._decoder.frames  # None until the end of such a file has been met
@@ -49,7 +53,6 @@ class Stream:
         frame = self._frame(time)
         with self._lock:
             self._next = self._in_file(frame)
-            self._decoder.seek(self._next)
             self._seek_mark = self._written
             self._shift = frame - self._written
             self._finished = False
@@ -87,6 +90,13 @@ class Stream:
         with self._lock:
             self._looping = self._loop_end is not None
 
+    def set_aside(self) -> None:
+        """Lets go of the file until more of it is needed."""
+        with self._lock:
+            if self._path is not None:
+                self._decoder.close()
+                self._set_aside = self._path
+
     def close(self) -> None:
         with self._lock:
             self._finished = True
@@ -111,20 +121,26 @@ class Stream:
     def _read(self, frames: int) -> NDArray[np.float32]:
         """Up to `frames` more of the timeline, and none only at its end."""
         if not self._looping:
-            return self._decoder.read(frames)
+            return self._decode(frames)
         if self._next == self._loop_end:
             if self._short_loop is not None:
                 return np.tile(self._short_loop, (frames // len(self._short_loop), 1))
             self._next = self._loop_start
         begin = self._next
-        self._decoder.seek(begin)  # costs nothing, and mends a read that Ctrl-C broke off
-        samples = self._decoder.read(min(frames, (self._loop_end or begin + frames) - begin))
-        self._next += len(samples)
+        samples = self._decode(min(frames, (self._loop_end or begin + frames) - begin))
         if not len(samples):
             self._find_loop_end()
             return self._read(frames)
         if (begin, self._next) == (self._loop_start, self._loop_end):
             self._short_loop = samples.copy()  # a seek for each pass would cost more than playing
+        return samples
+
+    def _decode(self, frames: int) -> NDArray[np.float32]:
+        if self._set_aside is not None:
+            self._decoder, self._set_aside = Decoder(self._set_aside), None
+        self._decoder.seek(self._next)  # costs nothing, and mends a read that Ctrl-C broke off
+        samples = self._decoder.read(frames)
+        self._next += len(samples)
         return samples
 
     def _find_loop_end(self) -> None:

@@ -1,5 +1,8 @@
 """Streams, loops, the queue and crossfades."""
 
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -317,3 +320,22 @@ def test_a_seek_sounds_the_same_however_the_renders_before_it_were_sized(track):
         voice.seek(1)
         endings.add(engine.render(1000).tobytes())
     assert len(endings) == 1
+
+
+def test_asking_for_a_paused_track_resumes_it(track):
+    engine, sound = unity(), track(sine(440))
+    engine.music.play(sound)
+    engine.music.pause()
+    engine.music.play(sound)
+    assert level_at(hear(engine, 0.1)[:, 0], 440) == pytest.approx(0.5)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts descriptors in /proc")
+def test_a_long_playlist_keeps_few_files_open_and_plays_whole(tmp_path):
+    engine, samples = unity(sample_rate=22_050), noise(4 * 22_050, 2)
+    file, descriptors = as_file(tmp_path, samples, 22_050), Path("/proc/self/fd")
+    before = len(list(descriptors.iterdir()))
+    for _ in range(60):
+        engine.music.queue(file)
+    assert len(list(descriptors.iterdir())) - before < 40
+    assert np.array_equal(hear(engine, 240), np.tile(samples, (60, 1)))
