@@ -3,16 +3,19 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from ssaudio.bank.assets import Asset
-from ssaudio.bank.design import Design
+from ssaudio.bank.design import Design, Sound
 from ssaudio.bank.files import Finder
 from ssaudio.bank.reader import read
 from ssaudio.bank.table import Mistakes
+from ssaudio.core import lib
 from ssaudio.errors import AudioError, BankError
 from ssaudio.mix import Mix
 
 _HALF_A_FRAME = 0.5 / 384_000  # so a loop's end rounds to the last frame at every rate
+_LONGEST_FRAME = 1 / lib.SSA_MIN_SOURCE_RATE
 
 
 def check(path: str | os.PathLike[str], mix: Mix | None = None) -> list[str]:
@@ -37,8 +40,18 @@ def check_audio(design: Design, mistakes: Mistakes, measure: Callable[[str], flo
                 except (AudioError, OSError) as error:
                     durations[take] = float("inf")
                     mistakes.add(f"{sound.key}.files", str(error))
-            for name, slack in (("loop_start", -_HALF_A_FRAME), ("loop_end", _HALF_A_FRAME)):
-                if options.get(name, 0) > durations[take] + slack:
-                    end = f"the end of {Path(take).name}, at {durations[take]:.6f} seconds"
-                    mistakes.add(f"{sound.key}.{name}", f"{options[name]} is past {end}")
+            _check_loop(sound, options, take, durations[take], mistakes)
     mistakes[:] = dict.fromkeys(mistakes)
+
+
+def _check_loop(
+    sound: Sound, options: dict[str, Any], take: str, duration: float, mistakes: Mistakes
+) -> None:
+    """Its two ends may come from different sounds, one within the other."""
+    start, end = options.get("loop_start", 0), options.get("loop_end", duration)
+    if end > duration + _HALF_A_FRAME:
+        last = f"the end of {Path(take).name}, at {duration:.6f} seconds"
+        mistakes.add(f"{sound.key}.loop_end", f"{end} is past {last}")
+    elif {"loop_start", "loop_end"} & options.keys() and end - start < _LONGEST_FRAME:
+        cause = f"leaves nothing to loop of {Path(take).name}, before {end:.6f} seconds"
+        mistakes.add(f"{sound.key}.loop_start", f"{start} {cause}")

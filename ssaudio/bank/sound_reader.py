@@ -75,8 +75,6 @@ class SoundReader:
             doppler=table.number("doppler", 0, 10),
             priority=table.whole_number("priority", -(2**31), 2**31 - 1),
         )
-        if options.get("loop_end", float("inf")) <= options.get("loop_start", 0):
-            table.fault("loop_end", "must come after loop_start")
         if options.get("max_distance", float("inf")) < options.get("min_distance", 0):
             table.fault("max_distance", "must not be less than min_distance")
         return options

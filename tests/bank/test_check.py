@@ -218,3 +218,19 @@ def test_an_audition_refuses_what_is_wrong(studio, capsys, arguments, cause):
     assert main(["play", *arguments, "--bank", str(studio.write(A)), "--out", str(out)]) == 1
     assert cause in capsys.readouterr().err
     assert take.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[sounds.a]\nloop_start = 0.5\nlayers = [{ files = '300.wav', loop_end = 0.2 }]",
+        A + "loop_start = 0.5\nloop_end = 0.500001",
+        A + "loop_start = 0.99999",
+    ],
+)
+def test_a_loop_that_could_not_be_played_is_a_mistake(studio, text):
+    [mistake] = check(studio.write(text))
+    assert "loop_start: " in mistake
+    assert "leaves nothing to loop" in mistake
+    with pytest.raises(ssaudio.BankError):
+        studio.load(text)
