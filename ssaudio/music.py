@@ -77,12 +77,17 @@ class Music:
             line = meter.next_line(sync, voice.elapsed + NOTICE * voice.rate, voice.loop)
             return {"after": voice, "after_time": line}
 
-    def queue(self, sound: Sound, *, loop: bool = False, **options: Any) -> Voice:
-        """Plays `sound` from the frame after the last track ends. A loop ends with its pass."""
+    def queue(self, sound: Sound, *, loop: bool | None = None, **options: Any) -> Voice:
+        """Plays `sound` from the frame after the last track ends. A loop ends with its pass.
+
+        By default it plays once, unless a bank says that it loops.
+        """
+        if loop is not None:
+            options["loop"] = loop
         with self._player.batch():
             tracks = self._live_tracks()
             after = tracks[-1].voice if tracks else None
-            track = self._start(sound, options | {"loop": loop, "after": after})
+            track = self._start(sound, options | {"after": after})
             if tracks:
                 self._end_loop(tracks[-1])
             tracks.append(track)
@@ -149,7 +154,7 @@ class Music:
             voice = self._player.play(picked.as_music(), **given)
         else:
             voice = self._player.play(picked, **{"bus": "music", "stream": True, **options})
-        return _Track(self._player.sounds.identity(sound), voice, options["loop"])
+        return _Track(self._player.sounds.identity(sound), voice, options.get("loop", False))
 
     def _change(
         self, sound: Sound, options: dict[str, Any], fade: float, sync: Sync | None

@@ -205,3 +205,11 @@ def test_bar_lines_do_not_drift_from_a_loop_that_is_cut_to_whole_frames(tempo, i
     in_sound = line if line < end else start + (line - start) % (end - start)
     assert -1 / RATE <= line - now <= bar + 1 / RATE
     assert abs(in_sound - round(in_sound / bar) * bar) <= 1 / RATE
+
+
+@pytest.mark.parametrize(("given", "gain"), [({}, 1), ({"loop": False}, 0)])
+def test_a_queued_track_loops_if_its_bank_says_so(studio, engine, given, gain):
+    studio.load("[sounds.intro]\nfiles = '300.wav'\n[sounds.body]\nfiles = '700.wav'\nloop = true")
+    engine.music.play("intro", loop=False)
+    engine.music.queue("body", **given)
+    assert studio.gain(700, after=2.5) == approx(gain, abs=0.01)
