@@ -195,8 +195,9 @@ class Voice:
             passes = max(0, math.floor((self.elapsed + notice - start) / (end - start)))
             self.stop_at(end + passes * (end - start))
 
-    def set_priority(self, priority: int) -> None:
-        self._change(priority, lib.ssa_voice_set_priority, priority)
+    def set_priority(self, priority: int | None) -> None:
+        """None goes back to 0, or to its bank's value."""
+        self._change(priority, lib.ssa_voice_set_priority, 0 if priority is None else priority)
 
     def set_falloff(
         self,

@@ -103,7 +103,7 @@ class BankSound(Recipe):
                 del current[route]
                 old.part, old.options = part, options
                 set_falloff(old.voice, options)
-                old.voice.set_priority(options.get("priority", 0))
+                old.voice.set_priority(options.get("priority"))
             elif old or options.get("loop") or route not in before:
                 place = _beside(old) if old and status.started and not on_the_beat else {}
                 new = self._add_layer(voice, route, part, options, timing | place)

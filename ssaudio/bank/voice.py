@@ -122,9 +122,15 @@ class LayeredVoice(Voice):
         else:
             super().end_loop(notice)
 
-    def set_priority(self, priority: int) -> None:
-        super().set_priority(priority)
-        self.given["priority"] = priority
+    def set_priority(self, priority: int | None) -> None:
+        with self._control.batch():
+            if priority is None:
+                self.given.pop("priority", None)
+                for layer in self.layers:
+                    layer.voice.set_priority(layer.part.options.get("priority"))
+            else:
+                super().set_priority(priority)
+                self.given["priority"] = priority
 
     def set_cone(self, cone: Cone | None) -> None:
         super().set_cone(cone)

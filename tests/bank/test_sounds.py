@@ -2,11 +2,13 @@ import subprocess
 import sys
 from itertools import pairwise
 
+import esper
 import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
 import ssaudio
+from ssaudio import ecs
 from tests.bank.studio import CENTRED
 from tests.ecs.game import RATE, level, pitch, silent
 
@@ -236,3 +238,16 @@ def test_a_game_without_a_bank_never_imports_one():
         "assert not {'ssaudio.bank', 'tomllib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_an_emitter_with_its_priority_taken_back_has_the_banks_again(studio):
+    with ssaudio.Engine(max_voices=1, mix=studio.engine.mix) as studio.engine:
+        studio.load("[sounds.a]\nfiles = '300.wav'\ngain_db = -20\npriority = 1")
+        ecs.install(studio.engine)
+        esper.create_entity(emitter := ecs.Emitter("a", priority=-1, bus="game"))
+        studio.engine.play(studio.folder / "700.wav", loop=True)
+        esper.process()
+        assert studio.gains(300, 700) == approx([0, 1], abs=0.01)
+        emitter.priority = None
+        esper.process()
+        assert studio.gains(300, 700) == approx([0.1, 0], abs=0.002)

@@ -82,7 +82,7 @@ class EmitterSystem(VoicedSystem[Emitter]):
         elif name == "direction" or name in _CONE:
             voice.set_cone(self._cone(component))
         elif name == "priority":
-            voice.set_priority(component.priority or 0)
+            voice.set_priority(component.priority)
         elif name == "paused":
             (voice.pause if component.paused else voice.resume)()
 
