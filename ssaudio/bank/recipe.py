@@ -60,19 +60,19 @@ class BankSound(Recipe):
             return voice
         voice.plan.make(self.bank.design, sound, voice.value_of)
 
-        when = max(desk.engine.time, given.get("at", 0))
-        cooling = desk.limits.cooling(voice, when)
+        voice.begins = max(desk.engine.time, given.get("at", 0))
+        cooling = desk.limits.cooling(voice, voice.begins)
         try:
             for route, part in voice.plan.parts.items():
                 options = self._options(voice, part)
                 if options.get("loop") or not any(route[: len(top)] == top for top in cooling):
-                    self._add_layer(voice, route, part, options, _delayed(options, part, when))
+                    self._add_layer(voice, route, part, options, _first_start(voice, part, options))
         except BaseException:
             voice.stop()
             raise
         if voice.layers:
             voice.id = voice.layers[0].voice.id
-            desk.limits.admit(voice, when, cooling, capped_by_caller)
+            desk.limits.admit(voice, voice.begins, cooling, capped_by_caller)
             desk.follow(voice)
         return voice
 
@@ -89,11 +89,8 @@ class BankSound(Recipe):
         fade = sound.crossfade if on_the_beat and sound.crossfade is not None else SEAM
         if on_the_beat and sound.sync and voice.meter:
             now = voice.meter.next_line(sound.sync, now + NOTICE * voice.rate, voice.loop)
-        timing = {"after": voice, "after_time": now, "start": now, "fade": fade}
-        if not status.started:
-            timing = {k: voice.given[k] for k in _FOR_THE_FIRST_START if k in voice.given}
         state = {name: getattr(status, name) for name in ("pressure", "hazard", "touch")}
-        timing |= state | {"paused": voice.paused}
+        state["paused"] = voice.paused
         position = voice.position
 
         current = {layer.route: layer for layer in voice.layers if not layer.leaving}
@@ -105,13 +102,17 @@ class BankSound(Recipe):
                 set_falloff(old.voice, options)
                 old.voice.set_priority(options.get("priority"))
             elif old or options.get("loop") or route not in before:
-                place = _beside(old) if old and status.started and not on_the_beat else {}
-                new = self._add_layer(voice, route, part, options, timing | place)
+                if not _has_started(old.voice if old else voice):
+                    timing = _first_start(voice, part, options)
+                elif old and not on_the_beat:  # it may run at a rate of its own
+                    timing = _in_step(old.voice, old.voice.elapsed, fade)
+                else:
+                    timing = _in_step(voice, now, fade)
+                new = self._add_layer(voice, route, part, options, timing | state)
                 new.voice.position = position
         for layer in current.values():
             layer.leaving = True
-            heard = (layer_status := layer.voice.status) and layer_status.started
-            if heard and now > voice.elapsed:
+            if _has_started(layer.voice) and now > voice.elapsed:
                 layer.voice.stop_at(now, fade)
             else:
                 layer.voice.stop(fade)
@@ -147,9 +148,7 @@ class BankSound(Recipe):
         timing: dict[str, Any],
     ) -> Layer:
         asset = self.bank.assets[part.take]
-        keywords = options | timing
-        if voice.id:
-            keywords = {k: v for k, v in options.items() if k not in _FOR_THE_FIRST_START} | timing
+        keywords = {k: v for k, v in options.items() if k not in _FOR_THE_FIRST_START} | timing
         started = self._desk.engine.play(asset.source(options["stream"]), **keywords)
         dials = Dial("gain", started.id), Dial("rate", started.id)
         layer = Layer(route, part, asset, options, started, *dials)
@@ -163,18 +162,21 @@ class BankSound(Recipe):
         return f"<{self.name!r} in {self.bank!r}>"
 
 
-def _delayed(options: dict[str, Any], part: Part, when: float) -> dict[str, Any]:
-    if not part.delay:
-        return {}
-    if "after" in options and "after_time" in options:
-        return {"after_time": options["after_time"] + part.delay}
-    return {"at": when + part.delay}
+def _first_start(voice: LayeredVoice, part: Part, options: dict[str, Any]) -> dict[str, Any]:
+    timing = {name: options[name] for name in _FOR_THE_FIRST_START if name in options}
+    if part.delay and {"after", "after_time"} <= timing.keys():
+        timing["after_time"] += part.delay
+    elif part.delay:
+        timing["at"] = voice.begins + part.delay
+    return timing
 
 
-def _beside(old: Layer) -> dict[str, Any]:
-    """A layer may run at a rate of its own, so one that replaces it starts from its place."""
-    place = old.voice.elapsed
-    return {"after": old.voice, "after_time": place, "start": place}
+def _in_step(voice: Voice, place: float, fade: float) -> dict[str, Any]:
+    return {"after": voice, "after_time": place, "start": place, "fade": fade}
+
+
+def _has_started(voice: Voice) -> bool:
+    return (status := voice.status) is not None and status.started
 
 
 def _length(layer: Layer) -> tuple[bool, float]:

@@ -45,6 +45,7 @@ class LayeredVoice(Voice):
         self.inherited: dict[str, Value] = {}  # from `play`, or from its entity
         self.own: dict[str, Value] = {}
         self.values = self.inherited  # both together
+        self.begins = 0.0  # the `engine.time` that delays count from
         self.fades_until = 0.0
         self.stops_at: tuple[float, float] | None = None  # with its fade
         self.ending: Callable[[], None] | None = None

@@ -211,3 +211,29 @@ def test_watching_is_opt_in_and_ends_with_the_engine(studio):
         flat_engine().load_bank(studio.path, watch=True)
         assert watchers()
     wait_for(lambda: gc.collect() is not None and not watchers())
+
+
+IGNITION = """
+[sounds.motor]
+layers = [{ files = "700.wav" }, { files = "300.wav", delay = 1, loop = true }]
+"""
+
+
+def test_a_layer_saved_while_it_waits_keeps_its_delay(studio, engine):
+    bank = studio.load(IGNITION)
+    engine.play("motor")
+    studio.render(0.3)
+    studio.tone("300.wav", 500, seconds=2)
+    bank.reload()
+    assert studio.gains(700, 500) == approx([1, 0], abs=0.01)
+    assert studio.gains(700, 500, after=0.6) == approx([0, 1], abs=0.01)
+
+
+def test_a_layer_saved_while_another_waits_keeps_its_place(studio, engine):
+    bank = studio.load(IGNITION)
+    engine.play("motor")
+    studio.render(0.5)
+    studio.tone("700.wav", 500, seconds=0.9)
+    bank.reload()
+    assert studio.gain(500) == approx(1, abs=0.01)
+    assert studio.gain(500, after=0.3) == approx(0, abs=0.01)
