@@ -108,6 +108,8 @@ class BankSound(Recipe):
                     timing = _in_step(old.voice, old.voice.elapsed, fade)
                 else:
                     timing = _in_step(voice, now, fade)
+                    if on_the_beat and not options.get("loop"):  # in step, it would be over
+                        timing |= {"start": 0, "fade": options.get("fade", 0)}
                 new = self._add_layer(voice, route, part, options, timing | state)
                 new.voice.position = position
         for layer in current.values():

@@ -235,3 +235,21 @@ def test_place_air_touch_and_hazard_reach_every_layer(studio, engine):
     esper.process()
     engine.render(RATE // 4)
     assert engine.stats.voices == 0
+
+
+SWITCHED = """
+[sounds.a]
+switch = "s"
+loop = true
+cases.low = { files = "300.wav" }
+cases.high = { files = "700.wav" }
+cases.off = { files = "500.wav", loop = false }
+"""
+
+
+def test_a_case_that_does_not_loop_plays_from_its_start(studio, engine):
+    studio.load(SWITCHED)
+    engine.play("a")
+    studio.render(3)
+    engine.set_parameter("s", "off")
+    assert studio.gains(300, 500, after=0.8) == approx([0, 1], abs=0.01)
