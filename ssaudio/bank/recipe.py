@@ -87,6 +87,8 @@ class BankSound(Recipe):
         before, now = voice.plan.parts, voice.elapsed
         voice.plan.make(self.bank.design, sound, voice.value_of)
         fade = sound.crossfade if on_the_beat and sound.crossfade is not None else SEAM
+        if _has_started(voice):
+            fade = max(fade, _fade_in_left(voice))
         if on_the_beat and sound.sync and voice.meter:
             now = voice.meter.next_line(sound.sync, now + NOTICE * voice.rate, voice.loop)
         state = {name: getattr(status, name) for name in ("pressure", "hazard", "touch")}
@@ -175,6 +177,13 @@ def _first_start(voice: LayeredVoice, part: Part, options: dict[str, Any]) -> di
 
 def _in_step(voice: Voice, place: float, fade: float) -> dict[str, Any]:
     return {"after": voice, "after_time": place, "start": place, "fade": fade}
+
+
+def _fade_in_left(voice: LayeredVoice) -> float:
+    """A new layer that came in sooner would make the sound jump."""
+    fade: float = voice.layers[0].options.get("fade", 0)
+    played: float = voice.elapsed - voice.given.get("start", 0)
+    return min(fade, fade - played)
 
 
 def _has_started(voice: Voice) -> bool:

@@ -253,3 +253,12 @@ def test_a_case_that_does_not_loop_plays_from_its_start(studio, engine):
     studio.render(3)
     engine.set_parameter("s", "off")
     assert studio.gains(300, 500, after=0.8) == approx([0, 1], abs=0.01)
+
+
+def test_a_switch_does_not_cut_a_fade_in_short(studio, engine):
+    studio.load(SWITCHED)
+    engine.play("a", fade=4)
+    studio.render(0.2)
+    engine.set_parameter("s", "high")
+    assert np.hypot(*studio.gains(300, 700)) < 0.2
+    assert studio.gains(300, 700, after=3.7) == approx([0, 1], abs=0.01)
