@@ -100,7 +100,11 @@ class LayeredVoice(Voice):
             self.tune(seconds)
 
     def seek(self, time: float) -> None:
-        self._each(lambda voice: voice.seek(time))
+        with self._control.batch():
+            for layer in self.layers:
+                layer.voice.seek(time)
+                if layer.leaving:  # the line at which it was to hand over has lost its meaning
+                    layer.voice.stop()
 
     def stop_at(self, time: float, fade: float = 0) -> None:
         with self._control.batch():

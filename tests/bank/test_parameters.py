@@ -262,3 +262,13 @@ def test_a_switch_does_not_cut_a_fade_in_short(studio, engine):
     engine.set_parameter("s", "high")
     assert np.hypot(*studio.gains(300, 700)) < 0.2
     assert studio.gains(300, 700, after=3.7) == approx([0, 1], abs=0.01)
+
+
+def test_a_seek_settles_a_switch_that_waits_for_its_bar(studio, engine):
+    studio.load(SWITCHED + "tempo = 30\nsync = 'bar'")
+    engine.music.play("a")
+    studio.render(0.2)
+    engine.set_parameter("s", "high")
+    studio.render(0.2)
+    engine.music.seek(0.1)
+    assert studio.gains(300, 700) == approx([0, 1], abs=0.01)
