@@ -57,6 +57,7 @@ class Sources:
         self.contacts = Contacts(Structure())
         self.stand_ins: dict[int, int] = {}  # for each Group, its Part nearest the listener
         self.by_entity: dict[int | None, dict[Source, None]] = {}
+        self.track: dict[int, Voice] = {}  # the MusicTrack's, which follows only Parameters
         self._engine, self._world, self._space, self._faults = engine, world, space, faults
         self._ears = ears
         self._tracker = Tracker[Source](world, space, faults)
@@ -120,6 +121,7 @@ class Sources:
                 for entity, own in values.items()
                 for source in by_entity.get(entity, ())
             ]
+            + [(voice, values[entity]) for entity, voice in self.track.items() if entity in values]
         )
 
     def refresh(self, entity: int | None) -> None:

@@ -272,3 +272,19 @@ def test_a_seek_settles_a_switch_that_waits_for_its_bar(studio, engine):
     studio.render(0.2)
     engine.music.seek(0.1)
     assert studio.gains(300, 700) == approx([0, 1], abs=0.01)
+
+
+def test_a_music_track_follows_its_entitys_parameters(studio, engine):
+    studio.load(follows("combat"))
+    ecs.install(engine)
+    engine.set_parameter("combat", 0.25)
+    esper.create_entity(ecs.MusicTrack("a"), own := ecs.Parameters(combat=1))
+    esper.process()
+    assert studio.gain(300, after=0) == approx(1, abs=0.01)
+    own["combat"] = 0.5
+    esper.process()
+    assert studio.gain(300) == approx(0.5, abs=0.01)
+    esper.create_entity(ecs.MusicTrack("a"))  # the track plays on, as another's
+    own["combat"] = 0.75
+    esper.process()
+    assert studio.gain(300) == approx(0.25, abs=0.01)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ssaudio.ecs.components import MusicTrack
+from ssaudio.ecs.components import MusicTrack, Parameters
 from ssaudio.ecs.faults import BAD_DATA
 from ssaudio.ecs.stage import Knob, System
 from ssaudio.ecs.world import Table
@@ -28,10 +28,12 @@ class MusicSystem(System):
             return
         self._visit = world.visit
         entity, track = self._tracks.newest()
+        if entity not in self.stage.sources.track:
+            self.stage.sources.track = {}
         try:
-            if track is not None:
+            if entity is not None and track is not None:
                 self._entity, self._home = entity, world.entities
-                self._play(track)
+                self._play(entity, track)
             elif self._track is not None and self._home is world.entities:
                 self._stop(self._track)
         except BAD_DATA as error:
@@ -53,7 +55,7 @@ class MusicSystem(System):
             return f"entity {newest} has a newer MusicTrack"
         return self._fault or (None if self.stage.engine.music.voice else "it has ended")
 
-    def _play(self, track: MusicTrack) -> None:
+    def _play(self, entity: int, track: MusicTrack) -> None:
         if track is not self._track:
             self._track, self._asked = track, None
             self._cutoff.turn(None, self._entity, MusicTrack)
@@ -64,7 +66,12 @@ class MusicSystem(System):
             music, fade = self.stage.engine.music, self._fade(track)
             self._asked = track.sound, options
             # A first track has nothing to cross from, and its opening is part of the music.
-            music.play(track.sound, fade=fade if music.voice else 0, **options)
+            fade = fade if music.voice else 0
+            own = dict(self.stage.world.row(entity).get(Parameters, ()))
+            voice = music.play(track.sound, fade=fade, parameters=own, **options)
+            self.stage.sources.track = {entity: voice}
+            if self.stage.engine.observer:  # with banks in use; the track may have played on
+                self.stage.sources.hand_parameters({entity: own})
             self._sound, self._fault = track.sound, None
 
     def _stop(self, track: MusicTrack) -> None:
