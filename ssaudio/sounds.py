@@ -46,6 +46,7 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
     """Named sounds. A list plays a random one each time, and never the same twice running."""
 
     def __init__(self, rng: random.Random) -> None:
+        self.revision = 0  # counts the names that have been given
         self._rng = rng
         self._named: dict[str, Sound | Sequence[Sound]] = {}
         self._last_picks: dict[str, int] = {}
@@ -124,6 +125,7 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
         kept = [c if isinstance(c, _LASTING) else load(c) for c in choices]
         self._named[name] = kept if isinstance(sound, list | tuple) else kept[0]
         self._last_picks.pop(name, None)
+        self.revision += 1
 
     def __getitem__(self, name: str) -> Sound | Sequence[Sound]:
         return self._named[name]

@@ -237,3 +237,21 @@ def test_a_layer_saved_while_another_waits_keeps_its_place(studio, engine):
     bank.reload()
     assert studio.gain(500) == approx(1, abs=0.01)
     assert studio.gain(500, after=0.3) == approx(0, abs=0.01)
+
+
+@pytest.mark.filterwarnings("ignore::ssaudio.AudioWarning")
+@pytest.mark.parametrize("kind", [ecs.Emitter, ecs.Ambience, ecs.MusicTrack])
+@pytest.mark.parametrize("at_first", ["", HUM])
+def test_a_loop_starts_when_the_bank_gains_its_name(studio, engine, kind, at_first):
+    bank = studio.load(at_first)
+    studio.write("")
+    bank.reload()
+    ecs.install(engine)
+    esper.create_entity(kind("hum"))
+    esper.create_entity(ecs.Emitter("pair", loop=False))
+    esper.process()
+    assert silent(studio.hear())
+    studio.write(HUM + PAIR)
+    bank.reload()
+    esper.process()
+    assert studio.gains(300, 700) == approx([1, 0], abs=0.01)

@@ -18,13 +18,18 @@ class MusicSystem(System):
         self._asked: tuple[Sound, dict[str, Any]] | None = None
         self._sound: Sound | None = None  # the last that did start
         self._fault: str | None = None  # why the last that was asked for did not
+        self._started = True  # whether the last that was asked for did
         self._entity: int | None = None
         self._home: object = None
-        self._visit = 0
+        self._visit = self._names = 0
 
     def step(self) -> None:
-        world = self.stage.world
-        if not self._tracks.changes() and self._visit == world.visit:
+        world, names = self.stage.world, self.stage.engine.sounds.revision
+        retry = self._names != names and not self._started
+        self._names = names
+        if retry:  # it may have been waiting for its name
+            self._asked = None
+        if not self._tracks.changes() and self._visit == world.visit and not retry:
             return
         self._visit = world.visit
         entity, track = self._tracks.newest()
@@ -64,7 +69,7 @@ class MusicSystem(System):
         options = {name: value for name, value in given.items() if value is not None}
         if (track.sound, options) != self._asked:
             music, fade = self.stage.engine.music, self._fade(track)
-            self._asked = track.sound, options
+            self._asked, self._started = (track.sound, options), False
             # A first track has nothing to cross from, and its opening is part of the music.
             fade = fade if music.voice else 0
             own = dict(self.stage.world.row(entity).get(Parameters, ()))
@@ -72,7 +77,7 @@ class MusicSystem(System):
             self.stage.sources.track = {entity: voice}
             if self.stage.engine.observer:  # with banks in use; the track may have played on
                 self.stage.sources.hand_parameters({entity: own})
-            self._sound, self._fault = track.sound, None
+            self._sound, self._fault, self._started = track.sound, None, bool(voice.id)
 
     def _stop(self, track: MusicTrack) -> None:
         """Leaves alone any music that the game has since started on the engine."""

@@ -29,12 +29,15 @@ class VoicedSystem(System, Generic[C]):
     def setup(self) -> None:
         self.table: Table[C] = Table(self.stage.world, self.kind)
         self.playing: dict[int, Playing] = {}
-        self.visit = 0
+        self.visit = self._names = 0
 
     def step(self) -> None:
         if changes := self.table.changes():
             self._apply_changes(changes)
         self.visit = self.stage.world.visit
+        if self._names != self.stage.engine.sounds.revision:
+            self._names = self.stage.engine.sounds.revision
+            self._retry_loops()
 
     def voice(self, entity: int) -> Voice | None:
         playing = self.playing.get(entity)
@@ -97,6 +100,13 @@ class VoicedSystem(System, Generic[C]):
         except BAD_DATA as error:
             source.voice.stop()
             self.stage.faults.report(entity, self.kind, error)
+
+    def _retry_loops(self) -> None:
+        """One that never started may have been waiting for its name."""
+        for entity, component in self.table.components.items():
+            voice = self.voice(entity)
+            if (voice is None or not voice.id) and getattr(component, "loop", True):
+                self.restart(entity, component)
 
     def _apply_changes(self, changes: list[tuple[int, C | None, C | None]]) -> None:
         """A voice carries on if its component moves, as in a split, or its loop is given again."""
