@@ -115,6 +115,8 @@ class Player(Scene):
             raise ValueError(f"max_instances must be at least 1 (got {max_instances!r})")
         if not (on_end is None or callable(on_end)):
             raise TypeError(f"on_end must be callable, not {on_end!r}")
+        if not (after is None or isinstance(after, Voice)):
+            raise TypeError(f"after must be a Voice, not {after!r}")
         if type(source) is not Clip and isinstance(source, Recipe):
             return self._play_recipe(source, locals())
 

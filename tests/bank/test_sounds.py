@@ -251,3 +251,9 @@ def test_an_emitter_with_its_priority_taken_back_has_the_banks_again(studio):
         emitter.priority = None
         esper.process()
         assert studio.gains(300, 700) == approx([0.1, 0], abs=0.002)
+
+
+def test_after_refuses_anything_but_a_voice(studio, engine):
+    studio.load(LAYERED)
+    with pytest.raises(TypeError, match="after must be a Voice"):
+        engine.play("pair", after=engine.play("pair").id)
