@@ -89,8 +89,10 @@ class BankSound(Recipe):
         fade = sound.crossfade if on_the_beat and sound.crossfade is not None else SEAM
         if _has_started(voice):
             fade = max(fade, _fade_in_left(voice))
+        line: dict[str, Any] = {}
         if on_the_beat and sound.sync and voice.meter:
             now = voice.meter.next_line(sound.sync, now + NOTICE * voice.rate, voice.loop)
+            line = {"after": voice, "after_time": now}
         state = {name: getattr(status, name) for name in ("pressure", "hazard", "touch")}
         state["paused"] = voice.paused
         position = voice.position
@@ -108,10 +110,10 @@ class BankSound(Recipe):
                     timing = _first_start(voice, part, options)
                 elif old and not on_the_beat:  # it may run at a rate of its own
                     timing = _in_step(old.voice, old.voice.elapsed, fade)
+                elif on_the_beat and not options.get("loop"):  # in step, it would be over
+                    timing = line or {"at": self._desk.engine.time + part.delay}
                 else:
                     timing = _in_step(voice, now, fade)
-                    if on_the_beat and not options.get("loop"):  # in step, it would be over
-                        timing |= {"start": 0, "fade": options.get("fade", 0)}
                 new = self._add_layer(voice, route, part, options, timing | state)
                 new.voice.position = position
         for layer in current.values():

@@ -255,6 +255,15 @@ def test_a_case_that_does_not_loop_plays_from_its_start(studio, engine):
     assert studio.gains(300, 500, after=0.8) == approx([0, 1], abs=0.01)
 
 
+def test_a_case_that_does_not_loop_waits_for_its_bar(studio, engine):
+    studio.load(SWITCHED + "tempo = 120\nsync = 'bar'")
+    engine.music.play("a")
+    studio.render(3)
+    engine.set_parameter("s", "off")
+    assert studio.gains(300, 500, after=0.8) == approx([1, 0], abs=0.01)
+    assert studio.gains(300, 500, after=0.9) == approx([0, 1], abs=0.01)
+
+
 def test_a_switch_does_not_cut_a_fade_in_short(studio, engine):
     studio.load(SWITCHED)
     engine.play("a", fade=4)
