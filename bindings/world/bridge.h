@@ -25,6 +25,7 @@ int py_load_bank(ssa_world *, const char *, bool);
 int py_set_parameter(ssa_world *, const ssa_field *);
 int py_set_snapshot(ssa_world *, const char *, const ssa_field *);
 int py_play(ssa_world *, const char *, ssa_entity, const ssa_field *, ssa_voice *);
+int py_stop(ssa_world *, ssa_voice, float);
 int py_spawn(ssa_world *, ssa_entity *);
 int py_delete(ssa_world *, ssa_entity);
 int py_set(ssa_world *, ssa_entity, const char *, const ssa_field *);

@@ -133,10 +133,13 @@ ssa_world_result ssa_world_set_snapshot(ssa_world *world, const char *name,
                                         const ssa_field *options);
 
 /* A one-shot that follows `entity`, which may be 0. Options are the keywords of Audio.play, such as
- * position, gain, rate and bus. `voice` may be null. It is the core's, so of a bank's sound it is
- * one layer: give an Emitter any sound that you will steer or stop. */
+ * position, gain, rate and bus. `voice` may be null. The core's calls reach only one layer of a
+ * bank's sound with it: give an Emitter any that you will steer. */
 ssa_world_result ssa_world_play(ssa_world *world, const char *sound, ssa_entity entity,
                                 const ssa_field *options, ssa_voice *voice);
+
+/* Fades out a voice from ssa_world_play, with all of its layers. Harmless once it has ended. */
+ssa_world_result ssa_world_stop(ssa_world *world, ssa_voice voice, float fade);
 
 /* ---- Entities and components ---- */
 

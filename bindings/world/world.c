@@ -92,6 +92,10 @@ ssa_world_result ssa_world_play(ssa_world *world, const char *sound, ssa_entity 
     return GIVEN(world && sound, py_play(world, sound, entity, options, voice ? voice : &unwanted));
 }
 
+ssa_world_result ssa_world_stop(ssa_world *world, ssa_voice voice, float fade) {
+    return GIVEN(world, py_stop(world, voice, fade));
+}
+
 ssa_world_result ssa_world_spawn(ssa_world *world, ssa_entity *entity) {
     return GIVEN(world && entity, py_spawn(world, entity));
 }

@@ -187,6 +187,11 @@ class Desk:
 
     # ---- Voices ----
 
+    def voice(self, id: int) -> Voice:
+        """For a host, which knows a voice only by its `id`."""
+        layered = (voice for voice in self._voices if voice.id == id)
+        return next(layered, Voice(self.control, id, 1, 1, None))
+
     def follow(self, voice: LayeredVoice) -> None:
         """Takes note of a voice that is new or has new layers, and sets its dials."""
         self._forget(voice)

@@ -91,6 +91,9 @@ class HostWorld:
     def play(self, sound: str, entity: int, options: Fields) -> int:
         return self.audio.play(sound, entity or None, **options).id
 
+    def stop(self, voice: int, fade: float) -> None:
+        self.engine.desk.voice(voice).stop(fade)
+
     def spawn(self) -> int:
         return esper.create_entity()
 

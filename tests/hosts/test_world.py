@@ -266,6 +266,23 @@ def test_a_banks_sounds_follow_parameters_and_snapshots(lua, tmp_path):
     assert np.abs(seconds[6]).max() < np.abs(seconds[4]).max() / 500
 
 
+@pytest.mark.parametrize("sound", ["both", "clang.wav"])
+def test_a_stop_reaches_every_layer(lua, tmp_path, sound):
+    layered = BANK + "[sounds.both]\nlayers = ['drive', 'hit']"
+    (tmp_path / "bank.toml").write_text(layered, encoding="utf-8")
+    lua(f"""
+        local world, voice = create(), ffi.new("ssa_voice[1]")
+        check(ssa.ssa_world_load_bank(world, "bank.toml", true))
+        check(ssa.ssa_world_play(world, "{sound}", 0, fields {{ loop = true }}, voice))
+        record(world, 60)
+        check(ssa.ssa_world_stop(world, voice[0], 0.1))
+        record(world, 240)
+        check(ssa.ssa_world_stop(world, voice[0], 0))
+    """)
+    first, *_, last = np.split(read_floats("heard.raw"), 5)
+    assert np.abs(last).max() < np.abs(first).max() / 1000
+
+
 FAILURES = [
     ('set(world, e, "Emiter", nil)', -1, "unknown component 'Emiter'.*'Emitter'"),
     ('set(world, e, "Emitter", fields { gain = 0, gian = 1 })', -1, "'gian'.*'gain'"),
