@@ -66,8 +66,12 @@ def _measure(*command: object, **variables: str) -> Times:
     return Times(*np.median(np.loadtxt(printed.splitlines(), ndmin=2), axis=0).tolist())
 
 
-if __name__ == "__main__":
-    print(f"{'1,000 voices':18}{'call':>10}{'tick':>12}")
+def main() -> None:
+    print("| Host, with 1,000 voices | One call | One tick |\n|---|--:|--:|")
     for host, measure in HOSTS.items():
         times = measure()
-        print(f"{host:18}{times.call * 1e9:7.0f} ns{times.tick * 1e6:9.1f} µs")
+        print(f"| {host} | {times.call * 1e9:,.0f} ns | {times.tick * 1e6:.1f} µs |")
+
+
+if __name__ == "__main__":
+    main()

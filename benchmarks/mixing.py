@@ -72,7 +72,7 @@ def slowest_block(count: int = 256, runs: int = 15) -> float:
     times = np.empty((runs, 1000))
     for run in times:
         engine, render = _whole_mix(count, None)
-        render(work.MOVE_EVERY)
+        render(work.SAMPLE_RATE)  # making the clips has emptied the caches
         for block in range(len(run)):
             begin = time.perf_counter()
             engine.render(256)

@@ -10,8 +10,7 @@ struct ssa_world {
 /* Keeps a message for the calling thread. */
 void keep_message(const char *text);
 
-/* Python sets it once it has imported ssaudio. Until then every py_* would do nothing and give 0.
- */
+/* Set once Python has imported ssaudio. Until then every py_* would do nothing and give 0. */
 extern bool python_serves;
 
 void py_wake(void);

@@ -4,8 +4,7 @@
 
 #include "interpreter.h"
 
-/* Extension modules look for Python's symbols among the global ones, and dlopen makes ours local.
- */
+/* Extensions look for Python's symbols among the global ones, and dlopen makes ours local. */
 static void share_python_symbols(void) {
     Dl_info python;
     if (dladdr((const void *)&PyBaseObject_Type, &python))

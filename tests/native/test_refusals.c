@@ -305,7 +305,10 @@ TEST(impossible_sources_are_refused_before_they_are_read) {
     GIVES(SSA_ERROR_LIMIT_CLIP, ssa_clip_create(one, (1 << 27) + 1, 2, RATE, &clip));
     GIVES(SSA_ERROR_LIMIT_CLIP, ssa_clip_create(one, (uint64_t)1 << 63, 2, RATE, &clip));
     GIVES(SSA_ERROR_STREAM_CAPACITY, ssa_stream_create(4095, 1, RATE, &stream));
-    GIVES(SSA_ERROR_LIMIT_CLIP, ssa_stream_create(UINT32_MAX, 1, RATE, &stream));
+    GIVES(SSA_ERROR_STREAM_CAPACITY, ssa_stream_create(UINT32_MAX, 1, RATE, &stream));
+    ssa_play_params looping = ssa_default_play_params();
+    looping.loop = true;
+    GIVES(SSA_ERROR_STREAM_LOOP, ssa_play_stream(engine, stream, &looping, NULL));
     GIVES(SSA_ERROR_STREAM_FULL, ssa_stream_write(stream, one, 4097));
     OK(ssa_play_stream(engine, stream, (ssa_play_params[]){ssa_default_play_params()}, NULL));
     GIVES(SSA_ERROR_STREAM_PLAYED,

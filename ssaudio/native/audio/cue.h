@@ -2,7 +2,7 @@
 #ifndef SSA_CUE_H
 #define SSA_CUE_H
 
-#include "audio/voice.h"
+#include "audio/player.h"
 
 /* Starts the voice if this quantum holds any of it, by putting its head before its first frame by
  * just the right distance. `leader` is the voice that it waits for, or null if that has ended. */

@@ -12,8 +12,7 @@ typedef struct ssa_doppler {
     float last_move, believed_move, seconds_since_move;
 } ssa_doppler;
 
-/* A move that is far out of line with the one before is a teleport, and the old speed carries on.
- */
+/* A move far out of line with the one before is a teleport, and the old speed carries on. */
 static inline void ssa_doppler_move(ssa_doppler *doppler, float move, float speed_of_sound) {
     if (move == 0) return;
     if (doppler->seconds_since_move > 0.25f) doppler->last_move = doppler->believed_move = 0;

@@ -123,8 +123,7 @@ static void start_voices(ssa_mixer *mixer) {
     for (uint32_t i = 0; i < mixer->waiting.count; i++) {
         uint16_t slot = mixer->waiting.slots[i];
         ssa_player *voice = &mixer->voices[slot];
-        /* One that is stopped still starts if it is due now, and has a fade that is worth hearing.
-         */
+        /* A stopped voice still starts if it is due now, and its fade is worth hearing. */
         bool dropped =
             ssa_player_is_leaving(voice, &mixer->stage) || (voice->fading_out && voice->after);
         if (!dropped) ssa_cue_voice(voice, find_leader(mixer, voice), &mixer->stage);

@@ -2,7 +2,7 @@
 #ifndef SSA_RANKING_H
 #define SSA_RANKING_H
 
-#include "audio/voice.h"
+#include "audio/player.h"
 
 typedef struct ssa_ranking {
     uint32_t max_voices;

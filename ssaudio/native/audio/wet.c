@@ -39,7 +39,7 @@ ssa_wet *ssa_wet_create(const ssa_format *format, const ssa_mix *mix, uint64_t s
             ssa_room_generate(format, seed, planes[0], planes[1]);
         ssa_room_normalise(format, planes[0], planes[1], frames);
         for (int side = 0; side < 2; side++)
-            ssa_convolver_init(&wet->room[side], format, planes[side], frames, arena);
+            ssa_convolver_init(&wet->room[side], format, planes[side], frames, side == 1, arena);
         ssa_chorus_init(&wet->chorus, format, &mix->tuning, arena);
         wet->memory_quanta = ssa_convolver_memory(&wet->room[0]) + ssa_quanta(format, 0.06f, 0);
     }

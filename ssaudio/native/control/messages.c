@@ -17,9 +17,11 @@ const char *ssa_result_message(ssa_result result) {
     case SSA_ERROR_EMPTY: return "a clip cannot be empty";
     case SSA_ERROR_SAMPLES:
         return "samples must be finite, not NaN or infinite, and within a million times full scale";
-    case SSA_ERROR_STREAM_CAPACITY: return "a stream needs a capacity of at least 4,096 frames";
+    case SSA_ERROR_STREAM_CAPACITY:
+        return "a stream needs a capacity of at least 4,096 frames, and at most 1 GiB";
     case SSA_ERROR_STREAM_FULL: return "the stream has no room for that many frames";
     case SSA_ERROR_STREAM_PLAYED: return "a stream can be played only once";
+    case SSA_ERROR_STREAM_LOOP: return "the core cannot loop a stream: keep writing to it instead";
     case SSA_ERROR_BUS:
         return "there is no such bus, or it is the limiter, which takes only the glue";
     case SSA_ERROR_BUS_NAME: return "a bus needs a name of its own, of 1 to 63 bytes";

@@ -41,8 +41,8 @@ static ssa_result describe(const ssa_engine *engine, ssa_source *source,
     if (params->loop) {
         voice->loop_start = frame_at(params->loop_start, rate);
         voice->loop_end = params->loop_end > 0 ? frame_at(params->loop_end, rate) : source->frames;
-        if (source->is_stream || voice->loop_start >= voice->loop_end ||
-            voice->loop_end > source->frames)
+        if (source->is_stream) return SSA_ERROR_STREAM_LOOP;
+        if (voice->loop_start >= voice->loop_end || voice->loop_end > source->frames)
             return SSA_ERROR_LOOP;
     }
     const ssa_voice_settings *leader = ssa_find_voice(engine, params->after);

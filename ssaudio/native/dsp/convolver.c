@@ -29,10 +29,11 @@ static void init_partitions(ssa_partitions *parts, const ssa_format *format, uin
 }
 
 void ssa_convolver_init(ssa_convolver *convolver, const ssa_format *format, const float *response,
-                        uint32_t frames, ssa_arena *arena) {
+                        uint32_t frames, bool staggered, ssa_arena *arena) {
     uint32_t head = frames < HEAD_FRAMES ? frames : HEAD_FRAMES;
     init_partitions(&convolver->head, format, 1, response, head, arena);
     init_partitions(&convolver->tail, format, TAIL_PHASES, response + head, frames - head, arena);
+    convolver->tail.phase = staggered ? TAIL_PHASES / 2 : 0;
 }
 
 static void take_input(ssa_partitions *parts, const ssa_kernels *kernels) {

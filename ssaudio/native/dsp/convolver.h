@@ -22,8 +22,9 @@ typedef struct ssa_convolver {
     ssa_partitions head, tail;
 } ssa_convolver;
 
+/* One that is `staggered` does its long transforms half a cycle after one that is not. */
 void ssa_convolver_init(ssa_convolver *convolver, const ssa_format *format, const float *response,
-                        uint32_t frames, ssa_arena *arena);
+                        uint32_t frames, bool staggered, ssa_arena *arena);
 
 /* Adds to `out`. */
 void ssa_convolver_process(ssa_convolver *convolver, const ssa_format *format, const float *in,

@@ -23,8 +23,7 @@ static inline bool ssa_glide_differs(ssa_glide a, ssa_glide b) {
     return a.target != b.target || a.seconds != b.seconds;
 }
 
-/* All that decides a voice's gains apart from its position, which changes most and travels alone.
- */
+/* What decides a voice's gains, but for its position, which changes most and travels alone. */
 typedef struct ssa_placement {
     float min_distance, max_distance, rolloff, doppler;
     bool positioned, has_cone, hazard;

@@ -81,7 +81,7 @@ ssa_result ssa_stream_create(uint32_t capacity, uint32_t channels, uint32_t samp
     if (capacity < SMALLEST_RING) return SSA_ERROR_STREAM_CAPACITY;
     uint64_t frames = (uint64_t)capacity + STREAM_HISTORY;
     ssa_result result = check_format(frames, channels, sample_rate);
-    if (result) return result;
+    if (result) return result == SSA_ERROR_LIMIT_CLIP ? SSA_ERROR_STREAM_CAPACITY : result;
     ssa_stream *made = allocate(frames, channels, sample_rate, true);
     if (!made) return SSA_ERROR_MEMORY;
     *stream = made;

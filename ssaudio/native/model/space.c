@@ -1,7 +1,6 @@
 #include "model/space.h"
 
-/* Like the pan, a cone loses its direction inside min_distance, so that passing through is smooth.
- */
+/* Like the pan, a cone loses its direction inside min_distance, so passing through is smooth. */
 float ssa_cone_gain(const ssa_placement *placement, ssa_vec3 from_listener, float distance) {
     float cosine = -dot(from_listener, placement->cone_direction) / greater(distance, 1e-12f);
     float off_axis = acosf(clamp(cosine, -1, 1)) - placement->cone_inner;

@@ -58,8 +58,7 @@ static inline float ssa_vacuum_between(float listener_pressure, float source_pre
 /* The level holds up while the first of the air goes, so that the highs go first. */
 static inline float ssa_air_gain(float pressure) { return quarter_sine(pressure); }
 
-/* Steepest at full pressure: under the game bus's own low-pass, a plain sweep would start unheard.
- */
+/* Steepest at full pressure: under the game bus's low-pass, a plain sweep would start unheard. */
 static inline float ssa_air_cutoff(float pressure, const ssa_tuning *tuning) {
     if (pressure == 1) return SSA_CUTOFF_OPEN;
     return SSA_CUTOFF_OPEN * powf(tuning->vacuum_cutoff / SSA_CUTOFF_OPEN, sqrtf(1 - pressure));

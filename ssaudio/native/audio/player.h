@@ -1,6 +1,6 @@
-/* One voice on the audio side: its playhead and envelopes, from its start to its end. */
-#ifndef SSA_VOICE_H
-#define SSA_VOICE_H
+/* The audio side of one voice: its playhead and envelopes, from its start to its end. */
+#ifndef SSA_PLAYER_H
+#define SSA_PLAYER_H
 
 #include "audio/doppler.h"
 #include "audio/sends.h"

@@ -1,4 +1,4 @@
-#include "audio/voice.h"
+#include "audio/player.h"
 
 static const int64_t NOT_CALM = INT64_MIN;
 
@@ -216,12 +216,11 @@ bool ssa_player_render_changing(ssa_player *voice, const ssa_stage *stage) {
                              stage->tuning.speed_of_sound, stage->format.quantum_seconds);
     if (moving || voice->creeping) tune(voice, stage);
 
-    /* The resampler rings for a few frames after the last, and a follower's start completes that.
-     */
     int64_t end = ssa_player_end(voice);
     bool calm = sends_rest && envelopes_rest(voice) && !moving && !voice->creeping && !held &&
                 !settings->source->is_stream;
     voice->calm_until = calm ? earlier(end - reader->span, fade_from) : NOT_CALM;
+    /* The resampler rings on for a few frames, which a follower's first frames complete. */
     int64_t rung_out = reader->head.frame - (ssa_reader_is_exact(reader) ? 0 : reader->behind);
     bool over = rung_out >= end && !held; /* or what is queued behind it would undo the pause */
     bool faded = voice->fading_out && voice->fade.quanta_left == 0;
