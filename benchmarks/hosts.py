@@ -6,11 +6,14 @@ runs every system. The rendering between ticks is not timed. Each figure is a me
 
 import os
 import subprocess
+import time
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+import ssaudio
+from ssaudio import synth
 from ssaudio.hosts import build
 
 _ROOT = Path(__file__).parents[1]
@@ -23,6 +26,23 @@ class Times(NamedTuple):
 
     call: float
     tick: float
+
+
+def python(count: int = 1000, rounds: int = 200) -> Times:
+    engine, hum = ssaudio.Engine(), synth.tone()
+    voices = [engine.play(hum, loop=True, position=(0, 0, 0)) for _ in range(count)]
+    ids, times = np.array([voice.id for voice in voices], np.uint64), []
+    for positions in np.random.default_rng(0).uniform(-9, 9, (rounds, count, 3)).astype("f4"):
+        rows = positions.tolist()
+        begin = time.perf_counter()
+        engine.move(ids, positions)
+        tick = time.perf_counter() - begin
+        engine.render(768)
+        begin = time.perf_counter()
+        for voice, position in zip(voices, rows, strict=True):
+            voice.position = position
+        times.append(((time.perf_counter() - begin) / count, tick))
+    return Times(*np.median(times, axis=0).tolist())
 
 
 def c(count: int = 1000, rounds: int = 200) -> Times:
@@ -47,7 +67,7 @@ def world(count: int = 1000, rounds: int = 200) -> Times:
     return _measure(_compiled("world", build.world_library(_BUILD)), count, rounds)
 
 
-HOSTS = {"C": c, "LuaJIT": luajit, "C#": csharp, "C, world library": world}
+HOSTS = {"Python": python, "C": c, "LuaJIT": luajit, "C#": csharp, "C, world library": world}
 
 
 def _built(name: str) -> Path:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from benchmarks import bank, ecs, mixing
 from benchmarks.peers import native, web_audio
+from benchmarks.workloads import MIX_VOICE_COUNTS
 from ssaudio.core import lib
 from ssaudio.engine import INSTRUCTION_SETS
 
@@ -48,7 +49,7 @@ def voice_rows(costs: dict[str, float]) -> Iterator[Row]:
 
 
 def mix_rows() -> Iterator[Row]:
-    for count, target in [(0, 4), (32, 8), (256, 12)]:
+    for count, target in zip(MIX_VOICE_COUNTS, (4, 8, 12), strict=True):
         browser, rust = web_audio.chromium(count), web_audio.web_audio_api(count)
         work = "The default mix with music" + (f" and {count} voices" if count else "")
         cases = [(work, None, target), (f"{work}, baseline", "baseline", 2)][: 1 if count else 2]

@@ -1,5 +1,6 @@
 """Inputs that nothing was tuned for. Run with `python -m benchmarks.wide`."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks import ecs
 from benchmarks import workloads as work
 from benchmarks.mixing import best_time
 from ssaudio import Clip, Engine, Mix, load
@@ -121,9 +123,11 @@ def load_files(count: int = 1000) -> float:
 def import_time(statement: str) -> float:
     """ms for a new Python to run `statement`, less the time for one to do nothing."""
 
+    cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as an installed package is
+
     def seconds(code: str) -> float:
         begin = time.perf_counter()
-        subprocess.run([sys.executable, "-c", code], check=True)
+        subprocess.run([sys.executable, "-c", code], check=True, env=cached)
         return time.perf_counter() - begin
 
     return (min(map(seconds, [statement] * 7)) - min(map(seconds, ["pass"] * 7))) * 1e3
@@ -134,6 +138,11 @@ OTHERS: dict[str, tuple[Callable[[], float], str]] = {
     "the glitch, for 100 hazards": (lambda: glitch(100), "ns a frame"),
     "10,000 moving voices, 256 mixed": (lambda: 100 * virtual_voices(10_000), "% of a core"),
     "65,536 moving voices, 256 mixed": (lambda: 100 * virtual_voices(65_536), "% of a core"),
+    "an ECS tick that edits the gain of 1,000 emitters": (lambda: ecs.edit_tick() * 1e3, "ms"),
+    "a tick along 10,000 Parts, with a bullet coming and going": (
+        lambda: ecs.ship_tick(churn=True) * 1e3,
+        "ms",
+    ),
     "loading 1,000 half-second WAV files": (load_files, "ms"),
     "`import numpy`": (lambda: import_time("import numpy"), "ms"),
     "`import ssaudio.ecs`, numpy included": (lambda: import_time("import ssaudio.ecs"), "ms"),

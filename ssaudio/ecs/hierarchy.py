@@ -15,7 +15,7 @@ class Structure:
         self._mass_of = mass_of
         self._joints: dict[int, tuple[int, int]] = {}
         self._links: dict[int, dict[int, int]] = {}  # for each end, by joint, the other end
-        self._hierarchies: dict[int, Set[int]] = {}
+        self._hierarchies: dict[int, set[int]] = {}  # shared by its Parts; emptied once stale
         self._sides: dict[int, Set[int]] = {}
 
     def add_part(self, part: int, group: int | None) -> None:
@@ -57,7 +57,7 @@ class Structure:
         """Every Part that is joined to a Part, or to a Group's largest side."""
         if entity not in self.parts:
             return self.hierarchy(min(self.side(entity))) if entity in self.groups else frozenset()
-        if entity not in self._hierarchies:
+        if not self._hierarchies.get(entity):
             found = self._search(entity)
             self._hierarchies.update(dict.fromkeys(found, found))
         return self._hierarchies[entity]
@@ -93,8 +93,7 @@ class Structure:
         self.revision += 1
         self._sides.clear()
         for part in parts:
-            for member in self._hierarchies.get(part, ()):
-                del self._hierarchies[member]
+            self._hierarchies.pop(part, set()).clear()
 
 
 class Touches(NamedTuple):
