@@ -27,15 +27,17 @@ lint: venv .venv/lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy examples
-	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
-	$(BIN)/python -m tools.lint_c $(filter %.c,$(C_FILES))
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	@$(BIN)/python -m tools.lint_c $(filter %.c,$(C_FILES))
 
 venv: .venv/core
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# A .venv that uv has made has no pip.
+$(BIN)/pip3:
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m ensurepip >/dev/null
 
-.venv/core: pyproject.toml CMakeLists.txt $(CORE_FILES) | $(BIN)/python
+.venv/core: pyproject.toml CMakeLists.txt $(CORE_FILES) | $(BIN)/pip3
 	$(BIN)/python -m pip install --quiet --editable '.[test]'
 	touch $@
 

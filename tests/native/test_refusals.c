@@ -289,7 +289,10 @@ TEST(unknown_buses_and_choices_are_refused) {
     memset(bus.name, 'a', sizeof bus.name);
     GIVES(SSA_ERROR_BUS_NAME, ssa_add_bus(engine, &bus, NULL));
     REFUSES_PLAY(SSA_ERROR_BUS, params.bus = SSA_BUS_LIMITER);
-    REFUSES_PLAY(SSA_ERROR_LOOP, params.loop = true, params.loop_end = 1);
+    ssa_play_params too_long = ssa_default_play_params();
+    too_long.loop = true;
+    too_long.loop_end = 1;
+    GIVES(SSA_ERROR_LOOP, ssa_play(engine, clip, &too_long, NULL));
     GIVES(SSA_ERROR_ORIENTATION, ssa_set_listener(engine, &UP, &UP, &UP));
     end();
 }
