@@ -6,6 +6,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
 import esper
@@ -89,6 +90,8 @@ def run(script: Callable[..., None], description: str | None, **files: str) -> N
         parser.add_argument(f"--{name}", type=Path, metavar="FILE", help=purpose)
     inputs = vars(parser.parse_args())
     out, plot = inputs.pop("out"), inputs.pop("plot")
+    if plot and not find_spec("matplotlib"):
+        parser.error("--plot needs matplotlib: pip install '.[examples]'")
     if not (out or plot or ssaudio.devices()):
         print("There is no sound card, so this goes to a file.")
         out = Path(f"{script.__name__}.wav")

@@ -67,6 +67,8 @@ class Desk:
             designs = [latest if other is bank else other.design for other in banks.values()]
             self._mixer.check_room(designs)
             notes = self._mixer.add_buses(latest)
+            looping = {v.recipe.name for v in self._voices if v.recipe.bank is bank and v.loop}
+            silenced = sorted(looping & bank.design.sounds.keys() - latest.sounds.keys())
             self._banks, bank.design, bank.assets = banks, latest, assets
             bank.loaded = design is not None
             self._name_sounds()
@@ -75,7 +77,7 @@ class Desk:
             self.control.run_endings()
             for voice in list(self._voices):
                 voice.recipe.renew(voice, on_the_beat=False)
-            return notes
+            return notes + [f"{name!r} is gone, so it has fallen silent" for name in silenced]
 
     def close(self) -> None:
         for bank in self._banks.values():

@@ -110,7 +110,8 @@ def test_a_sound_that_is_cut_out_is_silent_until_it_is_pasted_back(studio, engin
     bank = studio.load(HUM)
     engine.play("hum")
     studio.write(PAIR)
-    bank.reload()
+    with pytest.warns(ssaudio.AudioWarning, match="'hum' is gone"):
+        bank.reload()
     with pytest.warns(ssaudio.AudioWarning, match="'hum' is no longer in"):
         assert not engine.play("hum").playing
     assert silent(studio.hear())
