@@ -2,6 +2,8 @@
 
 import io
 import struct
+import subprocess
+import sys
 from contextlib import contextmanager
 
 import numpy as np
@@ -127,7 +129,7 @@ def test_a_bank_over_4_mib_is_refused(tmp_path):
         engine.load_bank(file.name)
 
 
-def test_with_no_memory_left_a_call_fails_and_the_sound_goes_on():
+def run_out_of_memory():
     samples = np.zeros(2**26, np.float32)
     with Engine() as engine:
         engine.play(synth.engine_hum(), loop=True)
@@ -139,3 +141,9 @@ def test_with_no_memory_left_a_call_fails_and_the_sound_goes_on():
                 engines.extend(Engine() for _ in range(100))
             engines.clear()
             assert engine.render(4800).any()
+
+
+def test_with_no_memory_left_a_call_fails_and_the_sound_goes_on(pytestconfig):
+    """In a new process, whose heap holds nothing that earlier tests have freed."""
+    program = f"import {__name__} as tests; tests.run_out_of_memory()"
+    subprocess.run([sys.executable, "-c", program], cwd=pytestconfig.rootpath, check=True)
