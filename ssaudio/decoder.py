@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from ssaudio.core import lib
 from ssaudio.errors import DecodeError, LimitError
 from ssaudio.formats import open_reader
 from ssaudio.formats.source import AudioFile, Reader, Samples, Source
@@ -12,7 +13,7 @@ from ssaudio.speakers import MAX_CHANNELS, fold_to_stereo
 
 __all__ = ["AudioFile", "Decoder", "decode", "fold_to_stereo"]
 
-MIN_FILE_RATE, MAX_FILE_RATE = 8_000, 384_000
+MIN_FILE_RATE, MAX_FILE_RATE = lib.SSA_MIN_SOURCE_RATE, lib.SSA_MAX_SOURCE_RATE
 # Memory follows what a file holds, never what it claims, because it is read in blocks.
 _BLOCK_FRAMES = 1 << 16
 

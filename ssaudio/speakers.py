@@ -7,7 +7,9 @@ and - for low-frequency effects.
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_CHANNELS = 8
+from ssaudio.core import lib
+
+MAX_CHANNELS: int = lib.SSA_MAX_CHANNELS
 
 _USUAL_LAYOUTS = ["", "C", "LR", "LRC", "LRlr", "LRClr", "LRC-lr", "LRC-clr", "LRC-lrlr"]
 _MASK_BITS = "LRC-lrLRclrclcrlcr"

@@ -14,7 +14,7 @@ from ssaudio.core import lib
 from ssaudio.errors import AudioError, BankError
 from ssaudio.mix import Mix
 
-_HALF_A_FRAME = 0.5 / 384_000  # so a loop's end rounds to the last frame at every rate
+_HALF_A_FRAME = 0.5 / lib.SSA_MAX_SOURCE_RATE  # so a loop's end rounds to the last frame
 _LONGEST_FRAME = 1 / lib.SSA_MIN_SOURCE_RATE
 
 
