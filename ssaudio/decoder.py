@@ -70,6 +70,11 @@ class Decoder:
         frame = _count("frame", frame)
         self._position = frame if self.frames is None else min(frame, self.frames)
 
+    def count_frames(self) -> int:
+        """Reads the whole file through, so it raises whatever is wrong anywhere in it."""
+        self.seek(0)
+        return sum(iter(lambda: len(self.read(_BLOCK_FRAMES)), 0))
+
     def close(self) -> None:
         self._reader = None
         self._source.close()

@@ -147,9 +147,7 @@ class Stream:
         """The file ended, perhaps before a place that was sought without knowing its length."""
         timeline = self._written + self._shift
         if self._written == self._seek_mark:
-            self._decoder.seek(0)
-            reads = iter(lambda: len(self._decoder.read(self._rate)), 0)
-            self._next = sum(reads)
+            self._next = self._decoder.count_frames()
         self._length = self._loop_end = self._next
         if self._loop_end <= self._loop_start:
             self._refuse_loop()

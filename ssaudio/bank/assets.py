@@ -8,8 +8,6 @@ from ssaudio.bank.generated import GENERATED, PREFIX
 from ssaudio.clip import Clip, load
 from ssaudio.decoder import AudioFile, Decoder
 
-_BLOCK_FRAMES = 1 << 16
-
 
 class Asset:
     """One version of one take."""
@@ -62,8 +60,7 @@ class Asset:
         if self.decoded or not self.is_file:
             return self.duration()
         with Decoder(self._file()) as decoder:
-            frames = sum(iter(lambda: len(decoder.read(_BLOCK_FRAMES)), 0))
-        self._duration = frames / decoder.sample_rate
+            self._duration = decoder.count_frames() / decoder.sample_rate
         return self._duration
 
     def _file(self) -> AudioFile:
