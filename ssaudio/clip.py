@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ssaudio.core import Struct, check, ffi, lib, whole_number
 from ssaudio.decoder import AudioFile, decode, fold_to_stereo
+from ssaudio.formats.pcm import full_scale
 
 
 class Clip:
@@ -42,7 +43,7 @@ class Clip:
         frames, channels = len(array), min(array.shape[1], 2)
         if 4 * frames * channels > lib.SSA_MAX_CLIP_BYTES:  # before converting, which takes memory
             check(lib.SSA_ERROR_LIMIT_CLIP, given)
-        floats = _full_scale(array)
+        floats = _as_floats(array)
         if array.shape[1] > 2:
             floats = fold_to_stereo(floats)
         created = ffi.new("ssa_clip **")
@@ -71,17 +72,11 @@ def load(path: AudioFile) -> Clip:
     return Clip.from_array(*decode(path, lib.SSA_MAX_CLIP_BYTES))
 
 
-def _full_scale(array: NDArray[np.generic]) -> NDArray[np.float32]:
+def _as_floats(array: NDArray[np.generic]) -> NDArray[np.float32]:
     kind, bits = array.dtype.kind, 8 * array.dtype.itemsize
     if kind not in "fiu" or (kind != "f" and bits > 32):
         raise TypeError(
             f"samples must be floats, or integers of 8, 16 or 32 bits, not {array.dtype}: "
             "the type says what full scale is"
         )
-    with np.errstate(over="ignore"):  # the core refuses the infinity that results
-        floats = array.astype(np.float32, copy=False)
-    if kind != "f":
-        floats /= 2.0 ** (bits - 1)
-    if kind == "u":
-        floats -= 1
-    return floats
+    return full_scale(array)

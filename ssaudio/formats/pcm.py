@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ssaudio.formats.library import LibraryReader, lib
 from ssaudio.formats.source import Reader, Samples, Source
@@ -74,13 +75,18 @@ class PcmReader:
             high_bytes = wide[:, 1:] if kind[0] == "<" else wide[:, :3]
             high_bytes[:] = np.frombuffer(raw, np.uint8).reshape(-1, 3)
             raw, width = wide.tobytes(), 4
-        with np.errstate(over="ignore", invalid="ignore"):  # Decoder refuses what is not finite.
-            samples = np.frombuffer(raw, f"{kind}{width}").astype(np.float32)
-        if kind[1] != "f":
-            samples *= 2.0 ** (1 - 8 * width)
-        if kind[1] == "u":
-            samples -= 1
-        return samples
+        return full_scale(np.frombuffer(raw, f"{kind}{width}"))
+
+
+def full_scale(numbers: NDArray[np.generic]) -> Samples:
+    """Floats as they are, and integers with the limits of their type at ±1."""
+    with np.errstate(over="ignore", invalid="ignore"):  # Callers refuse what is not finite.
+        samples = numbers.astype(np.float32, copy=False)
+    if numbers.dtype.kind != "f":
+        samples *= 2.0 ** (1 - 8 * numbers.itemsize)
+    if numbers.dtype.kind == "u":
+        samples -= 1
+    return samples
 
 
 def open_wav(source: Source, start: int) -> Reader:
