@@ -3,8 +3,6 @@
 #include "dsp/ceiling.h"
 #include "model/space.h"
 
-static const float SOUNDING = 1e-9f;
-
 void ssa_buses_init(ssa_buses *buses, const ssa_stage *stage, const ssa_mix *mix, uint64_t seed,
                     ssa_arena *arena) {
     float quantum = stage->format.quantum_seconds;
@@ -37,7 +35,7 @@ void ssa_buses_apply(ssa_buses *buses, ssa_stage *stage, const ssa_packet *packe
 /* A duck answers its source's last quantum, so it needs no order among the buses. */
 static void duck(ssa_ducking *ducking, ssa_stage *stage) {
     const ssa_duck *rule = &ducking->duck;
-    float wanted = stage->strips[rule->source]->peak > SOUNDING ? rule->amount_db : 0;
+    float wanted = ssa_strip_is_sounding(stage->strips[rule->source]) ? rule->amount_db : 0;
     if (wanted == 0 && ducking->db == 0) return;
     ducking->deepest_db = greater(rule->amount_db, ducking->db > 0 ? ducking->deepest_db : 0);
     float seconds = wanted > ducking->db ? rule->attack : rule->release;

@@ -53,7 +53,7 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
         (!settings->placement.hazard || stage->pressure == stage->settings.scene.pressure);
 
     float levels[SENDS];
-    levels[SEND_BUS] = stage->routes[settings->bus].is_airborne ? ssa_air_gain(sends->pressure) : 1;
+    levels[SEND_BUS] = ssa_source_air_gain(&stage->routes[settings->bus], sends->pressure);
     levels[SEND_RESYNTH] =
         ssa_ramp_next(&sends->resynth_reach) * ssa_vacuum_between(stage->pressure, sends->pressure);
     for (int i = 0; i < TOUCHES; i++) {

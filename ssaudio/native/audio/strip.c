@@ -6,7 +6,6 @@ _Static_assert(SSA_PARAM_COUNT <= 32, "`gliding` has a bit for each param");
 
 static const uint32_t COMPRESSOR_PARAMS =
     (2U << SSA_PARAM_RELEASE) - (1U << SSA_PARAM_THRESHOLD_DB);
-static const float INAUDIBLE = 1e-9f;
 
 ssa_strip *ssa_strip_create(const ssa_format *format, float lookahead, uint64_t seed,
                             ssa_arena *arena) {
@@ -74,7 +73,7 @@ void ssa_strip_process(ssa_strip *strip, const ssa_format *format, ssa_strip_con
     ssa_compressor_process(&strip->compressor, format, strip->rows);
 
     strip->peak = format->kernels->peak(strip->rows, format->channels);
-    bool busy = strip->has_input || strip->peak > INAUDIBLE;
+    bool busy = strip->has_input || ssa_strip_is_sounding(strip);
     if (busy || !ssa_compressor_rests(&strip->compressor))
         strip->awake_quanta = strip->memory_quanta;
     else

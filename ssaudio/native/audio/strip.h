@@ -44,6 +44,9 @@ void ssa_strip_apply(ssa_strip *strip, const ssa_format *format, const ssa_bus_s
 /* Moves its params on by a quantum. */
 void ssa_strip_glide(ssa_strip *strip, const ssa_format *format);
 
+/* In its last quantum. A filter's tail never quite reaches zero. */
+static inline bool ssa_strip_is_sounding(const ssa_strip *strip) { return strip->peak > 1e-9f; }
+
 /* With no input and no tail left, a strip sleeps and costs nothing. */
 static inline bool ssa_strip_is_awake(const ssa_strip *strip) {
     return strip->has_input || strip->awake_quanta > 0;

@@ -38,6 +38,7 @@ static inline bool is_within(float value, float lowest, float highest) {
     return value >= lowest && value <= highest;
 }
 
+static inline bool is_gain(float gain) { return is_within(gain, 0, SSA_MAX_GAIN); }
 static inline bool is_time(double seconds) { return in_range(seconds, 0, SSA_MAX_SECONDS); }
 static inline bool is_fade(float seconds) { return is_time((double)seconds); }
 

@@ -62,7 +62,7 @@ ssa_result ssa_set_resynthesizer(ssa_engine *engine, int32_t level) {
 
 ssa_result ssa_set_rush_gain(ssa_engine *engine, float gain) {
     if (!engine) return SSA_ERROR_NULL;
-    if (!is_within(gain, 0, SSA_MAX_GAIN)) return SSA_ERROR_GAIN;
+    if (!is_gain(gain)) return SSA_ERROR_GAIN;
     engine->draft.scene.rush_gain = gain;
     engine->draft.scene_changed = true;
     return SSA_OK;

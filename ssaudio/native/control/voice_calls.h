@@ -4,7 +4,6 @@
 
 #include "control/engine.h"
 
-static inline bool is_gain(float gain) { return is_within(gain, 0, SSA_MAX_GAIN); }
 static inline bool is_rate(float rate) {
     return is_within(rate, 1.0f / SSA_MAX_SLOWDOWN, SSA_MAX_RATE);
 }

@@ -25,7 +25,7 @@ ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice, ssa_voice_st
     ssa_vec3 position = engine->draft.positions[ssa_slot_of(voice)];
     ssa_bearing bearing = ssa_find_bearing(placement, position, scene, &stage->tuning);
     float gain = settings->gain.target, carried = gain * bearing.falloff;
-    float air = stage->routes[settings->bus].is_airborne ? ssa_air_gain(settings->pressure) : 1;
+    float air = ssa_source_air_gain(&stage->routes[settings->bus], settings->pressure);
     float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
                     ssa_vacuum_between(scene->pressure, settings->pressure);
     int64_t frame = frame_on_timeline(settings, report, state);

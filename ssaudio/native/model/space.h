@@ -58,6 +58,11 @@ static inline float ssa_vacuum_between(float listener_pressure, float source_pre
 /* The level holds up while the first of the air goes, so that the highs go first. */
 static inline float ssa_air_gain(float pressure) { return quarter_sine(pressure); }
 
+/* What the air at a source leaves of its send to its own bus. */
+static inline float ssa_source_air_gain(const ssa_bus_route *route, float pressure) {
+    return route->is_airborne ? ssa_air_gain(pressure) : 1;
+}
+
 /* Steepest at full pressure: under the game bus's low-pass, a plain sweep would start unheard. */
 static inline float ssa_air_cutoff(float pressure, const ssa_tuning *tuning) {
     if (pressure == 1) return SSA_CUTOFF_OPEN;
