@@ -4,6 +4,7 @@ import functools
 
 import esper
 import numpy as np
+import pytest
 
 import ssaudio
 from ssaudio import ecs
@@ -12,6 +13,7 @@ RATE = 48000
 TICK = 480
 LEVEL = 0.25
 CENTRE = 0.5**0.5  # of a positioned sound in each speaker
+LEFT, RIGHT = 0, 1
 
 
 @functools.cache
@@ -26,6 +28,13 @@ def level(samples, hz, channel=None):
     probe = window * np.exp(-2j * np.pi * hz * np.arange(len(samples)) / RATE)
     gains = 2 * np.abs(probe @ samples) / window.sum() / LEVEL
     return float(np.linalg.norm(gains) if channel is None else gains[channel])
+
+
+def side(samples, hz=500):
+    left, right = level(samples, hz, LEFT), level(samples, hz, RIGHT)
+    return (
+        "centre" if left == pytest.approx(right, rel=0.01) else "left" if left > right else "right"
+    )
 
 
 def pitch(samples):
