@@ -6,8 +6,8 @@ from typing import NamedTuple
 from benchmarks import bank, ecs, mixing
 from benchmarks.peers import native, web_audio
 from benchmarks.workloads import MIX_VOICE_COUNTS
-from ssaudio.core import lib
-from ssaudio.engine import INSTRUCTION_SETS
+from ssaudio.engine.engine import INSTRUCTION_SETS
+from ssaudio.native import lib
 
 SETS = [name for name, id in reversed(INSTRUCTION_SETS.items()) if name and lib.ssa_cpu_has(id)]
 SET_NAMES = {"avx512": "AVX-512", "avx2": "AVX2", "baseline": "baseline"}

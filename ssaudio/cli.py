@@ -11,10 +11,10 @@ from pathlib import Path
 
 import ssaudio
 from ssaudio import synth
-from ssaudio.bank import checking
+from ssaudio.bank import check as check_bank
 from ssaudio.bank.audition import audition
-from ssaudio.formats.source import Samples
 from ssaudio.hosts import build
+from ssaudio.media.formats.source import Samples
 from ssaudio.wav import write_wav_blocks
 
 _BLOCK_SECONDS = 0.05
@@ -70,7 +70,7 @@ def devices() -> None:
 
 def check(bank: Path) -> None:
     """List every mistake in a sound bank."""
-    if mistakes := checking.check(bank):
+    if mistakes := check_bank(bank):
         print(*mistakes, sep="\n")
         raise ValueError(f"{len(mistakes)} mistake{'s' * (len(mistakes) > 1)} in {bank}")
     print(f"{bank} has no mistakes.")

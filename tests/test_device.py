@@ -353,15 +353,15 @@ def test_a_child_forked_in_the_middle_of_a_read_from_disk_can_exit(pulse, tmp_pa
         import signal, threading, warnings
         warnings.simplefilter("ignore", DeprecationWarning)
         engine.music.play({str(tmp_path / "tone.wav")!r})
-        read, meeting = ssaudio.decoder.Decoder.read, threading.Barrier(2)
+        read, meeting = ssaudio.media.decoder.Decoder.read, threading.Barrier(2)
 
         def slow_read(decoder, frames):
-            ssaudio.decoder.Decoder.read = read
+            ssaudio.media.decoder.Decoder.read = read
             meeting.wait()
             meeting.wait()
             return read(decoder, frames)
 
-        ssaudio.decoder.Decoder.read = slow_read
+        ssaudio.media.decoder.Decoder.read = slow_read
         meeting.wait()
         if os.fork() == 0:
             signal.alarm(10)

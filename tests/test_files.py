@@ -15,8 +15,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ssaudio.decoder import Decoder, decode, fold_to_stereo
 from ssaudio.errors import DecodeError, LimitError
+from ssaudio.media.decoder import Decoder, decode, fold_to_stereo
 from tests.programs import require
 
 RATE = 44100
@@ -445,7 +445,7 @@ def test_damage_gives_finite_samples_or_one_of_our_errors(small_files, which, ed
 def test_a_forked_child_that_exits_leaves_the_parent_its_place(files):
     program = """
 import ctypes, os, sys, warnings
-from ssaudio.decoder import Decoder
+from ssaudio.media.decoder import Decoder
 warnings.simplefilter("ignore", DeprecationWarning)
 decoders = [Decoder(path) for path in sys.argv[1:]]
 for decoder in decoders:

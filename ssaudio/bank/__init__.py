@@ -4,8 +4,8 @@ Reading needs no engine: `reader` turns a file into the plain data of `design`, 
 `sound_reader` and `files`. Playing starts from `desk`.
 """
 
-from ssaudio.bank.bank import Bank
-from ssaudio.bank.checking import check
-from ssaudio.bank.desk import Desk
+from ssaudio.bank.load.check import check
+from ssaudio.bank.play.bank import Bank
+from ssaudio.bank.play.runtime import Desk
 
 __all__ = ["Bank", "Desk", "check"]

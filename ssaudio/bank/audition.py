@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ssaudio.bank.design import DISTANCE, SCENE_PARAMETERS
-from ssaudio.bank.table import Mistakes, shown
-from ssaudio.engine import Engine
-from ssaudio.voice import Voice
+from ssaudio.bank.load.schema import DISTANCE, SCENE_PARAMETERS
+from ssaudio.bank.load.table import Mistakes, shown
+from ssaudio.engine.engine import Engine
+from ssaudio.engine.voice import Voice
 
 
 def audition(

@@ -9,7 +9,7 @@ from typing import Any
 
 from _miniaudio import ffi, lib
 
-from ssaudio import core
+from ssaudio import native
 
 SILENT = lib.ma_backend_null
 # Best first. JACK is left out: it fills stderr when it has no server.
@@ -19,9 +19,9 @@ AUDIBLE = tuple(
     if lib.ma_is_backend_enabled(backend := getattr(lib, f"ma_backend_{name}"))
 )
 
-_USUAL_RATE: int = core.lib.ssa_default_config().sample_rate
-_MIN_RATE: int = core.lib.SSA_MIN_ENGINE_RATE
-_MAX_RATE: int = core.lib.SSA_MAX_ENGINE_RATE
+_USUAL_RATE: int = native.lib.ssa_default_config().sample_rate
+_MIN_RATE: int = native.lib.SSA_MIN_ENGINE_RATE
+_MAX_RATE: int = native.lib.SSA_MAX_ENGINE_RATE
 
 
 @dataclass(frozen=True)

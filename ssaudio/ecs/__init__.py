@@ -26,7 +26,7 @@ from ssaudio.ecs.components import (
     WarpState,
 )
 from ssaudio.ecs.explain import Explanation
-from ssaudio.ecs.hierarchy import Touches
+from ssaudio.ecs.ship.hierarchy import Touches
 from ssaudio.ecs.stage import Stage, System
 from ssaudio.ecs.systems.ambiences import AmbienceSystem
 from ssaudio.ecs.systems.collisions import CollisionSystem

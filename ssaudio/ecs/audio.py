@@ -9,11 +9,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import esper
 
 from ssaudio.device import native_rate
-from ssaudio.ecs import cutting
 from ssaudio.ecs.components import BusVolumes, Listener, Position
 from ssaudio.ecs.explain import Explanation, explain_voice, notes_on_places, silent, why_voiceless
-from ssaudio.ecs.hierarchy import Touches
 from ssaudio.ecs.hooks import Hook
+from ssaudio.ecs.settings import Settings, settings_path
+from ssaudio.ecs.ship import cutting
+from ssaudio.ecs.ship.hierarchy import Touches
 from ssaudio.ecs.sources import Source, felt_directly
 from ssaudio.ecs.space import PositionType
 from ssaudio.ecs.stage import Stage
@@ -26,11 +27,10 @@ from ssaudio.ecs.systems.parameters import ParameterSystem
 from ssaudio.ecs.systems.touch import TouchSystem
 from ssaudio.ecs.systems.volumes import VolumeSystem
 from ssaudio.ecs.systems.warp import WarpSystem
-from ssaudio.engine import Engine
-from ssaudio.mix import Mix
-from ssaudio.settings import Settings, settings_path
-from ssaudio.sounds import Sound
-from ssaudio.voice import Touch, Voice
+from ssaudio.engine.engine import Engine
+from ssaudio.engine.mix import Mix
+from ssaudio.engine.sounds import Sound
+from ssaudio.engine.voice import Touch, Voice
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ssaudio.ecs.recording import Component, RemembersAssignments
-from ssaudio.mix import Mix
-from ssaudio.sounds import Sound
-from ssaudio.voice import Touch
+from ssaudio.ecs.watch.change_tracking import Component, RemembersAssignments
+from ssaudio.engine.mix import Mix
+from ssaudio.engine.sounds import Sound
+from ssaudio.engine.voice import Touch
 
 _MIX = Mix.default()
 FADE = 0.05  # seconds, for a sound whose entity or component has gone

@@ -8,8 +8,8 @@ import esper
 
 from ssaudio.ecs.components import Ambience, Emitter, MusicTrack
 from ssaudio.ecs.stage import Stage
-from ssaudio.engine import Engine
-from ssaudio.voice import Voice, VoiceStatus
+from ssaudio.engine.engine import Engine
+from ssaudio.engine.voice import Voice, VoiceStatus
 
 
 class Explanation(str):

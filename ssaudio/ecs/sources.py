@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from ssaudio.ecs.components import FADE, Inside, Parameters
-from ssaudio.ecs.ears import Ears
 from ssaudio.ecs.faults import Faults
-from ssaudio.ecs.hierarchy import Contacts, Structure
+from ssaudio.ecs.listener import Ears
+from ssaudio.ecs.ship.hierarchy import Contacts, Structure
 from ssaudio.ecs.space import FAR, Point, Space
-from ssaudio.ecs.tracker import Tracker
-from ssaudio.ecs.world import NO_ROW, Row, World
-from ssaudio.engine import Engine
-from ssaudio.sounds import Sound
-from ssaudio.voice import MIN_DISTANCE, Touch, Voice
+from ssaudio.ecs.watch.positions import Tracker
+from ssaudio.ecs.watch.world import NO_ROW, Row, World
+from ssaudio.engine.engine import Engine
+from ssaudio.engine.sounds import Sound
+from ssaudio.engine.voice import MIN_DISTANCE, Touch, Voice
 
 
 @dataclass(eq=False, slots=True)

@@ -9,12 +9,12 @@ from typing import Any
 import esper
 
 from ssaudio.ecs.components import Position
-from ssaudio.ecs.ears import Ears
 from ssaudio.ecs.faults import BAD_DATA, Faults
+from ssaudio.ecs.listener import Ears
 from ssaudio.ecs.sources import Sources
 from ssaudio.ecs.space import PositionType, Space
-from ssaudio.ecs.world import World
-from ssaudio.engine import Engine
+from ssaudio.ecs.watch.world import World
+from ssaudio.engine.engine import Engine
 from ssaudio.errors import AudioWarning
 
 _TICKS_UNHEARD = 60  # before a warning; a test may tick a few times before it renders

@@ -11,10 +11,10 @@ from typing import Any
 
 import esper
 
-from ssaudio import core
-from ssaudio.core import Struct, choose
+from ssaudio import native
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.hosts.world import Fields, HostWorld
+from ssaudio.native import Struct, choose
 
 
 @dataclass(slots=True)
@@ -43,7 +43,7 @@ class Bridge:
     def serve(self) -> None:
         lib, export = self._lib, self._ffi.def_extern
         for part in ("MAJOR", "MINOR", "PATCH"):
-            if getattr(lib, f"SSA_VERSION_{part}") != getattr(core.lib, f"SSA_VERSION_{part}"):
+            if getattr(lib, f"SSA_VERSION_{part}") != getattr(native.lib, f"SSA_VERSION_{part}"):
                 raise AudioError("the library is for another version: run `ssaudio world` again")
         warnings.simplefilter("always", AudioWarning)
         warnings.showwarning = lambda message, *_, **__: self._warnings.append(str(message))

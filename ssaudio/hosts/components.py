@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import esper
 
-from ssaudio.core import choose
 from ssaudio.ecs import components
+from ssaudio.native import choose
 
 T = TypeVar("T")
 

@@ -7,12 +7,12 @@ import esper
 import numpy as np
 
 from ssaudio import ecs
-from ssaudio.clip import Clip, load
-from ssaudio.core import Struct, choose, ffi, lib
 from ssaudio.device import native_rate
-from ssaudio.engine import INSTRUCTION_SETS, Engine
+from ssaudio.engine.engine import INSTRUCTION_SETS, Engine
+from ssaudio.engine.mix import Mix
 from ssaudio.hosts import components
-from ssaudio.mix import Mix
+from ssaudio.media.clip import Clip, load
+from ssaudio.native import Struct, choose, ffi, lib
 
 Fields: TypeAlias = dict[str, Any]
 Array: TypeAlias = Any  # a pointer to the host's memory

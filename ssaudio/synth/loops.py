@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ssaudio.clip import Clip
+from ssaudio.media.clip import Clip
 from ssaudio.synth.signals import (
     Signal,
     add,

@@ -7,7 +7,7 @@ from typing import ParamSpec, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ssaudio.clip import Clip
+from ssaudio.media.clip import Clip
 
 Signal: TypeAlias = NDArray[np.float64]
 Mode: TypeAlias = tuple[float, float, float]

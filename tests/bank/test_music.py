@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 from ssaudio import ecs
-from ssaudio.meter import Meter
+from ssaudio.engine.tempo import Meter
 from tests.ecs.game import RATE, silent
 
 BEAT, BAR = RATE // 4, RATE

@@ -7,7 +7,7 @@ from pytest import approx  # noqa: PT013
 
 import ssaudio
 from ssaudio import ecs
-from ssaudio.bank.design import Curve
+from ssaudio.bank.load.schema import Curve
 from tests.bank.studio import CENTRED, largest_step, tone_step
 from tests.ecs.game import RATE, level, pitch, silent, through_suit
 

@@ -6,8 +6,8 @@ import threading
 import esper
 import pytest
 
-from ssaudio import AudioWarning, settings
-from ssaudio.ecs import BusVolumes
+from ssaudio import AudioWarning
+from ssaudio.ecs import BusVolumes, settings
 from tests.ecs.game import Game, fresh_world, level, tone
 
 

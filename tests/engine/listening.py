@@ -6,8 +6,8 @@ from scipy.io import wavfile
 from scipy.signal import hilbert
 
 from ssaudio import Clip, Engine, Mix
-from ssaudio.core import lib
-from ssaudio.engine import INSTRUCTION_SETS
+from ssaudio.engine.engine import INSTRUCTION_SETS
+from ssaudio.native import lib
 
 RATE = 48_000
 SETS = [name for name, id in INSTRUCTION_SETS.items() if name and lib.ssa_cpu_has(id)]

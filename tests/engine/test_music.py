@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ssaudio import Mix, load
-from ssaudio.core import ffi, lib
+from ssaudio.native import ffi, lib
 from tests.engine.listening import (
     NO_CLICK,
     RATE,

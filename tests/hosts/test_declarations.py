@@ -5,8 +5,8 @@ import runpy
 
 import pytest
 
-from ssaudio.core import ffi
 from ssaudio.hosts.build import FOLDER, cflags
+from ssaudio.native import ffi
 from tests.hosts.building import BINDINGS, STRICT, run, run_csharp, run_lua
 from tests.programs import require
 

@@ -5,8 +5,8 @@ import shlex
 
 import pytest
 
-from ssaudio.core import lib
 from ssaudio.hosts.build import FOLDER
+from ssaudio.native import lib
 from tests.hosts.building import BINDINGS, HERE, ROOT, exports, run
 from tests.hosts.flight import assert_flew
 from tests.programs import require

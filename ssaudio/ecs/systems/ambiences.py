@@ -3,10 +3,10 @@
 from typing import Any
 
 from ssaudio.ecs.components import Ambience
-from ssaudio.ecs.hierarchy import Contacts
+from ssaudio.ecs.ship.hierarchy import Contacts
 from ssaudio.ecs.sources import Source
 from ssaudio.ecs.systems.voiced import VoicedSystem
-from ssaudio.voice import Touch
+from ssaudio.engine.voice import Touch
 
 
 class AmbienceSystem(VoicedSystem[Ambience]):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from ssaudio.ecs.components import AudioMaterial
 from ssaudio.ecs.faults import BAD_DATA
-from ssaudio.ecs.hierarchy import Contacts
-from ssaudio.ecs.materials import impact_rate, impact_sound
+from ssaudio.ecs.ship.hierarchy import Contacts
+from ssaudio.ecs.ship.materials import impact_rate, impact_sound
 from ssaudio.ecs.sources import Source
 from ssaudio.ecs.stage import System
-from ssaudio.voice import Touch, Voice
+from ssaudio.engine.voice import Touch, Voice
 
 
 class CollisionSystem(System):

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ssaudio.core import choose
 from ssaudio.ecs.components import Emitter, FedBy, Hazard, Supply
 from ssaudio.ecs.faults import BAD_DATA
-from ssaudio.ecs.memory import Memory
 from ssaudio.ecs.sources import Source, felt_directly
 from ssaudio.ecs.systems.voiced import Playing, VoicedSystem
-from ssaudio.ecs.world import Table
-from ssaudio.voice import TOUCHES, Cone
+from ssaudio.ecs.watch.world import Table
+from ssaudio.ecs.weak_map import Memory
+from ssaudio.engine.voice import TOUCHES, Cone
+from ssaudio.native import choose
 
 _FALLOFF = ("min_distance", "max_distance", "rolloff", "doppler")
 _CONE = {"cone_inner": "inner", "cone_outer": "outer", "cone_outer_gain": "outer_gain"}

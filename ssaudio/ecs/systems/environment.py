@@ -2,7 +2,7 @@
 
 from ssaudio.ecs.components import Compartment, Environment, Inside, Part, Resynthesizer
 from ssaudio.ecs.stage import Knob, System
-from ssaudio.ecs.world import Table
+from ssaudio.ecs.watch.world import Table
 
 
 class EnvironmentSystem(System):

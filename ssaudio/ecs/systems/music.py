@@ -5,9 +5,9 @@ from typing import Any
 from ssaudio.ecs.components import MusicTrack, Parameters
 from ssaudio.ecs.faults import BAD_DATA
 from ssaudio.ecs.stage import Knob, System
-from ssaudio.ecs.world import Table
-from ssaudio.sounds import Sound
-from ssaudio.voice import Voice
+from ssaudio.ecs.watch.world import Table
+from ssaudio.engine.sounds import Sound
+from ssaudio.engine.voice import Voice
 
 
 class MusicSystem(System):

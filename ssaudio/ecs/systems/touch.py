@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssaudio.ecs.components import AudioMaterial, Hands, Joint, Part, Proximity, Reactor
-from ssaudio.ecs.hierarchy import Contacts, Structure
+from ssaudio.ecs.ship.hierarchy import Contacts, Structure
 from ssaudio.ecs.stage import System
-from ssaudio.ecs.tracker import Tracker, distances
-from ssaudio.ecs.world import Table
+from ssaudio.ecs.watch.positions import Tracker, distances
+from ssaudio.ecs.watch.world import Table
 
 PROXIMITY_METRES = 1.0
 

@@ -7,8 +7,8 @@ from ssaudio.ecs.components import Ambience, Emitter
 from ssaudio.ecs.faults import BAD_DATA
 from ssaudio.ecs.sources import Source
 from ssaudio.ecs.stage import System
-from ssaudio.ecs.world import Table
-from ssaudio.voice import Voice
+from ssaudio.ecs.watch.world import Table
+from ssaudio.engine.voice import Voice
 
 C = TypeVar("C", Emitter, Ambience)
 

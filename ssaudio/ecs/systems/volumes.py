@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ssaudio.ecs.components import BusVolumes
 from ssaudio.ecs.faults import BAD_DATA
+from ssaudio.ecs.settings import Settings, checked
 from ssaudio.ecs.stage import Stage, System
-from ssaudio.ecs.world import Table, World
-from ssaudio.engine import Engine
-from ssaudio.settings import Settings, checked
+from ssaudio.ecs.watch.world import Table, World
+from ssaudio.engine.engine import Engine
 
 _ON_ENGINE = {
     "master": "master_volume",

@@ -6,10 +6,10 @@ import numpy as np
 
 from ssaudio.ecs.components import WarpPuddle, WarpState
 from ssaudio.ecs.hooks import Hook
-from ssaudio.ecs.memory import Memory
 from ssaudio.ecs.stage import Knob, System
-from ssaudio.ecs.tracker import Tracker, distances
-from ssaudio.ecs.world import NO_ROW, Table
+from ssaudio.ecs.watch.positions import Tracker, distances
+from ssaudio.ecs.watch.world import NO_ROW, Table
+from ssaudio.ecs.weak_map import Memory
 
 
 @dataclass(slots=True)

@@ -1,0 +1,1 @@
+"""Turns a bank's text into a checked description, with no engine."""

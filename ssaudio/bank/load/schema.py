@@ -1,0 +1,114 @@
+"""What a bank says, as plain data. Every `key` is a place in its file, such as `sounds.laser`."""
+
+import math
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ssaudio.engine.mix import Duck
+from ssaudio.engine.tempo import Meter, Sync
+
+Value: TypeAlias = float | str
+Range: TypeAlias = tuple[float, float]
+
+SCENE_PARAMETERS = ("warp", "depth", "pressure")
+DISTANCE = "distance"
+MEASURED_PARAMETERS = (*SCENE_PARAMETERS, DISTANCE)
+"""The engine keeps these current, so nothing else may set them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Curve:
+    """Straight lines between points, and level beyond them."""
+
+    parameter: str
+    target: str  # a sound's "gain" or "rate", or a setting of a bus
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]  # their logarithms, if it is `exponential`
+    exponential: bool
+    fade: float
+
+    def at(self, x: Any) -> float:
+        """Raises TypeError for anything but a number."""
+        xs, ys = self.xs, self.ys
+        if xs[0] < x < xs[-1]:
+            i = bisect(xs, x) - 1
+            y: float = ys[i] + (ys[i + 1] - ys[i]) * (x - xs[i]) / (xs[i + 1] - xs[i])
+        elif x != x:
+            raise TypeError("not a number")
+        else:
+            y = ys[0] if x <= xs[0] else ys[-1]
+        return math.exp(y) if self.exponential else y
+
+
+@dataclass(slots=True)
+class Sound:
+    """It plays one of its `takes`, or else its `children`, which are sounds or their names."""
+
+    key: str
+    takes: tuple[str, ...] = ()  # full paths, and generated sounds
+    children: dict[str, "Sound | str"] = field(default_factory=dict)
+    layered: bool = False  # all of the children play
+    switch: str | None = None  # or this parameter names one; with neither, one is drawn
+    gain_db: Range = (0, 0)
+    pitch: Range = (0, 0)  # semitones
+    rate: Range = (1, 1)
+    delay: Range = (0, 0)
+    options: dict[str, Any] = field(default_factory=dict)  # keywords of `engine.play`
+    curves: tuple[Curve, ...] = ()
+    max_instances: int | None = None
+    cooldown: float = 0
+    meter: Meter | None = None
+    sync: Sync | None = None
+    crossfade: float | None = None
+
+
+@dataclass(slots=True)
+class BusDesign:
+    key: str
+    fixed: dict[str, Any]  # what cannot change once the bus exists: parent, slider, lookahead
+    settings: dict[str, float]  # named as in `Strip`
+    curves: tuple[Curve, ...]
+
+
+@dataclass(slots=True)
+class Snapshot:
+    buses: dict[str, dict[str, float]]
+    fade_in: float
+    fade_out: float
+    curve: Curve | None  # a parameter may blend it in
+
+
+@dataclass(slots=True)
+class Design:
+    path: Path
+    parameters: dict[str, Value] = field(default_factory=dict)
+    sounds: dict[str, Sound] = field(default_factory=dict)
+    buses: dict[str, BusDesign] = field(default_factory=dict)  # a parent comes before its children
+    ducks: list[Duck] = field(default_factory=list)
+    snapshots: dict[str, Snapshot] = field(default_factory=dict)
+    curved: set[str] = field(default_factory=set)  # the parameters that have to be numbers
+    switches: list[Sound] = field(default_factory=list)
+
+    @property
+    def followed(self) -> set[str]:
+        """Every parameter that a curve or a switch follows."""
+        return self.curved | {sound.switch for sound in self.switches if sound.switch}
+
+    def resolve(self, child: Sound | str) -> Sound:
+        return self.sounds[child] if isinstance(child, str) else child
+
+    def leaves(self, *roots: Sound) -> Iterator[tuple[Sound, dict[str, Any]]]:
+        """Each sound with takes, at or below the roots, and the options that reach it."""
+        waiting = [(root, root.options) for root in reversed(roots)]
+        seen = set()
+        while waiting:
+            sound, options = waiting.pop()
+            if (visit := (sound.key, *sorted(options.items()))) not in seen:
+                seen.add(visit)
+                if sound.takes:
+                    yield sound, options
+                children = map(self.resolve, reversed(sound.children.values()))
+                waiting += [(child, options | child.options) for child in children]

@@ -1,0 +1,171 @@
+"""Reads the [sounds] of a bank."""
+
+from collections.abc import Collection
+from pathlib import PureWindowsPath
+from typing import Any
+
+from ssaudio.bank.load.curve_reader import FARTHEST, LONGEST, SOUND_TARGETS, read_curves
+from ssaudio.bank.load.files import Finder, has_wildcard
+from ssaudio.bank.load.generated import GENERATED, PREFIX
+from ssaudio.bank.load.schema import MEASURED_PARAMETERS, Design, Sound
+from ssaudio.bank.load.table import Table, present, shown
+from ssaudio.engine.tempo import SYNCS, Meter
+from ssaudio.native import lib
+
+MAX_LAYERS = 64  # voices in one play
+MAX_DEPTH = 16  # sounds within sounds
+
+_SOURCES = ("files", "synth", "sounds", "layers", "switch")
+_METER = ("tempo", "beats_per_bar", "first_beat")
+_KEYS = (
+    *(*_SOURCES, "cases", "gain_db", "pitch", "rate", "delay", "curves", "bus", "loop"),
+    *("loop_start", "loop_end", "stream", "fade", "min_distance", "max_distance", "rolloff"),
+    *("doppler", "priority", "max_instances", "cooldown", *_METER, "sync", "crossfade"),
+)
+
+
+class SoundReader:
+    def __init__(self, bank: Table, design: Design, buses: Collection[str], finder: Finder) -> None:
+        self._all = bank.table("sounds")
+        self._design, self._buses, self._finder = design, buses, finder
+        self._mistakes = bank.mistakes
+        self._sizes: dict[str, tuple[int, int]] = {}
+
+    def read(self) -> None:
+        for name in self._all.values:
+            self._design.sounds[name] = self._sound(self._all.table(name), depth=0)
+        for sound in self._design.sounds.values():
+            self._measure(sound, [])
+
+    def _sound(self, table: Table, depth: int) -> Sound:
+        table.allow(_KEYS)
+        ranges = {
+            name: table.range(name, SOUND_TARGETS[name].lowest, SOUND_TARGETS[name].highest)
+            for name in ("gain_db", "pitch", "rate")
+        }
+        sound = Sound(
+            table.key,
+            options=self._options(table),
+            curves=read_curves(table, SOUND_TARGETS, self._design.curved),
+            max_instances=table.whole_number("max_instances", 1, lib.SSA_MAX_LIVE_VOICES),
+            cooldown=table.number("cooldown", 0, LONGEST) or 0,
+            meter=_meter(table),
+            sync=SYNCS.get(table.choice("sync", "sync", SYNCS) or ""),
+            crossfade=table.number("crossfade", 0, LONGEST),
+            **present(delay=table.range("delay", 0, LONGEST), **ranges),
+        )
+        for name in ("sync", "crossfade"):
+            if depth and name in table.values:
+                table.fault(name, "belongs on the sound that the game plays, not on a part of it")
+        if table.readable and depth <= MAX_DEPTH:
+            self._fill(sound, table, depth)
+        return sound
+
+    def _options(self, table: Table) -> dict[str, Any]:
+        options = present(
+            bus=table.choice("bus", "bus", self._buses),
+            loop=table.flag("loop"),
+            loop_start=table.number("loop_start", 0, lib.SSA_MAX_SECONDS),
+            loop_end=table.number("loop_end", 0, lib.SSA_MAX_SECONDS),
+            stream=table.flag("stream"),
+            fade=table.number("fade", 0, LONGEST),
+            min_distance=table.number("min_distance", 0.001, FARTHEST),
+            max_distance=table.number("max_distance", 0.001, float("inf")),
+            rolloff=table.number("rolloff", 0, 10),
+            doppler=table.number("doppler", 0, 10),
+            priority=table.whole_number("priority", -(2**31), 2**31 - 1),
+        )
+        if options.get("max_distance", float("inf")) < options.get("min_distance", 0):
+            table.fault("max_distance", "must not be less than min_distance")
+        return options
+
+    def _fill(self, sound: Sound, table: Table, depth: int) -> None:
+        sources = [name for name in _SOURCES if name in table.values]
+        if len(sources) != 1:
+            found = f"has {' and '.join(sources)}" if sources else "has nothing to play"
+            self._mistakes.add(table.key, f"{found}: give it one of {', '.join(_SOURCES)}")
+        for name in (*sources, "cases"):
+            if table.values.get(name) in ([], {}):
+                table.fault(name, "is empty")
+
+        takes = [take for item in table.items("files") for take in self._files(*item)]
+        takes += [take for item in table.items("synth") for take in self._generated(*item)]
+        sound.takes = tuple(dict.fromkeys(takes))
+        sound.layered = "layers" in sources
+        items = table.items("layers") + table.items("sounds")
+        children = {str(place): item for place, item in enumerate(items)}
+        if "switch" in sources or "cases" in table.values:
+            table.require("switch", "cases")
+            sound.switch, cases = table.text("switch"), table.table("cases")
+            if sound.switch in MEASURED_PARAMETERS:
+                table.fault("switch", f"{sound.switch} is a measure, not a name: use a curve")
+            children |= {name: (cases.key_of(name), case) for name, case in cases.values.items()}
+            self._design.switches.append(sound)
+        for name, (key, value) in children.items():
+            if (child := self._child(key, value, depth)) is not None:
+                sound.children[name] = child
+
+    def _child(self, key: str, value: Any, depth: int) -> Sound | str | None:
+        if not isinstance(value, str):
+            return self._sound(Table(value, key, self._mistakes), depth + 1)
+        if value in self._all.values:
+            return value
+        hint = self._mistakes.nearest(value, self._all.values)
+        if "." in value and not hint:
+            hint = f"; for a file, write {{ files = {shown(value)} }}"
+        self._mistakes.add(key, f"there is no sound {shown(value)} in this bank{hint}")
+        return None
+
+    def _files(self, key: str, pattern: Any) -> list[str]:
+        if not isinstance(pattern, str):
+            self._mistakes.add(key, f"must be a path in quotes, not {shown(pattern)}")
+            return []
+        if found := self._finder.find(pattern):
+            return found
+        if any(character < " " for character in pattern):
+            hint = "; in double quotes a backslash starts an escape, so write / in its place"
+        else:
+            name = PureWindowsPath(pattern).name
+            hint = self._mistakes.nearest(name, self._finder.neighbours(pattern))
+        problem = "no audio file matches" if has_wildcard(pattern) else "there is no file"
+        self._mistakes.add(key, f"{problem} {shown(pattern)}{hint}")
+        return []
+
+    def _generated(self, key: str, name: Any) -> list[str]:
+        if isinstance(name, str) and name in GENERATED:
+            return [PREFIX + name]
+        hint = self._mistakes.nearest(str(name), GENERATED)
+        self._mistakes.add(key, f"there is no generated sound {shown(name)}{hint}")
+        return []
+
+    def _measure(self, sound: Sound, above: list[str]) -> tuple[int, int]:
+        """The most voices that it starts, and its depth. A fault is noted once, then counts 0."""
+        if sound.key in above:
+            cycle = " -> ".join([*above[above.index(sound.key) :], sound.key])
+            self._mistakes.add(sound.key, f"contains itself, in a cycle: {cycle}")
+            return 0, 0
+        if len(above) > MAX_DEPTH:
+            return 0, 1  # deep enough for the top one to be refused
+        if sound.key not in self._sizes:
+            children = map(self._design.resolve, sound.children.values())
+            sizes = [self._measure(child, [*above, sound.key]) for child in children] or [(1, -1)]
+            voices = [count for count, _ in sizes]
+            size = sum(voices) if sound.layered else max(voices), 1 + max(d for _, d in sizes)
+            if size[0] > MAX_LAYERS or size[1] > MAX_DEPTH:
+                limits = f"{MAX_LAYERS} layers in all, nested {MAX_DEPTH} deep"
+                self._mistakes.add(sound.key, f"is over the limit of {limits}")
+                size = 0, 0
+            self._sizes[sound.key] = size
+        return self._sizes[sound.key]
+
+
+def _meter(table: Table) -> Meter | None:
+    if not any(name in table.values for name in _METER):
+        return None
+    table.require("tempo")
+    numbers = present(
+        tempo=table.number("tempo", 1, 1000),
+        beats_per_bar=table.whole_number("beats_per_bar", 1, 64),
+        first_beat=table.number("first_beat", 0, LONGEST),
+    )
+    return Meter(**numbers) if "tempo" in numbers else None

@@ -1,0 +1,1 @@
+"""Turns a bank's description into voices and bus settings."""

@@ -1,0 +1,153 @@
+"""A bank's life in an engine: loaded, reloaded and unloaded."""
+
+import contextlib
+import itertools
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ssaudio.bank.load.assets import Asset
+from ssaudio.bank.load.check import check_audio
+from ssaudio.bank.load.files import Finder, Stamp, stamp
+from ssaudio.bank.load.reader import read
+from ssaudio.bank.load.schema import Design, Sound
+from ssaudio.bank.play.watcher import Watcher
+from ssaudio.errors import AudioError, AudioWarning, BankError
+from ssaudio.native import choose
+
+if TYPE_CHECKING:
+    from ssaudio.bank.play.runtime import Desk
+
+
+class Bank:
+    """What `engine.load_bank` gives."""
+
+    def __init__(self, desk: "Desk", path: Path) -> None:
+        self.path = path
+        self.design = Design(path)
+        self.assets: dict[str, Asset] = {}  # by take
+        self.reloads = 0
+        """How many times it has been read again with success."""
+        self.error: Exception | None = None
+        """Why the last reload failed, if it did."""
+        self.loaded = False
+        self._desk = desk
+        self._reads = itertools.count(1)
+        self._newest_read = 0
+        self._stamps: dict[str, Stamp] = {}
+        self._watcher: Watcher | None = None
+        self._preloads = self._watches = False
+
+    @property
+    def sounds(self) -> list[str]:
+        return list(self.design.sounds)
+
+    @property
+    def snapshots(self) -> list[str]:
+        return list(self.design.snapshots)
+
+    def open(self, preload: bool, watch: bool) -> None:
+        self._preloads |= preload
+        self._watches |= watch
+        self._read()
+        if self._watches and self._watcher is None:
+            self._watcher = Watcher(self._stamps, self._reload_after_save)
+
+    def preload(self, *names: str) -> None:
+        """Decodes the named sounds' files, or all, apart from those that are streamed."""
+        with self._desk.control.lock:
+            design, assets = self.design, self.assets
+        sounds = [choose("sound", name, design.sounds) for name in names or design.sounds]
+        for take in _takes(design, sounds, lambda options: not options.get("stream")):
+            assets[take].clip()
+
+    def reload(self) -> None:
+        """Reads the bank again. If that raises, the last good one plays on."""
+        if not self.loaded:
+            raise AudioError(f"{self.path} has been unloaded")
+        try:
+            self._read()
+        except (AudioError, OSError) as error:
+            self.error = error
+            raise
+        finally:
+            if self._watcher:
+                self._watcher.stamps = self._stamps
+
+    def unload(self) -> None:
+        """Takes away its names and its say in the mix. Its loops stop, and its buses stay."""
+        with self._desk.control.batch():
+            if self.loaded:
+                self._desk.install(self, None, {})
+            self.close()
+
+    def close(self) -> None:
+        self.loaded, self.assets, self._newest_read = False, {}, next(self._reads)
+        if self._watcher:
+            self._watcher.stop()
+
+    def _read(self) -> None:
+        """Takes the engine's lock only at the end, so that the game goes on meanwhile."""
+        this_read, old, finder = next(self._reads), self.assets, Finder(self.path.parent)
+        own_stamp = {str(self.path): stamp(str(self.path))}
+        self._stamps = self._stamps | own_stamp
+        design, mistakes = read(self.path, list(self._desk.engine.buses), finder)
+        takes = _takes(design, design.sounds.values(), lambda _: True)
+        assets = {take: old[take].latest() if take in old else Asset(take) for take in takes}
+        files = {take: asset.stamp for take, asset in assets.items() if asset.is_file}
+        self._stamps = own_stamp | finder.folders | files
+        check_audio(design, mistakes, self._preparer(design, assets, old))
+        if mistakes:
+            raise BankError(*mistakes)
+        with self._desk.control.batch():
+            if this_read < self._newest_read:  # another thread has overtaken this one
+                return
+            reloads = self.reloads + self.loaded
+            notes = self._desk.install(self, design, assets)
+            self._newest_read, self.reloads, self.error = this_read, reloads, None
+        for note in notes:
+            self._warn(f"{self.path}: {note}")
+
+    def _preparer(
+        self, design: Design, assets: dict[str, Asset], old: dict[str, Asset]
+    ) -> Callable[[str], float]:
+        """A first load opens as few files as it can. A reload makes sure of each that is new."""
+        sounds = design.sounds.values()
+        in_memory = _takes(design, sounds, lambda o: self._preloads and not o.get("stream"))
+        looped = _takes(design, sounds, lambda o: "loop_start" in o or "loop_end" in o)
+
+        def prepare(take: str) -> float:
+            asset = assets[take]
+            if self._watches:
+                asset.hold()
+            if take in in_memory or (take in old and old[take].decoded):
+                return asset.clip().duration
+            if self.loaded and asset is not old.get(take):
+                return asset.verify()
+            return asset.duration() if take in looped else float("inf")
+
+        return prepare
+
+    def _reload_after_save(self) -> None:
+        with contextlib.suppress(AudioWarning):  # a filter may raise it, but watching goes on
+            before = str(self.error)
+            try:
+                self.reload()
+            except (AudioError, OSError) as error:
+                if self.loaded and str(error) != before:
+                    self._warn(f"the last good bank plays on:\n{error}")
+
+    def _warn(self, message: str) -> None:
+        """Every time, since the same slip may be made twice."""
+        warnings.warn_explicit(message, AudioWarning, str(self.path), 0)
+
+    def __repr__(self) -> str:
+        return f"<Bank {str(self.path)!r}, {len(self.design.sounds)} sounds>"
+
+
+def _takes(
+    design: Design, sounds: Iterable[Sound], wanted: Callable[[dict[str, Any]], bool]
+) -> dict[str, None]:
+    leaves = [sound for sound, options in design.leaves(*sounds) if wanted(options)]
+    return dict.fromkeys(take for sound in leaves for take in sound.takes)

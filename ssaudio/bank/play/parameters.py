@@ -1,0 +1,55 @@
+"""The global values that curves and switches follow."""
+
+import math
+from collections.abc import Iterable
+from numbers import Real
+
+import numpy as np
+
+from ssaudio.bank.load.schema import MEASURED_PARAMETERS, Design, Value
+
+
+class Parameters:
+    def __init__(self) -> None:
+        self.values: dict[str, Value] = {}  # what has been set, over the banks' defaults
+        self._set: dict[str, Value] = {}
+        self._defaults: dict[str, Value] = {}
+        self._curved: set[str] = set()
+
+    def get(self, name: str) -> Value:
+        return self.values.get(name, 0)
+
+    def set(self, name: str, value: Value | None) -> bool:
+        """Whether that changed it."""
+        before = self.values.pop(name, None)
+        self._set.pop(name, None)
+        if value is not None:
+            self.values[name] = self._set[name] = value
+        elif name in self._defaults:
+            self.values[name] = self._defaults[name]
+        return self.values.get(name) != before
+
+    def declare(self, designs: Iterable[Design]) -> None:
+        self._defaults, self._curved = {}, set()
+        for design in designs:
+            self._defaults |= design.parameters
+            self._curved |= design.curved
+        self.values = self._defaults | self._set
+
+    def checked(self, name: str, value: Value | None) -> Value | None:
+        """For a value that comes from the game."""
+        if not isinstance(name, str):
+            raise TypeError(f"a parameter's name is a str, not {name!r}")
+        if name in MEASURED_PARAMETERS:
+            raise ValueError(f"the engine measures {name} itself, so it is no parameter to set")
+        if isinstance(value, str):
+            if name in self._curved:
+                raise TypeError(f"a curve follows {name!r}, so it must be a number, not {value!r}")
+            return value
+        if value is None:
+            return None
+        if not isinstance(value, float | int | Real | np.bool_):
+            raise TypeError(f"parameter {name!r} must be a number or a str, not {value!r}")
+        if not math.isfinite(value):
+            raise ValueError(f"parameter {name!r} must be finite (got {value!r})")
+        return bool(value) if isinstance(value, bool | np.bool_) else float(value)

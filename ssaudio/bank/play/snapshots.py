@@ -1,0 +1,192 @@
+"""The banks' say in the mix: their buses, ducks, curves and snapshots.
+
+It is laid over each bus, so what the mix, the game and the player have set stays beneath.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ssaudio.bank.load.schema import Curve, Design, Snapshot
+from ssaudio.bank.play.curves import at_or_first
+from ssaudio.bank.play.parameters import Parameters
+from ssaudio.engine.mix import RANGES, Duck, Strip
+from ssaudio.errors import BankError
+from ssaudio.native import choose, lib
+
+if TYPE_CHECKING:
+    from ssaudio.engine.engine import Engine
+
+_EDIT_FADE = 0.05
+_FIXED = ("parent", "slider", "lookahead")
+
+
+@dataclass(slots=True)
+class _Shape:
+    """All that the banks ask of one setting of one bus."""
+
+    constant: float | None = None
+    curves: list[Curve] = field(default_factory=list)
+    snapshots: dict[str, float] = field(default_factory=dict)
+
+
+class Mixer:
+    def __init__(self, engine: "Engine", parameters: Parameters) -> None:
+        self._engine, self._parameters = engine, parameters
+        self._makers: dict[str, Path] = {}  # the bank that added each bus
+        self._ducks: dict[tuple[str, str], Duck] = {}
+        self._snapshots: dict[str, Snapshot] = {}
+        self._asked: dict[str, float] = {}  # the game's amount of each snapshot
+        self._amounts: dict[str, float] = {}  # or its parameter's, if that is more
+        self._shapes: dict[tuple[str, str], _Shape] = {}  # by bus and setting
+        self._fades_until: dict[tuple[str, str], float] = {}
+        self._followed: set[str] = set()
+
+    def check_room(self, designs: list[Design]) -> None:
+        ducks = [*self._engine.mix.ducks, *(duck for design in designs for duck in design.ducks)]
+        count = len({(duck.source, duck.target) for duck in ducks} | self._ducks.keys())
+        if count > lib.SSA_MAX_DUCKS:
+            limit = f"would make {count} in all, over the limit of {lib.SSA_MAX_DUCKS}"
+            raise BankError(f"{designs[-1].path}: ducks: {limit}")
+
+    def add_buses(self, design: Design) -> list[str]:
+        """Gives a note for each thing that cannot be changed while the engine runs."""
+        notes = []
+        for name, bus in design.buses.items():
+            if name not in self._engine.buses:
+                self._engine.buses.add(name, Strip(**bus.fixed))
+                self._makers[name] = design.path
+            made = self._engine.buses[name].strip
+            if self._makers.get(name) == design.path:
+                wanted, cause = Strip(**bus.fixed), "this change waits for the game to restart"
+            else:
+                wanted, cause = replace(made, **bus.fixed), "is fixed, as the bus exists already"
+            differing = [key for key in _FIXED if getattr(wanted, key) != getattr(made, key)]
+            notes += [f"{bus.key}.{key}: {cause}" for key in differing]
+        return notes
+
+    def install(self, designs: list[Design]) -> None:
+        self._install_ducks(duck for design in designs for duck in design.ducks)
+        self._snapshots = {name: s for design in designs for name, s in design.snapshots.items()}
+        before, amounts = self._shapes, self._amounts
+        self._shapes = self._gather(designs)
+        self._amounts = {name: self._amount(name) for name in self._snapshots}
+        curves = [curve for shape in self._shapes.values() for curve in shape.curves]
+        curves += [snapshot.curve for snapshot in self._snapshots.values() if snapshot.curve]
+        self._followed = {curve.parameter for curve in curves}
+        for place in before | self._shapes:
+            shape = self._shapes.get(place)
+            blended = shape and any(amounts.get(n) != self._amounts[n] for n in shape.snapshots)
+            if shape is None or shape != before.get(place) or blended or shape.curves:
+                self._apply(place, _EDIT_FADE if self._engine.time else 0, unhurried=True)
+
+    def set_snapshot(self, name: str, amount: float, fade: float | None) -> None:
+        choose("snapshot", name, self._snapshots)
+        if not 0 <= amount <= 1:
+            raise ValueError(f"a snapshot's amount is from 0 to 1 (got {amount!r})")
+        if fade is not None and not 0 <= fade <= lib.SSA_MAX_SECONDS:
+            raise ValueError(f"fade must be a number of seconds (got {fade!r})")
+        self._asked[name] = float(amount)
+        self._blend(name, fade)
+
+    def parameter_changed(self, parameter: str) -> None:
+        if parameter not in self._followed:
+            return
+        for name, snapshot in self._snapshots.items():
+            if snapshot.curve and snapshot.curve.parameter == parameter:
+                self._blend(name, None)
+        for place, shape in self._shapes.items():
+            if fades := [curve.fade for curve in shape.curves if curve.parameter == parameter]:
+                self._apply(place, max(fades), unhurried=True)
+
+    def _install_ducks(self, ducks: Iterable[Duck]) -> None:
+        usual = {(duck.source, duck.target): duck for duck in self._engine.mix.ducks}
+        wanted = {(duck.source, duck.target): duck for duck in ducks}
+        for pair, old in self._ducks.items():
+            wanted.setdefault(pair, usual.get(pair) or Duck(*pair, 0, old.attack, old.release))
+        for pair, duck in wanted.items():
+            if duck != self._ducks.get(pair):
+                self._engine.buses.duck(duck)
+        self._ducks = wanted
+
+    def _gather(self, designs: list[Design]) -> dict[tuple[str, str], _Shape]:
+        shapes: dict[tuple[str, str], _Shape] = {}
+
+        def shape(bus: str, setting: str) -> _Shape:
+            return shapes.setdefault((bus, setting), _Shape())
+
+        # The music's filter is only partly in, or out, so a designer's cutoff brings it in.
+        for name, bus in (item for design in designs for item in design.buses.items()):
+            if "cutoff" in {*bus.settings, *(curve.target for curve in bus.curves)}:
+                shape(name, "filter_mix").constant = 1
+            for setting, value in bus.settings.items():
+                shape(name, setting).constant = value
+            for curve in bus.curves:
+                shape(name, curve.target).curves.append(curve)
+        for snapshot_name, snapshot in self._snapshots.items():
+            for name, settings in snapshot.buses.items():
+                implied = {"filter_mix": 1.0} if "cutoff" in settings else {}
+                for setting, value in (implied | settings).items():
+                    shape(name, setting).snapshots[snapshot_name] = value
+        return shapes
+
+    def _amount(self, name: str) -> float:
+        curve = self._snapshots[name].curve
+        return max(self._asked.get(name, 0), self._at(curve) if curve else 0)
+
+    def _at(self, curve: Curve) -> float:
+        return at_or_first(curve, self._parameters.get(curve.parameter))
+
+    def _blend(self, name: str, fade: float | None) -> None:
+        snapshot, before, amount = self._snapshots[name], self._amounts[name], self._amount(name)
+        if amount == before:
+            return
+        self._amounts[name] = amount
+        if fade is None:
+            fade = snapshot.fade_in if amount > before else snapshot.fade_out
+        for place, shape in self._shapes.items():
+            if name in shape.snapshots:
+                self._apply(place, fade, unhurried=False)
+
+    def _apply(self, place: tuple[str, str], fade: float, unhurried: bool) -> None:
+        """An `unhurried` change does not cut short a fade that is under way."""
+        now = self._engine.time
+        if unhurried:
+            fade = max(fade, self._fades_until.get(place, 0) - now)
+        self._fades_until[place] = now + fade
+        bus, setting = place
+        overlay = None
+        if shape := self._shapes.get(place):
+            levels = [self._at(curve) for curve in shape.curves]
+            blends = [(value, self._amounts[name]) for name, value in shape.snapshots.items()]
+            overlay = partial(_heard, setting, shape.constant, levels, blends)
+        self._engine.buses[bus].overlay(setting, overlay, fade)
+
+
+def _heard(
+    setting: str,
+    constant: float | None,
+    levels: list[float],
+    blends: list[tuple[float, float]],
+    own: float,
+    set_by_game: bool,
+) -> float:
+    """Gains multiply, the lowest cutoff that anyone asks for holds, and otherwise the last does."""
+    value = own if constant is None or set_by_game else constant
+    if setting == "trim":
+        gains = [1 + (gain - 1) * amount for gain, amount in blends]
+        value = math.prod([own, 1 if constant is None else constant, *levels, *gains])
+    elif setting == "cutoff":
+        asked = [*levels, own] if set_by_game else levels
+        rest = min(asked, default=value)
+        pulled = [rest * (hz / rest) ** amount for hz, amount in blends if amount]
+        value = min([*asked, *pulled], default=rest)
+    else:
+        value = levels[-1] if levels else value
+        for wanted, amount in blends:
+            value += (wanted - value) * amount
+    lowest, highest = RANGES[setting]
+    return min(max(value, lowest), highest)

@@ -1,0 +1,1 @@
+"""The rules of a ship that can be cut apart, as plain logic with no engine."""

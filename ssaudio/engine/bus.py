@@ -1,0 +1,155 @@
+"""The buses of a running engine."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeAlias
+
+from ssaudio.engine.control import Control
+from ssaudio.engine.mix import PARAMS, Duck, Strip, checked_param
+from ssaudio.native import Struct, choose, ffi, lib, tidy
+
+Overlay: TypeAlias = Callable[[float, bool], float]
+"""From a setting's own value, and whether the game has set it, to the value that is heard."""
+
+
+class Bus:
+    """Pausing and stopping reach every voice on the bus and below it."""
+
+    def __init__(
+        self, control: Control, name: str, index: int, parent: "Bus | None", strip: Strip
+    ) -> None:
+        self._control = control
+        self._index = index
+        self.name = name
+        self.parent = parent
+        self.strip = strip  # as it was made
+        self._set_by_game: dict[str, None] = {}
+        self._overlays: dict[str, tuple[float, Overlay]] = {}  # each with the value beneath it
+
+    def set(self, *, fade: float = 0, **settings: float) -> None:
+        """Glides any numbers of the strip, named as in `Strip`: `set(cutoff=800, fade=0.5)`."""
+        for name, value in settings.items():
+            checked_param(self.name, name, value)
+        with self._control.batch():
+            for name, value in settings.items():
+                self._write(name, value, fade)
+                self.adopt(name, fade)
+
+    def get(self, setting: str) -> float:
+        """As the mix or the game has set it."""
+        with self._control.lock:
+            overlaid = self._overlays.get(setting)
+            return overlaid[0] if overlaid else self.heard(setting)
+
+    def heard(self, setting: str) -> float:
+        """The same, with what a bank and its snapshots make of it."""
+        return tidy(self._status().params[choose("bus setting", setting, PARAMS)])
+
+    def overlay(self, setting: str, overlay: Overlay | None, fade: float) -> None:
+        """Lets a bank shape a setting, which keeps its own value beneath. None takes it off."""
+        with self._control.batch():
+            value = self.get(setting)
+            self._overlays.pop(setting, None)
+            if overlay is not None:
+                self._overlays[setting] = value, overlay
+                value = overlay(value, setting in self._set_by_game)
+            self._write(setting, value, fade)
+
+    def adopt(self, setting: str, fade: float) -> None:
+        """Takes what the core has just been given as the game's own value. Needs a batch."""
+        self._set_by_game[setting] = None
+        if overlaid := self._overlays.pop(setting, None):
+            self.overlay(setting, overlaid[1], fade)
+
+    @property
+    def gain(self) -> float:
+        """The game's own fader, apart from the player's volume."""
+        return self.get("gain")
+
+    @gain.setter
+    def gain(self, gain: float) -> None:
+        self.set(gain=gain)
+
+    @property
+    def level(self) -> float:
+        """A meter: the peak of the bus's output, falling 60 dB a second."""
+        return float(self._status().level)
+
+    @property
+    def reach(self) -> float:
+        """All gains from here to the output together: faders, volumes and pressure."""
+        return tidy(self._status().reach)
+
+    @property
+    def ducked(self) -> float:
+        """The gain that ducking leaves it now."""
+        return tidy(self._status().ducked)
+
+    @property
+    def paused(self) -> bool:
+        """Whether it, or a bus above it, is paused."""
+        return bool(self._status().paused)
+
+    def pause(self) -> None:
+        self._control.change(self, lib.ssa_bus_set_paused, self._index, True)
+
+    def resume(self) -> None:
+        self._control.change(self, lib.ssa_bus_set_paused, self._index, False)
+
+    def stop(self, fade: float = 0) -> None:
+        self._control.change(fade, lib.ssa_bus_stop, self._index, fade)
+
+    def _write(self, setting: str, value: float, fade: float) -> None:
+        self._control.change(fade, lib.ssa_bus_set, self._index, PARAMS[setting], value, fade)
+
+    def _status(self) -> Struct:
+        return self._control.read(ffi.new("ssa_bus_status *"), lib.ssa_get_bus, self._index)
+
+    def __repr__(self) -> str:
+        return f"<Bus {self.name!r}>"
+
+
+class UnknownBusError(KeyError, ValueError):
+    """A failed look-up, and a bad argument."""
+
+    __str__ = ValueError.__str__  # a KeyError would show its message in quotes
+
+
+class Buses(Mapping[str, Bus]):
+    """An engine's buses, by name."""
+
+    def __init__(self, control: Control, strips: Mapping[str, Strip]) -> None:
+        self._control = control
+        self._buses: dict[str, Bus] = {}
+        self._ids = control.bus_ids
+        for name, strip in strips.items():
+            self._register(name, strip)
+
+    def add(self, name: str, strip: Strip | None = None) -> Bus:
+        """Adds a bus, even while the engine plays. Buses are never removed."""
+        strip = strip or Strip()
+        with self._control.batch():
+            config = ffi.new("ssa_bus_config *", strip.to_core(name, self._ids))
+            self._control.change(repr(name), lib.ssa_add_bus, config, ffi.NULL)
+            return self._register(name, strip)
+
+    def duck(self, duck: Duck) -> None:
+        """Adds a duck, or replaces the one between the same two buses. 0 dB ends it."""
+        self._control.change(duck, lib.ssa_set_duck, duck.to_core(self._ids))
+
+    def _register(self, name: str, strip: Strip) -> Bus:
+        parent = self._buses.get(strip.parent or "")
+        self._ids[name] = len(self._ids)
+        self._buses[name] = Bus(self._control, name, self._ids[name], parent, strip)
+        return self._buses[name]
+
+    def __getitem__(self, name: str) -> Bus:
+        try:
+            return choose("bus", name, self._buses)
+        except ValueError as error:
+            raise UnknownBusError(*error.args) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._buses)
+
+    def __len__(self) -> int:
+        return len(self._buses)

@@ -1,0 +1,70 @@
+"""The control side of an engine: one caller at a time, and a commit after each change."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ssaudio.native import Struct, check, ffi, lib
+
+_REPORTS_PER_POLL = 256
+
+
+class Control:
+    """Shared by an engine, its buses and its voices.
+
+    Once closed, `engine` is null, which the core refuses harmlessly.
+    """
+
+    def __init__(self, engine: Struct) -> None:
+        self.engine = engine
+        self.lock = threading.RLock()  # cffi lets go of the GIL, so that is no protection
+        self.batches = 0
+        self.bus_ids: dict[str, int] = {}
+        self.endings: dict[int, Callable[[], None]] = {}  # by voice; run under the lock
+        self._reports = ffi.new("ssa_voice[]", _REPORTS_PER_POLL)
+        self._report_count = ffi.new("uint32_t *")
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """A generator, as that is closed even when Ctrl-C lands at the start of `__exit__`."""
+        with self.lock:
+            self.batches += 1
+            try:
+                yield
+            finally:
+                self.batches -= 1
+                self.commit()
+
+    def commit(self) -> None:
+        """Needs the lock."""
+        if not self.batches:
+            lib.ssa_commit(self.engine)
+
+    def change(self, given: object, function: Callable[..., int], *args: object) -> None:
+        """Calls `function(engine, *args)`. An error quotes `given`."""
+        with self.lock:
+            result = function(self.engine, *args)
+            if result and self.engine:
+                check(result, given)
+            self.commit()
+
+    def read(self, struct: Struct, function: Callable[..., int], *args: object) -> Struct:
+        """Has `function(engine, *args, struct)` fill in `struct`, unless the engine is closed."""
+        with self.lock:
+            function(self.engine, *args, struct)
+        return struct
+
+    def run_endings(self) -> None:
+        """Needs the lock."""
+        count = _REPORTS_PER_POLL
+        while count == _REPORTS_PER_POLL and self.engine:
+            lib.ssa_poll_ended(self.engine, self._reports, count, self._report_count)
+            count = self._report_count[0]
+            for voice in self._reports[0:count]:
+                if ending := self.endings.pop(voice, None):
+                    ending()
+
+    def close(self) -> None:
+        with self.lock:
+            self.engine = ffi.NULL
+            self.endings.clear()

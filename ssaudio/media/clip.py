@@ -1,0 +1,82 @@
+"""Sounds held in memory."""
+
+from typing import NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ssaudio.media.decoder import AudioFile, decode, fold_to_stereo
+from ssaudio.media.formats.pcm import full_scale
+from ssaudio.native import Struct, check, ffi, lib, whole_number
+
+
+class Clip:
+    """Mono or stereo samples that any number of voices, in any engine, can play.
+
+    Make one with `load` or `Clip.from_array`.
+    """
+
+    __slots__ = ("__weakref__", "channels", "frames", "handle", "sample_rate")
+
+    def __init__(self, handle: Struct, frames: int, channels: int, sample_rate: int) -> None:
+        self.handle = handle
+        self.frames = frames
+        self.channels = channels
+        self.sample_rate = sample_rate
+
+    @classmethod
+    def from_array(cls, samples: ArrayLike, sample_rate: int) -> "Clip":
+        """Copies an array shaped (frames,) or (frames, channels).
+
+        Floats are full scale at 1, and integers at the limits of their type. Surround is folded
+        to stereo.
+        """
+        array = np.asarray(samples)
+        given = f"shape {array.shape} at {sample_rate!r} Hz"
+        if array.ndim == 1:
+            array = array[:, np.newaxis]
+        if array.ndim != 2 or not 1 <= array.shape[1] <= lib.SSA_MAX_CHANNELS:
+            raise ValueError(
+                "samples must be shaped (frames,) or (frames, channels), "
+                f"with 1 to {lib.SSA_MAX_CHANNELS} channels (got {given})"
+            )
+        frames, channels = len(array), min(array.shape[1], 2)
+        if 4 * frames * channels > lib.SSA_MAX_CLIP_BYTES:  # before converting, which takes memory
+            check(lib.SSA_ERROR_LIMIT_CLIP, given)
+        floats = _as_floats(array)
+        if array.shape[1] > 2:
+            floats = fold_to_stereo(floats)
+        created = ffi.new("ssa_clip **")
+        rate = whole_number("sample_rate", sample_rate)
+        data = ffi.from_buffer("float[]", np.ascontiguousarray(floats))
+        check(lib.ssa_clip_create(data, frames, channels, rate, created), given)
+        return cls(ffi.gc(created[0], lib.ssa_clip_release), frames, channels, rate)
+
+    @property
+    def duration(self) -> float:
+        return self.frames / self.sample_rate
+
+    def __deepcopy__(self, memo: object) -> "Clip":
+        return self  # it never changes, so a copied component can share it
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Clip cannot be pickled: give saved components a path or a sound's name")
+
+    def __repr__(self) -> str:
+        layout = "mono" if self.channels == 1 else "stereo"
+        return f"<Clip {self.duration:.3f} s, {layout}, {self.sample_rate} Hz>"
+
+
+def load(path: AudioFile) -> Clip:
+    """Decodes a WAV, AIFF, FLAC, MP3 or Vorbis file, given as a path, bytes or a file object."""
+    return Clip.from_array(*decode(path, lib.SSA_MAX_CLIP_BYTES))
+
+
+def _as_floats(array: NDArray[np.generic]) -> NDArray[np.float32]:
+    kind, bits = array.dtype.kind, 8 * array.dtype.itemsize
+    if kind not in "fiu" or (kind != "f" and bits > 32):
+        raise TypeError(
+            f"samples must be floats, or integers of 8, 16 or 32 bits, not {array.dtype}: "
+            "the type says what full scale is"
+        )
+    return full_scale(array)
