@@ -1,12 +1,14 @@
 """Game audio for Python. `ssaudio.ecs` drives this engine from esper components."""
 
+from ssaudio import wav
 from ssaudio.device import Device, devices
+from ssaudio.engine.banks import BankHost, Banks
 from ssaudio.engine.bus import Bus
-from ssaudio.engine.engine import Engine, Stats, start
+from ssaudio.engine.engine import GAMEPLAY_CUTOFF, REWARD_CUTOFF, Engine, Stats, start
 from ssaudio.engine.mix import Duck, Mix, Strip
-from ssaudio.engine.scene import GAMEPLAY_CUTOFF, REWARD_CUTOFF
+from ssaudio.engine.options import Cone, PlayOptions
 from ssaudio.engine.sounds import Sound
-from ssaudio.engine.voice import Cone, Voice, VoiceStatus
+from ssaudio.engine.voice import Voice, VoiceStatus
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.media.clip import Clip, load
 
@@ -25,6 +27,7 @@ __all__ = [
     "Engine",
     "LimitError",
     "Mix",
+    "PlayOptions",
     "Sound",
     "Stats",
     "Strip",
@@ -33,4 +36,14 @@ __all__ = [
     "devices",
     "load",
     "start",
+    "wav",
 ]
+
+
+def _start_banks(host: BankHost) -> Banks:
+    from ssaudio.bank.play.runtime import Runtime  # only a game with a bank pays to import it
+
+    return Runtime(host)
+
+
+Engine.start_banks = _start_banks

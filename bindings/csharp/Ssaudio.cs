@@ -19,7 +19,7 @@ public static class Ssaudio
     public static extern ssa_result ssa_voice_set_position(IntPtr engine, ulong voice, IntPtr none);
 
     public const int SSA_VERSION_MAJOR = 0;
-    public const int SSA_VERSION_MINOR = 1;
+    public const int SSA_VERSION_MINOR = 2;
     public const int SSA_VERSION_PATCH = 0;
 
     public const int SSA_QUANTUM = 128;
@@ -75,6 +75,9 @@ public static class Ssaudio
         SSA_ERROR_DOPPLER = 28,
         SSA_ERROR_TOUCH = 29,
         SSA_ERROR_RESYNTH_LEVEL = 30,
+        SSA_ERROR_PAN = 31,
+        SSA_ERROR_LAYER = 32,
+        SSA_ERROR_STREAM_KIND = 33,
         SSA_ERROR_LIMIT_ENGINE_RATE = 100,
         SSA_ERROR_LIMIT_SOURCE_RATE = 101,
         SSA_ERROR_LIMIT_RATE = 102,
@@ -84,6 +87,21 @@ public static class Ssaudio
         SSA_ERROR_LIMIT_LIVE_VOICES = 106,
         SSA_ERROR_LIMIT_BUSES = 107,
         SSA_ERROR_LIMIT_DUCKS = 108,
+    }
+
+    public enum ssa_quantity
+    {
+        SSA_QUANTITY_GAIN = 0,
+        SSA_QUANTITY_RATE = 1,
+        SSA_QUANTITY_PAN = 2,
+        SSA_QUANTITY_SECONDS = 3,
+        SSA_QUANTITY_COORDINATE = 4,
+        SSA_QUANTITY_MIN_DISTANCE = 5,
+        SSA_QUANTITY_ROLLOFF = 6,
+        SSA_QUANTITY_DOPPLER = 7,
+        SSA_QUANTITY_LOOKAHEAD = 8,
+        SSA_QUANTITY_DUCK_DB = 9,
+        SSA_QUANTITY_COUNT = 10,
     }
 
     public const int SSA_BUS_AUTO = -1;
@@ -152,6 +170,8 @@ public static class Ssaudio
     public const int SSA_GAMEPLAY_CUTOFF = 5000;
     public const int SSA_REWARD_CUTOFF = 1000;
 
+    public const int SSA_2D_PAN_WIDTH = 5;
+
     public enum ssa_touch
     {
         SSA_TOUCH_NONE = 0,
@@ -165,6 +185,13 @@ public static class Ssaudio
         public float x;
         public float y;
         public float z;
+    }
+
+    public struct ssa_point
+    {
+        public double x;
+        public double y;
+        public double z;
     }
 
     public struct ssa_bus_config
@@ -274,7 +301,21 @@ public static class Ssaudio
         public float reach;
         public float ducked;
         [MarshalAs(UnmanagedType.I1)] public bool paused;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 51)] public byte[] reserved;
+        [MarshalAs(UnmanagedType.I1)] public bool needs_air;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 2)] public byte[] unused;
+        public int slider;
+        public float rate;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 40)] public byte[] reserved;
+    }
+
+    public struct ssa_decoder
+    {
+        public IntPtr read;
+        public IntPtr state;
+        public ulong frames;
+        public uint channels;
+        public uint sample_rate;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 32)] public byte[] reserved;
     }
 
     public struct ssa_falloff
@@ -317,7 +358,10 @@ public static class Ssaudio
         [MarshalAs(UnmanagedType.I1)] public bool positioned;
         [MarshalAs(UnmanagedType.I1)] public bool hazard;
         [MarshalAs(UnmanagedType.I1)] public bool paused;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 68)] public byte[] reserved;
+        public float pan;
+        public ssa_point point;
+        public uint times;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 36)] public byte[] reserved;
     }
 
     public struct ssa_voice_status
@@ -342,7 +386,31 @@ public static class Ssaudio
         [MarshalAs(UnmanagedType.I1)] public bool positioned;
         [MarshalAs(UnmanagedType.I1)] public bool hazard;
         [MarshalAs(UnmanagedType.I1)] public bool is_virtual;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 53)] public byte[] reserved;
+        [MarshalAs(UnmanagedType.I1)] public bool layered;
+        public uint layers;
+        public double loop_start;
+        public double loop_end;
+        [MarshalAs(UnmanagedType.I1)] public bool waiting;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 31)] public byte[] reserved;
+    }
+
+    public struct ssa_layer
+    {
+        public IntPtr clip;
+        public IntPtr stream;
+        public double delay;
+        public double enter;
+        public double loop_start;
+        public double loop_end;
+        public int bus;
+        public float gain;
+        public float rate;
+        public float fade_in;
+        public uint times;
+        [MarshalAs(UnmanagedType.I1)] public bool loop;
+        [MarshalAs(UnmanagedType.I1)] public bool from_start;
+        [MarshalAs(UnmanagedType.I1)] public bool leads;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 57)] public byte[] reserved;
     }
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -350,6 +418,9 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern IntPtr ssa_result_message(ssa_result result);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_quantity_range(ssa_quantity quantity, out float lowest, out float highest);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_param_range(ssa_param param, out float lowest, out float highest);
@@ -389,6 +460,9 @@ public static class Ssaudio
     public static extern ssa_result ssa_render(IntPtr engine, [Out] float[] @out, uint frames);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_set_offline(IntPtr engine, [MarshalAs(UnmanagedType.I1)] bool offline);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ulong ssa_frames_rendered(IntPtr engine);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -425,6 +499,12 @@ public static class Ssaudio
     public static extern ssa_result ssa_set_listener(IntPtr engine, [In] ref ssa_vec3 position, [In] ref ssa_vec3 forward, [In] ref ssa_vec3 up);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_set_listener_point(IntPtr engine, [In] ref ssa_point position, [In] ref ssa_vec3 forward, [In] ref ssa_vec3 up);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_set_pan_width(IntPtr engine, float metres);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_get_scene(IntPtr engine, out ssa_scene scene);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -438,6 +518,9 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_bus_set(IntPtr engine, int bus, ssa_param param, float value, float seconds);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_bus_set_rate(IntPtr engine, int bus, float rate);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_bus_set_paused(IntPtr engine, int bus, [MarshalAs(UnmanagedType.I1)] bool paused);
@@ -458,6 +541,9 @@ public static class Ssaudio
     public static extern void ssa_clip_release(IntPtr clip);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern IntPtr ssa_clip_samples(IntPtr clip);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_stream_create(uint capacity, uint channels, uint sample_rate, out IntPtr stream);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -474,6 +560,12 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_stream_finish(IntPtr stream);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_stream_open([In] ref ssa_decoder decoder, uint capacity, out IntPtr stream);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_stream_fill(IntPtr stream);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     [return: MarshalAs(UnmanagedType.I1)]
@@ -493,6 +585,9 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_voice_set_rate(IntPtr engine, ulong voice, float rate);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_set_pan(IntPtr engine, ulong voice, float pan);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_voice_set_priority(IntPtr engine, ulong voice, int priority);
@@ -522,6 +617,9 @@ public static class Ssaudio
     public static extern ssa_result ssa_move(IntPtr engine, ulong[] voices, ssa_vec3[] positions, uint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_move_points(IntPtr engine, ulong[] voices, ssa_point[] positions, uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_set_gains(IntPtr engine, ulong[] voices, float[] gains, uint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -537,8 +635,26 @@ public static class Ssaudio
     public static extern ssa_result ssa_voice_stop_at(IntPtr engine, ulong voice, double time, float fade);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_end_loop(IntPtr engine, ulong voice);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_get_voice(IntPtr engine, ulong voice, out ssa_voice_status status);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_poll_ended(IntPtr engine, [Out] ulong[] voices, uint capacity, out uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_layer ssa_default_layer();
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_play_layers(IntPtr engine, ssa_layer[] layers, uint count, [In] ref ssa_play_params @params, out ulong voice, [Out] ulong[] handles);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_add_layer(IntPtr engine, ulong voice, [In] ref ssa_layer layer, out ulong handle);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_set_open(IntPtr engine, ulong voice, [MarshalAs(UnmanagedType.I1)] bool open);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_get_layers(IntPtr engine, ulong voice, [Out] ulong[] handles, uint capacity);
 }

@@ -8,9 +8,10 @@ HERE = Path(__file__).parent
 HEADER = HERE.parents[1] / "ssaudio" / "native" / "include" / "ssaudio.h"
 
 TYPES = {"uint8_t": "byte", "char": "byte", "int32_t": "int", "uint32_t": "uint"}
-TYPES |= {"uint64_t": "ulong", "ssa_voice": "ulong", "ssa_bus": "int"}
+TYPES |= {"uint64_t": "ulong", "ssa_voice": "ulong", "ssa_bus": "int", "ssa_read": "IntPtr"}
 OPAQUE = {"ssa_engine", "ssa_clip", "ssa_stream"}
-ARRAYS = {"samples", "out", "voices", "positions", "gains", "rates"}  # C does not tell them apart
+# C does not tell an array from a pointer to one value.
+ARRAYS = {"samples", "out", "voices", "positions", "gains", "rates", "layers", "handles"}
 ONE_BYTE = "MarshalAs(UnmanagedType.I1)"  # or a bool would take four
 
 TEMPLATE = """\

@@ -26,7 +26,7 @@ world = declarations(HERE / "ssaudio_world.h")
 bridge = re.sub(r"(?m)^(?=\w+ py_)", 'extern "Python+C" ', declarations(HERE / "bridge.h"))
 
 ffibuilder = FFI()
-ffibuilder.cdef(re.sub(r"(?m)^\w[^;{(\n]*\([^;]*\);", "", core + world))  # only the types
+ffibuilder.cdef(re.sub(r"(?m)^(?!typedef)\w[^;{(\n]*\([^;]*\);", "", core + world))  # types only
 ffibuilder.cdef(bridge)
 ffibuilder.embedding_api("")
 ffibuilder.embedding_init_code(START)

@@ -89,7 +89,7 @@ typedef int32_t ssa_entity; /* never 0, which means no entity */
 typedef enum ssa_world_output {
     SSA_WORLD_DEVICE,   /* it plays by itself, through pyminiaudio */
     SSA_WORLD_CALLBACK, /* your audio callback renders it */
-    SSA_WORLD_OFFLINE   /* you tick and render in turn, at any speed, and up to 1/4 s at a time */
+    SSA_WORLD_OFFLINE   /* you tick and render in turn, at any speed, from one thread */
 } ssa_world_output;
 
 /* A null config is the default one, at the device's own rate if there is to be a device.
@@ -133,8 +133,8 @@ ssa_world_result ssa_world_set_snapshot(ssa_world *world, const char *name,
                                         const ssa_field *options);
 
 /* A one-shot that follows `entity`, which may be 0. Options are the keywords of Audio.play, such as
- * position, gain, rate and bus. `voice` may be null. The core's calls reach only one layer of a
- * bank's sound with it: give an Emitter any that you will steer. */
+ * position, gain, rate and bus. `voice` may be null. The core's calls reach all of it,
+ * even if it is a bank's sound of many layers. */
 ssa_world_result ssa_world_play(ssa_world *world, const char *sound, ssa_entity entity,
                                 const ssa_field *options, ssa_voice *voice);
 

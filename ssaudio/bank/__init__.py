@@ -1,11 +1,9 @@
 """Sound banks: a designer's TOML file of sounds, curves, buses, snapshots and music.
 
-Reading needs no engine: `reader` turns a file into the plain data of `design`, through `table`,
-`sound_reader` and `files`. Playing starts from `desk`.
+`load` turns the text into a checked schema, and needs no engine. `play` turns that into voices,
+starting from `play.runtime`.
 """
 
 from ssaudio.bank.load.check import check
-from ssaudio.bank.play.bank import Bank
-from ssaudio.bank.play.runtime import Desk
 
-__all__ = ["Bank", "Desk", "check"]
+__all__ = ["check"]

@@ -27,6 +27,7 @@ from ssaudio.ecs.components import (
 )
 from ssaudio.ecs.explain import Explanation
 from ssaudio.ecs.ship.hierarchy import Touches
+from ssaudio.ecs.sound_handle import SoundHandle
 from ssaudio.ecs.stage import Stage, System
 from ssaudio.ecs.systems.ambiences import AmbienceSystem
 from ssaudio.ecs.systems.collisions import CollisionSystem
@@ -66,6 +67,7 @@ __all__ = [
     "Proximity",
     "Reactor",
     "Resynthesizer",
+    "SoundHandle",
     "Stage",
     "Supply",
     "System",

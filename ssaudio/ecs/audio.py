@@ -1,149 +1,140 @@
-"""What a game holds: `install`, and the `Audio` that it gives."""
+"""What a game holds: `install`, and the `Audio` that it returns."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from functools import wraps
-from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+import os
+import weakref
+from collections.abc import Iterable
+from typing import Any
 
 import esper
 
 from ssaudio.device import native_rate
+from ssaudio.ecs import sound_handle
 from ssaudio.ecs.components import BusVolumes, Listener, Position
 from ssaudio.ecs.explain import Explanation, explain_voice, notes_on_places, silent, why_voiceless
 from ssaudio.ecs.hooks import Hook
 from ssaudio.ecs.settings import Settings, settings_path
+from ssaudio.ecs.shared import CollisionSettings, Shared, WarpSettings
 from ssaudio.ecs.ship import cutting
 from ssaudio.ecs.ship.hierarchy import Touches
+from ssaudio.ecs.sound_handle import SoundHandle
 from ssaudio.ecs.sources import Source, felt_directly
-from ssaudio.ecs.space import PositionType
-from ssaudio.ecs.stage import Stage
-from ssaudio.ecs.systems.ambiences import AmbienceSystem
-from ssaudio.ecs.systems.collisions import CollisionSystem
-from ssaudio.ecs.systems.emitters import EmitterSystem
-from ssaudio.ecs.systems.environment import EnvironmentSystem
-from ssaudio.ecs.systems.music import MusicSystem
-from ssaudio.ecs.systems.parameters import ParameterSystem
-from ssaudio.ecs.systems.touch import TouchSystem
-from ssaudio.ecs.systems.volumes import VolumeSystem
-from ssaudio.ecs.systems.warp import WarpSystem
+from ssaudio.ecs.space import PositionType, Space
+from ssaudio.ecs.watch.world import NO_ROW, has_processor
+from ssaudio.ecs.worlds import FullStage, Stages
 from ssaudio.engine.engine import Engine
 from ssaudio.engine.mix import Mix
+from ssaudio.engine.options import Touch, check_options
 from ssaudio.engine.sounds import Sound
-from ssaudio.engine.voice import Touch, Voice
-
-P = ParamSpec("P")
-R = TypeVar("R")
+from ssaudio.engine.voice import Voice
 
 PRIORITY = -1000  # after the game's own processors, so that a frame's moves are heard in it
 
-# By settings file. A game that installs in every scene must not have an engine playing for each.
-_installed: dict[Path | None, "Audio"] = {}
+_made: list["Audio"] = []  # those whose engine `install` has made, newest last
 
 
 def install(
     engine: Engine | None = None,
     *,
     position: PositionType = Position,
-    units_per_meter: float = 1,
+    units_per_meter: float | None = None,
     y_down: bool = True,
     app: str | None = None,
     mix: Mix | None = None,
 ) -> "Audio":
-    """Adds the audio systems to the current world.
+    """Adds the audio systems to the current world, and returns the engine's one `Audio`.
 
     engine:    yours to start or render. Without one, a device opens at the first tick or play,
-               and installing again in a later scene carries on with the same engine.
+               and each later `install` carries on with it, unless it names another app or mix.
     position:  the game's own component, with .x, .y and in 3D .z; or (type, function to read it).
     app:       names the folder where the player's volumes are kept. Without it none are.
     """
     if engine is not None and mix is not None:
         raise ValueError("an engine's mix is fixed: give the mix to Engine(), or give no engine")
-    owned = engine is None
+    Space(position, units_per_meter, y_down)  # refuses a bad argument before anything is made
     path = None if app is None else settings_path(app)
-    last = _installed.get(path) if owned else None
-    if last and last.engine.started and last.engine.mix == (mix or Mix.default()):
-        engine, settings = last.engine, last.settings
+    if engine is None:
+        _made[:] = [audio for audio in _made if not audio.engine.closed]
+        for audio in reversed(_made):
+            same_app = None in (path, audio.settings) or path == getattr(
+                audio.settings, "path", None
+            )
+            if same_app and mix in (None, audio.engine.mix):
+                break
+        else:
+            _made.append(audio := Audio(Engine(native_rate(None), mix=mix), owns_engine=True))
     else:
-        settings = None if path is None else Settings(path)
-        engine = engine or Engine(native_rate(None), mix=mix)
-    audio = Audio(Stage(engine, position, units_per_meter, y_down), settings, owned)
-    if owned:
-        _installed[path] = audio
+        audio = Shared.of(engine).audio or Audio(engine, owns_engine=False)
+    if path and path != getattr(audio.settings, "path", None):
+        audio._shared.volumes.store_in(Settings(path))
+    audio._stages.use((position, units_per_meter, y_down))
     audio.attach()
+    sound_handle.last_installed[:] = [weakref.ref(audio)]
     return audio
 
 
-def _in_this_scene(
-    method: Callable[Concatenate["Audio", P], R],
-) -> Callable[Concatenate["Audio", P], R]:
-    """A game that installs in every scene may still hold an earlier scene's `Audio`."""
-
-    @wraps(method)
-    def forward(audio: "Audio", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        here = esper.get_processor(Audio)
-        same_engine = isinstance(here, Audio) and here.engine is audio.engine
-        return method(cast(Audio, here) if same_engine else audio, *args, **kwargs)
-
-    return forward
-
-
 class Audio(esper.Processor):
-    """Runs every system as one processor, so that a tick reaches the audio thread whole."""
+    """Runs every system as one processor, in any number of worlds. Calls use the current one."""
 
-    def __init__(self, stage: Stage, settings: Settings | None, owns_engine: bool) -> None:
-        self.engine = stage.engine
-        self.stage = stage
-        self.settings = settings
+    def __init__(self, engine: Engine, owns_engine: bool) -> None:
+        self.engine = engine
+        self._shared, self._stages = Shared.of(engine), Stages(engine)
         self._owns_engine = self._awaits_device = owns_engine
-        self._volumes = VolumeSystem(stage, settings)
-        self._environment = EnvironmentSystem(stage)
-        self.warp = WarpSystem(stage)
-        self._touch = TouchSystem(stage)
-        self._emitters = EmitterSystem(stage)
-        self._ambiences = AmbienceSystem(stage)
-        self._music = MusicSystem(stage)
-        self.collisions = CollisionSystem(stage)
-        self.systems = [
-            *(self._volumes, self._environment, self.warp, self._music),
-            *(self._touch, self._emitters, self._ambiences, self.collisions),
-            ParameterSystem(stage),
-        ]
+        self._shared.audio = self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not (hasattr(self, name) or name == "engine" or name.startswith("_")):
+            raise AttributeError(f"Audio has no {name!r} to set")  # it would silently do nothing
+        super().__setattr__(name, value)
+
+    # ---- Ticks and worlds ----
 
     def process(self, *args: Any, **kwargs: Any) -> None:
-        self.update()
-
-    @_in_this_scene
-    def update(self) -> None:
-        """A tick without `esper.process`, on the current world."""
-        self._take_over()
-        self.stage.tick(self.systems)
+        self._stages.tick()
         if self._awaits_device:
             self._open_device()
 
+    def update(self) -> None:
+        """Ticks the current world's audio, for a game that does not call `esper.process`."""
+        self.process()
+
     def attach(self) -> None:
-        """Puts the systems in the current world, after a change of scene. Twice is harmless."""
-        if esper.get_processor(Audio) is not self:
-            esper.remove_processor(Audio)
+        """Makes the current world's `esper.process` run the audio. Twice is harmless."""
+        if not has_processor(self):
+            self._detach(esper.get_processor(Audio))
             esper.add_processor(self, PRIORITY)
 
     def close(self) -> None:
-        """Saves the settings, leaves the current world, and closes an engine that it made."""
-        self._volumes.step()
-        self._stand_down()
-        self.stage.finish()
-        if esper.get_processor(Audio) is self:
-            esper.remove_processor(Audio)
+        """Fades every world's sounds, saves the settings, and closes an engine that it made."""
+        if not self.engine.closed:
+            self._stages.catch_up()  # a last assignment may be to a BusVolumes that is new
+        self._stages.close()
+        self._shared.finish_tick()
+        self._detach(self)
         if self.settings is not None:
             self.settings.flush()
         if self._owns_engine:
             self.engine.close()
 
+    # ---- Settings and hooks ----
+
     @property
-    @_in_this_scene
     def volumes(self) -> BusVolumes:
-        """The live volumes: the world's own, if it has any."""
-        return self._volumes.live()
+        """The player's volumes: the world's own BusVolumes, if it has one. It can be kept."""
+        with self.engine.batch():
+            return self._shared.volumes.lend(self._stages.catch_up().volumes.current)
+
+    @property
+    def settings(self) -> Settings | None:
+        """Where the volumes are stored, if `install` was given an `app`."""
+        return self._shared.volumes.settings
+
+    @property
+    def warp(self) -> WarpSettings:
+        return self._shared.warp
+
+    @property
+    def collisions(self) -> CollisionSettings:
+        return self._shared.collisions
 
     @property
     def on_warp_enter(self) -> Hook:
@@ -156,146 +147,129 @@ class Audio(esper.Processor):
 
     @property
     def on_warp_exit(self) -> Hook:
+        """The same as `on_warp_enter`, for leaving a puddle."""
         return self.warp.on_exit
 
     @on_warp_exit.setter
     def on_warp_exit(self, functions: Any) -> None:
         self.warp.on_exit.assign(functions)
 
-    @_in_this_scene
+    # ---- Sounds ----
+
     def play(
         self,
         /,
         sound: Sound,
         entity: int | None = None,
-        position: Sequence[float] | None = None,
+        position: Any = None,
         *,
         touch: Touch | bool = None,
         **options: Any,
     ) -> Voice:
-        """A one-shot that needs no tick. It follows `entity` and outlives it.
+        """Plays a sound at once, with no tick. It follows `entity`, and outlives it.
 
         It is airborne if it has a position, except on the listener's own entity. With
         `touch=True` it is also felt while its entity is touched, and with a route's name, always.
         Further keywords are those of `engine.play`, in the game's units and axes.
         """
-        stage = self.stage
-        source = Source(entity, point=None if position is None else stage.space.point(position))
-        if touch is True:
-            source.feel = felt_directly
-        elif touch:
+        if touch and touch is not True:
             options["touch"] = touch
-        if cone := options.get("cone"):
-            options["cone"] = replace(cone, direction=stage.space.direction(cone.direction))
-        with self.engine.batch():
-            if entity is None and position is None:
-                self._volumes.step()
-                voice = self.engine.play(sound, **stage.sources.in_metres(options))
-            else:
-                self._catch_up(entity)
-                own = self._is_the_players(entity)
-                source.follows = position is None and not own and self._has_place(entity)
-                source.airborne = source.located and not own
-                voice = stage.sources.start_one_shot(source, sound, **options)
-        self._after_sound()
+        control = self.engine.control
+        with control.lock:
+            control.batches += 1  # as `batch` does, in a fifth of the time
+            try:
+                if entity is None and position is None:
+                    space = self._stages.catch_up().space
+                    voice = self.engine.launcher.play(sound, space.in_metres(options))
+                else:
+                    stage = self._stages.catch_up(entity)
+                    source = _source(stage, entity, position)
+                    source.feel = felt_directly if touch is True else None
+                    voice = stage.sources.start_one_shot(source, sound, options)
+            finally:
+                control.batches -= 1
+                control.commit()
+        if self._awaits_device or self._shared.after_tick:
+            self._after_sound()
         return voice
 
-    @_in_this_scene
-    def collide(
-        self, a: int, b: int, intensity: float = 1.0, position: Sequence[float] | None = None
-    ) -> list[Voice]:
+    def sound(self, sound: Sound, *, gain: float = 1, **options: Any) -> SoundHandle:
+        """Returns a handle that plays `sound` with these options. A file is decoded now."""
+        sounds = self.engine.sounds
+        check_options({k: v for k, v in options.items() if k != "entity"}, max)
+        if not options.get("stream"):
+            clip = sounds.clip(sound)
+            sound = sounds.anchored(sound) if isinstance(sound, str | os.PathLike) else clip
+        return SoundHandle(self, sound, options, gain)
+
+    def collide(self, a: int, b: int, intensity: float = 1.0, position: Any = None) -> list[Voice]:
         """Sounds each body that has an AudioMaterial, at the point of contact if there is one."""
         with self.engine.batch():
-            self._catch_up(a, b)
-            voices = self.collisions.collide(a, b, intensity, position)
+            voices = self._stages.catch_up(a, b).collisions.collide(a, b, intensity, position)
         self._after_sound()
         return voices
 
-    @_in_this_scene
     def split(self, part: int, pieces: Iterable[int], held: int | None = None) -> None:
-        """Hands what `part` had on to `pieces`, which you have made. Delete `part` afterwards.
+        """Moves a Part's sound, joints and touches to `pieces`. Delete `part` afterwards.
 
         Hands move to `held`, by default the piece nearest the listener, and each joint to its
         nearest piece. The heaviest piece takes the Emitter and the Reactor.
         """
         with self.engine.batch():
-            self._catch_up()
-        cutting.split(self.stage.space, self.stage.ears.point, part, list(pieces), held)
+            stage = self._stages.catch_up(None)
+        cutting.split(stage.space, stage.listener.point, part, list(pieces), held)
 
-    @_in_this_scene
+    # ---- Questions ----
+
     def touches(self, entity: int, *, hierarchy: bool = False) -> Touches:
-        """The last tick's counts for a Part or a Group, or for all that is joined to it."""
-        contacts = self.stage.sources.contacts
+        """Returns the last tick's counts for a Part or a Group, or for all that is joined to it."""
+        contacts = self._stages.current().sources.contacts
         return contacts.of_hierarchy(entity) if hierarchy else contacts.of(entity)
 
-    @_in_this_scene
     def voice(self, entity: int) -> Voice | None:
-        """The voice of an entity's Emitter, Ambience or MusicTrack, or of its last one-shot."""
-        for system in (self._emitters, self._ambiences, self._music):
+        """Returns the voice of an entity's Emitter, Ambience, MusicTrack or last one-shot."""
+        stage = self._stages.current()
+        for system in stage.with_voices:
             if voice := system.voice(entity):
                 return voice
-        shots = reversed(self.stage.sources.by_entity.get(entity, {}))
+        shots = reversed(stage.sources.by_entity.get(entity, {}))
         return next((shot.voice for shot in shots if shot.voice.playing), None)
 
-    @_in_this_scene
     def explain(self, entity_or_voice: int | Voice) -> Explanation:
-        """Why it is not heard, or by which routes it is and how loud."""
-        entity = voice = entity_or_voice
-        if not isinstance(entity, Voice):
-            for system in (self._emitters, self._ambiences, self._music):
-                if reason := system.why_silent(entity):
-                    return silent(reason)
-            if (found := self.voice(entity)) is None:
-                if not esper.entity_exists(entity):
-                    return silent(f"there is no entity {entity!r}")
-                return silent(why_voiceless(entity))
-            voice = found
-        assert isinstance(voice, Voice)
-        return explain_voice(self.engine, voice, list(notes_on_places(self.stage, voice)))
-
-    def _catch_up(self, *entities: int | None) -> None:
-        """Whatever a sound between ticks needs for its first frame to be right."""
-        stage = self.stage
-        for entity in entities:
-            if entity is not None and not hasattr(entity, "__index__"):
-                raise TypeError(f"an entity is a number from esper.create_entity, not {entity!r}")
-        self._take_over()
-        stage.world.sync()
-        stage.begin()
-        self._volumes.step()
-        self._environment.catch_up()
-        self._touch.catch_up(entities)
-
-    def _is_the_players(self, entity: int | None) -> bool:
-        """Even if the player's deletion is pending, so that there is no listener any more."""
-        row = {} if entity is None else self.stage.world.entities.get(entity, {})
-        return Listener in row and self.stage.ears.entity in (entity, None)
-
-    def _has_place(self, entity: int | None) -> bool:
-        row = self.stage.world.entities.get(-1 if entity is None else entity)
-        if row is None:
-            raise ValueError(f"there is no entity {entity}: play its last sound before it goes")
-        return self.stage.space.kind in row or entity in self.stage.sources.stand_ins
+        """Says why a sound is not heard, or by which routes it is and how loud."""
+        stage, entity = self._stages.current(), entity_or_voice
+        if isinstance(entity, Voice):
+            return explain_voice(self.engine, entity, list(notes_on_places(stage, entity)))
+        for system in stage.with_voices:
+            if reason := system.why_silent(entity):
+                return silent(reason)
+        if voice := self.voice(entity):
+            return self.explain(voice)
+        exists = esper.entity_exists(entity)
+        return silent(why_voiceless(entity) if exists else f"there is no entity {entity!r}")
 
     def _after_sound(self) -> None:
         self._open_device()
-        self.stage.finish()
+        self._shared.finish_tick()
 
     def _open_device(self) -> None:
         awaited, self._awaits_device = self._awaits_device, False
         if awaited and not self.engine.started and not self.engine.closed:
             self.engine.start()
 
-    def _take_over(self) -> None:
-        """A game may install once for each scene, on one engine."""
-        last, self.engine.driver = self.engine.driver, self
-        if last is not self and isinstance(last, Audio):
-            last._stand_down()
-            self._music.take_over(last._music)
-            self.stage.after_tick += last.stage.after_tick
-            last.stage.after_tick.clear()
+    def _detach(self, audio: esper.Processor | None) -> None:
+        if audio is not None and has_processor(audio):
+            esper.remove_processor(Audio)
 
-    def _stand_down(self) -> None:
-        with self.engine.batch():
-            self.stage.world.look_away()
-            self.stage.run(system for system in self.systems if system is not self._volumes)
+
+def _source(stage: FullStage, entity: int | None, position: Any) -> Source:
+    """Returns where a one-shot comes from: a point, an entity, or the player's own suit."""
+    row = NO_ROW if entity is None else stage.world.entities.get(entity)
+    # The player's deletion may be pending, so that there is no listener any more.
+    is_own = row is not None and Listener in row and stage.listener.entity in (entity, None)
+    if position is not None:
+        return Source(entity, point=stage.space.given(position), airborne=not is_own)
+    if row is None:
+        raise ValueError(f"there is no entity {entity}: play its last sound before it goes")
+    follows = not is_own and (stage.space.kind in row or entity in stage.sources.stand_ins)
+    return Source(entity, follows, airborne=follows)

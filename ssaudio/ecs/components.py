@@ -1,12 +1,13 @@
 """The components. Distances are in the game's units, and None means the default."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
 
-from ssaudio.ecs.watch.change_tracking import Component, RemembersAssignments
+from ssaudio.ecs.watch.change_tracking import Component
 from ssaudio.engine.mix import Mix
+from ssaudio.engine.options import Touch
 from ssaudio.engine.sounds import Sound
-from ssaudio.engine.voice import Touch
 
 _MIX = Mix.default()
 FADE = 0.05  # seconds, for a sound whose entity or component has gone
@@ -15,19 +16,45 @@ FADE = 0.05  # seconds, for a sound whose entity or component has gone
 # ---- The mix ----
 
 
-@dataclass
-class BusVolumes(RemembersAssignments):
-    """Constructor values are the game's defaults: a stored setting wins. Assigning stores."""
+@dataclass(init=False)
+class BusVolumes(Component):
+    """Holds the player's volumes. An assignment is heard at once, and stored.
+
+    The constructor gives the game's defaults, which yield to whatever the player has chosen. One
+    that it is not given is the mix's.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_assigned", "_defaults")
 
     master: float = _MIX.master_volume
     sfx: float = _MIX.sfx_volume
     music: float = _MIX.music_volume
     muted: bool = False
 
+    if TYPE_CHECKING:
+        _assigned: set[str] = field(init=False)  # while no engine was listening
+        _defaults: dict[str, Any] | None = field(init=False)
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        self._assigned, self._defaults = set(), None
+        self._watchers[None] = self._assigned.add
+        return self
+
+    def __init__(
+        self,
+        master: float | None = None,
+        sfx: float | None = None,
+        music: float | None = None,
+        muted: bool | None = None,
+    ) -> None:
+        given = {"master": master, "sfx": sfx, "music": music, "muted": muted}
+        vars(self).update({name: value for name, value in given.items() if value is not None})
+
 
 @dataclass
 class MusicTrack(Component):
-    """A new `sound` crossfades over `fade`, and removal fades out."""
+    """Plays the music. A new `sound` crossfades over `fade`, and removal fades out."""
 
     sound: Sound
     loop: bool = True
@@ -39,13 +66,15 @@ class MusicTrack(Component):
 
 @dataclass
 class Environment(Component):
+    """Describes the space that the game is in."""
+
     depth: float = _MIX.depth  # from close quarters (0) to deep space (1)
     pressure: float = 1.0  # for whatever is in no compartment
 
 
 @dataclass
 class WarpState(Component):
-    """A change of `inside` tweens `intensity` to 1 or 0. Or write `intensity` yourself."""
+    """Warps the music by `intensity`, which a change of `inside` tweens to 1 or 0."""
 
     intensity: float = 0.0
     inside: bool = False
@@ -53,7 +82,7 @@ class WarpState(Component):
 
 @dataclass
 class WarpPuddle(Component):
-    """On an entity with a position. Entering and leaving it write `WarpState.inside`."""
+    """Sets `WarpState.inside` for whatever comes within `radius` of its entity."""
 
     radius: float
 
@@ -63,7 +92,7 @@ class WarpPuddle(Component):
 
 @dataclass(slots=True)
 class Position:
-    """For games with none of their own. `z` is height above the screen's plane."""
+    """Places an entity, in a game with no component for that. `z` is height above the screen."""
 
     x: float = 0.0
     y: float = 0.0
@@ -72,11 +101,12 @@ class Position:
 
 @dataclass
 class Listener(Component):
-    """Directions are (x, y) or (x, y, z) in the game's axes."""
+    """Hears from its entity's position. Directions are (x, y) or (x, y, z) in the game's axes."""
 
     forward: Sequence[float] | None = None  # by default, the top of the screen
     up: Sequence[float] | None = None  # by default, out of the screen
     height: float = 0  # added to its z, for a camera that looks down on the game
+    pan_width: float | None = None  # with no `up`, the pan opens as if heard from this far above
 
 
 @dataclass
@@ -101,20 +131,23 @@ class Emitter(Component):
     stream: bool = False  # decode a long file as it plays
     touch: Touch = None  # always hear it through the suit as well, by this route
     fade: float = FADE  # how long it takes to fade when it goes
+    pan: float | None = None  # -1 (left) to 1 (right), while it has no position
+    times: int | None = None  # above 1, it plays this many times and no more
 
 
 @dataclass
 class Ambience(Component):
-    """An airborne loop with no position. It is also felt through whatever holds a Reactor."""
+    """Loops a sound in the air, all around. It is also felt through whatever holds a Reactor."""
 
     sound: Sound
     gain: float = 1
     stream: bool = False
     fade: float = FADE
+    pan: float | None = None
 
 
 class Parameters(dict[str, float | str]):
-    """An entity's own values for a bank's curves and switches, which win over the global ones.
+    """Gives an entity its own values for a bank's curves and switches, over the global ones.
 
     It is a dict: `Parameters(throttle=0.5, surface="metal")`. Edits apply at the next tick.
     """
@@ -125,36 +158,40 @@ class Parameters(dict[str, float | str]):
 
 @dataclass
 class Compartment(Component):
+    """Makes its entity a room with air of its own."""
+
     pressure: float = 1.0
 
 
 @dataclass
 class Inside(Component):
-    """On a source or on the listener: the entity that has its Compartment."""
+    """Puts a source, or the listener, in the Compartment of the entity that it names."""
 
     compartment: int | None
 
 
 @dataclass
 class Hazard(Component):
-    """On an emitter: a Resynthesizer picks it up through a vacuum."""
+    """Lets a Resynthesizer pick up its entity's Emitter through a vacuum."""
 
 
 @dataclass
 class Resynthesizer(Component):
-    """On the listener. Levels 1 to 3 reach ever further, and glitch ever less."""
+    """Lets the listener hear Hazards in a vacuum. Higher levels reach further, and glitch less."""
 
     level: int = 1
 
 
 @dataclass
 class Supply(Component):
+    """Feeds the emitters that name its entity in a FedBy."""
+
     connected: bool = True
 
 
 @dataclass
 class FedBy(Component):
-    """On an emitter: it sounds only while that entity has a connected Supply."""
+    """Makes an Emitter sound only while the entity that it names has a connected Supply."""
 
     supply: int | None
 
@@ -164,7 +201,7 @@ class FedBy(Component):
 
 @dataclass
 class Part(Component):
-    """One piece. `group` is the entity of the object that it belongs to."""
+    """Makes its entity a piece that can be touched. `group` names the object that it is of."""
 
     group: int | None = None
     radius: float = 0
@@ -180,12 +217,12 @@ class Joint(Component):
 
 @dataclass
 class Reactor(Component):
-    """On a Part or a Group: touching anything joined to it lets the Ambience through."""
+    """Lets the Ambience through to whoever touches anything joined to its Part or Group."""
 
 
 @dataclass
 class Hands(Component):
-    """On the listener: the Parts that are held."""
+    """Names the Parts that the listener holds."""
 
     left: int | None = None
     right: int | None = None
@@ -193,7 +230,7 @@ class Hands(Component):
 
 @dataclass
 class Proximity(Component):
-    """On the listener: Parts that overlap this sphere are touched. By default it is 1 m."""
+    """Makes the listener touch the Parts that overlap this sphere, which by default is 1 m."""
 
     radius: float | None = None
 

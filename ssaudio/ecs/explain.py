@@ -8,12 +8,13 @@ import esper
 
 from ssaudio.ecs.components import Ambience, Emitter, MusicTrack
 from ssaudio.ecs.stage import Stage
+from ssaudio.engine.bus import Bus
 from ssaudio.engine.engine import Engine
 from ssaudio.engine.voice import Voice, VoiceStatus
 
 
 class Explanation(str):
-    """A sentence to print. `routes` has the gain of each bus by which the sound is heard."""
+    """Says in a sentence why a sound is or is not heard. `routes` has each bus's gain."""
 
     routes: dict[str, float]
 
@@ -32,28 +33,39 @@ def silent(*reasons: str) -> Explanation:
 
 
 def explain_voice(engine: Engine, voice: Voice, notes: list[str]) -> Explanation:
-    """As it will be once all glides have landed."""
-    if (status := voice.status) is None:
-        return silent("it has ended")
-    sends = [(status.bus, status.bus_send), ("resynth", status.resynth_send)]
-    if status.touch:
-        sends.append((status.touch, status.touch_send))
-    routes: dict[str, float] = {}
-    for name, send in sends:
-        if gain := send * engine.buses[name].reach * engine.buses[name].ducked:
-            routes[name] = routes.get(name, 0) + gain
-
+    """Explains a voice, with all of its layers, as it will be once all glides have landed."""
+    with engine.batch():
+        status, layers = voice.status, voice.layer_statuses
+    if status is None or voice.silence:
+        return silent(voice.silence or "it has ended")
     if reasons := list(_holds(engine, voice, status)):
         return silent(*reasons)
-    if not routes:
-        return silent(*dict.fromkeys(_losses(engine, status, sends)), *notes)
-    if status.virtual:
-        return silent("it is virtual, as more important sounds take every voice")
+
+    powers: dict[str, float] = {}  # layers are different sounds, so their powers add
+    for layer in layers:
+        if hold := _layer_hold(engine, layer):
+            reasons.append(hold)
+            continue
+        gains: dict[str, float] = {}
+        for name, send in _sends(layer):
+            gains[name] = (
+                gains.get(name, 0) + send * engine.buses[name].reach * engine.buses[name].ducked
+            )
+        if not any(gains.values()):
+            reasons += _losses(engine, layer)
+        elif layer.virtual:
+            reasons.append("it is virtual, as more important sounds take every voice")
+        else:
+            powers |= {name: powers.get(name, 0) + g * g for name, g in gains.items() if g}
+    if not powers:
+        return silent(*dict.fromkeys(reasons or ["its sound has played out"]), *notes)
+    routes = {name: math.sqrt(power) for name, power in powers.items()}
     levels = " and ".join(f"{name} at {20 * math.log10(g):.0f} dB" for name, g in routes.items())
     return Explanation("; ".join([f"heard through {levels}", *notes]), routes)
 
 
 def why_voiceless(entity: int) -> str:
+    """Says why an entity has no voice at all."""
     components: tuple[object, ...] = esper.components_for_entity(entity)
     for component in components:
         for kind in (Emitter, Ambience, MusicTrack):
@@ -64,13 +76,13 @@ def why_voiceless(entity: int) -> str:
 
 
 def notes_on_places(stage: Stage, voice: Voice) -> Iterator[str]:
-    """What is amiss with the positions of the listener and of the voice's entity."""
-    ears, kind = stage.ears, stage.space.kind
-    if ears.entity is None:
+    """Yields what is amiss with the positions of the listener and of the voice's entity."""
+    listener, kind = stage.listener, stage.space.kind
+    if not stage.shared.listeners:
         yield "there is no listener"
     if (row := stage.sources.row_followed_by(voice)) is None:
         return
-    for who, its in (("it", row), ("the listener", ears.row)):
+    for who, its in (("it", row), ("the listener", listener.row)):
         if kind in its:
             try:
                 stage.space.read(its[kind])
@@ -81,10 +93,8 @@ def notes_on_places(stage: Stage, voice: Voice) -> Iterator[str]:
 
 
 def _holds(engine: Engine, voice: Voice, status: VoiceStatus) -> Iterator[str]:
-    """What silences every route at once."""
-    if engine.buses[status.bus].paused:
-        yield f"the {status.bus} bus is paused"
-    elif voice.paused:
+    """Yields what silences every layer and route at once."""
+    if voice.paused:
         yield "it is paused"
     if status.stopping:
         yield "it is stopping"
@@ -96,31 +106,43 @@ def _holds(engine: Engine, voice: Voice, status: VoiceStatus) -> Iterator[str]:
         yield "the master volume is 0"
 
 
-def _losses(engine: Engine, status: VoiceStatus, sends: list[tuple[str, float]]) -> Iterator[str]:
-    for name, send in sends:
-        if send or name == status.bus:
-            yield from _closed_faders(engine, name)
-    if not status.falloff:
-        yield f"it is out of range or facing away, at {status.distance:.3g} m"
-    if "air" not in _path(engine, status.bus) or (engine.pressure and status.pressure):
-        return
-    yield f"the {'source' if engine.pressure else 'listener'} is in a vacuum"
-    if status.hazard and not engine.resynthesizer:
-        yield "there is no resynthesizer"
-    elif status.hazard and status.falloff and not status.resynth_send:
-        reach = engine.mix.resynth_range[engine.resynthesizer - 1]
-        yield f"at {status.distance:.3g} m it is beyond the resynthesizer's range of {reach:g} m"
+def _layer_hold(engine: Engine, layer: VoiceStatus) -> str | None:
+    if engine.buses[layer.bus].paused:
+        return f"the {layer.bus} bus is paused"
+    if layer.stopping:
+        return "it is stopping"
+    return "it is waiting for its time" if layer.waiting else None
 
 
-def _closed_faders(engine: Engine, bus: str) -> Iterator[str]:
-    for name in _path(engine, bus):
-        if not engine.buses[name].gain * engine.buses[name].get("trim"):
-            yield f"the {name} bus is muted"
-    slider = "music" if "music" in _path(engine, bus) else "sfx"
-    if not getattr(engine, f"{slider}_volume") and not engine.buses[bus].reach:
-        yield f"the {bus} bus is muted, as the {slider} volume is 0"
+def _sends(layer: VoiceStatus) -> list[tuple[str, float]]:
+    touch = [(layer.touch, layer.touch_send)] if layer.touch else []
+    return [(layer.bus, layer.bus_send), ("resynth", layer.resynth_send), *touch]
 
 
-def _path(engine: Engine, bus: str) -> list[str]:
-    parent = engine.buses[bus].parent
-    return [bus, *_path(engine, parent.name)] if parent else [bus]
+def _losses(engine: Engine, layer: VoiceStatus) -> list[str]:
+    """Returns why each route of a layer carries nothing. There is always a reason."""
+    reasons: list[str] = []
+    for name, send in _sends(layer):
+        if send or name == layer.bus:
+            reasons += _closed_faders(engine, engine.buses[name])
+    if not layer.falloff:
+        reasons.append(f"it is out of range or facing away, at {layer.distance:.3g} m")
+    if engine.buses[layer.bus].needs_air and not (engine.pressure and layer.pressure):
+        reasons.append(f"the {'source' if engine.pressure else 'listener'} is in a vacuum")
+        if layer.hazard and not engine.resynthesizer:
+            reasons.append("there is no resynthesizer")
+        elif layer.hazard and layer.falloff and not layer.resynth_send:
+            reach = engine.mix.resynth_range[engine.resynthesizer - 1]
+            beyond = f"beyond the resynthesizer's range of {reach:g} m"
+            reasons.append(f"at {layer.distance:.3g} m it is {beyond}")
+    return reasons or ["its bank, or a curve in that, turns it down to nothing"]
+
+
+def _closed_faders(engine: Engine, bus: Bus) -> Iterator[str]:
+    if bus.slider and not getattr(engine, f"{bus.slider}_volume"):
+        yield f"the {bus.name} bus is muted, as the {bus.slider} volume is 0"
+    above: Bus | None = bus
+    while above:
+        if not above.heard("gain") * above.heard("trim"):
+            yield f"the {above.name} bus is muted"
+        above = above.parent

@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from ssaudio.errors import AudioError, AudioWarning
+from ssaudio.errors import AudioWarning
 
-BAD_DATA = (AudioError, ArithmeticError, OSError, TypeError, ValueError)
 _ENTITIES_PER_CAUSE = 10  # every bullet may have the same missing file
 
 
 class Faults:
+    """Turns faults into warnings, each of which is given once, at the end of the tick."""
+
     def __init__(self, after_tick: deque[Callable[[], object]]) -> None:
         self._after_tick = after_tick  # a warning may be set to raise, so it waits until then
         self._reported: dict[tuple[str, str], set[int | None]] = {}  # the entities, by cause
@@ -23,24 +24,25 @@ class Faults:
         entities = self._reported.setdefault(cause, set())
         if entity not in entities and len(entities) < _ENTITIES_PER_CAUSE:
             entities.add(entity)
-            message = f"the {kind.__name__} of entity {entity}: {error}"
+            owner = "" if entity is None else f" of entity {entity}"
+            message = f"the {kind.__name__}{owner}: {error}"
             if len(entities) == _ENTITIES_PER_CAUSE:
                 message += "; further entities with this fault will not be reported"
             self._after_tick.append(partial(warnings.warn, message, AudioWarning))
 
     def number(self, entity: int | None, component: object, field: str) -> float | None:
-        """A field that should hold a finite number, or None if it does not."""
+        """Returns a field that should hold a finite number, or else reports it and gives None."""
         value = getattr(component, field)
         try:
             if math.isfinite(value):
                 return float(value)
-        except BAD_DATA:
+        except (TypeError, ValueError, OverflowError):
             pass
         self.report(entity, type(component), f"{field} must be a finite number (got {value!r})")
         return None
 
     def entity(self, entity: int | None, component: object, field: str) -> int | None:
-        """A field that should name an entity, or None if it does not or there is no component."""
+        """Returns a field that should name an entity, or else reports it and gives None."""
         value = getattr(component, field, None)
         try:
             return None if value is None else operator.index(value)

@@ -9,7 +9,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 
 class Hook(list[Callable[..., object]]):
-    """A list of functions, and a decorator that adds one. Each takes the entity, or nothing."""
+    """Lists functions to call, and as a decorator adds one. Each takes the entity, or nothing."""
 
     def __call__(self, function: F) -> F:
         self.append(_checked(function))
@@ -21,7 +21,7 @@ class Hook(list[Callable[..., object]]):
         self[:] = [_checked(function) for function in many if function is not None]
 
     def calls(self, entity: int | None) -> list[Callable[[], object]]:
-        """One for each function, so that one that raises does not cost the others their turn."""
+        """Returns a call for each function, so that one that raises costs no other its turn."""
         return [partial(f, entity) if _takes_an_argument(f) else f for f in self]
 
 
@@ -32,7 +32,7 @@ def _checked(function: F) -> F:
 
 
 def _takes_an_argument(function: Callable[..., object]) -> bool:
-    """Not an optional one: `voice.stop` must not be given an entity as its fade."""
+    """Returns True if it needs one: `voice.stop` must not be given an entity as its fade."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except ValueError:  # a built-in that does not say

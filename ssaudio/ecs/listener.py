@@ -1,58 +1,92 @@
-"""Keeps the engine's listener on the newest Listener."""
+"""Keeps the engine's listener on a scene's Listener."""
+
+from typing import Any
 
 from ssaudio.ecs.components import Inside, Listener
-from ssaudio.ecs.faults import BAD_DATA, Faults
+from ssaudio.ecs.shared import Shared
 from ssaudio.ecs.space import Point, Space
-from ssaudio.ecs.watch.world import NO_ROW, Table, World
-from ssaudio.engine.engine import Engine
+from ssaudio.ecs.watch.world import NO_ROW, ComponentTable, World
+from ssaudio.native import lib
+
+_AHEAD, _UP = (0, 0, -1), (0, 1, 0)
+_HANDOVER = 1.0  # seconds; for a while after a change of world, both have a Listener
 
 
-class Ears:
-    """When the Listener goes, `point` and `compartment` stay as they were."""
+class ListenerState:
+    """Follows the newest Listener. When that goes, `point` and `compartment` stay as they were."""
 
-    def __init__(self, engine: Engine, world: World, space: Space, faults: Faults) -> None:
+    def __init__(self, shared: Shared, world: World, space: Space) -> None:
         self.entity: int | None = None
         self.row = NO_ROW
         self.point: Point = (0, 0, 0)
         self.compartment: int | None = None
-        self.placed = False  # whether there has ever been a Listener
-        self._engine, self._world, self._space, self._faults = engine, world, space, faults
-        self._listeners = Table(world, Listener)
-        self._pose: list[Point] = []
-        self._visit = 0
+        self._shared, self._world, self._space, self._faults = shared, world, space, shared.faults
+        self._listeners = ComponentTable(world, Listener)
+        self._unheard_since: float | None = None
 
     def update(self) -> None:
+        """Reads where the Listener is and how it is turned, and tells the engine of any change."""
         if self._listeners.changes():
-            self.entity, _ = self._listeners.newest()
-            before, self.row = self.row, self._world.row(self.entity)
-            if self.entity is not None and self.row is not before:
-                self.point = (0, 0, 0)  # unless it has a position
-        if self._visit != self._world.visit:
-            self._visit, self.compartment = self._world.visit, None
+            self._choose()
         if self.entity is None:
             return
-        self.placed = True
-        self.compartment = self._faults.entity(self.entity, self.row.get(Inside), "compartment")
-        space = self._space
+        shared, space, row = self._shared, self._space, self.row
+        self.compartment = (
+            self._faults.entity(self.entity, row[Inside], "compartment") if Inside in row else None
+        )
         try:
-            if space.kind in self.row:
-                self.point = space.read(self.row[space.kind])
+            if space.kind in row:
+                self.point = space.read(row[space.kind])
         except ValueError as error:
             self._faults.report(self.entity, space.kind, error)
+        if len(shared.listeners) > 1 and next(reversed(shared.listeners)) is not self:
+            self._give_way()
+            return
+        self._unheard_since = None
         try:
-            self._turn(self.row[Listener])
-        except BAD_DATA as error:
+            listener, (x, y, z) = row[Listener], self.point
+            forward, up, width = listener.forward, listener.up, listener.pan_width
+            pose = (
+                space.to_engine((x, y, z + listener.height)),
+                _AHEAD if forward is None else space.direction(forward),
+                _UP if up is None else space.direction(up),
+                0
+                if up is not None
+                else lib.SSA_2D_PAN_WIDTH
+                if width is None
+                else width / space.units_per_meter,
+            )
+            if pose != shared.listener_pose:
+                self._set(pose)
+        except Exception as error:
             self._faults.report(self.entity, Listener, error)
-            self._pose = [space.to_engine(self.point), *self._pose[1:]]
-            self._engine.set_listener(*self._pose)
+            self._set(
+                (space.to_engine(self.point), *(shared.listener_pose[1:] or (_AHEAD, _UP, 0)))
+            )
 
-    def _turn(self, listener: Listener) -> None:
-        space, (x, y, z) = self._space, self.point
-        pose = [
-            space.to_engine((x, y, z + listener.height)),
-            (0, 0, -1) if listener.forward is None else space.direction(listener.forward),
-            (0, 1, 0) if listener.up is None else space.direction(listener.up),
-        ]
-        if pose != self._pose:
-            self._engine.set_listener(*pose)
-            self._pose = pose
+    def close(self) -> None:
+        self._shared.listeners.pop(self, None)
+
+    def _set(self, pose: tuple[Any, ...]) -> None:
+        self._shared.engine.set_listener(*pose[:3], pan_width=pose[3])
+        self._shared.listener_pose = pose
+
+    def _choose(self) -> None:
+        self.entity, _ = self._listeners.newest()
+        before, self.row = self.row, self._world.row(self.entity)
+        if self.row is not before:
+            self.close()
+            if self.entity is not None:
+                self.point = (0, 0, 0)  # unless it has a position
+                self._shared.listeners[self] = None
+        if len(self._listeners.components) > 1:
+            cause = "there is another, and only this one hears; a split screen needs one for both"
+            self._faults.report(self.entity, Listener, cause)
+
+    def _give_way(self) -> None:
+        now = self._shared.now()
+        if self._unheard_since is None:
+            self._unheard_since = now
+        elif now - self._unheard_since > _HANDOVER:
+            cause = "another world that ticks has a newer one, and only that one hears"
+            self._faults.report(self.entity, Listener, cause)

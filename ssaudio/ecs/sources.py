@@ -1,46 +1,46 @@
-"""The voices that belong to the world: every one starts here, and follows its entity from here."""
+"""The voices that belong to a scene: every one starts here, and follows its entity from here."""
 
+import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ssaudio.ecs.components import FADE, Inside, Parameters
-from ssaudio.ecs.faults import Faults
-from ssaudio.ecs.listener import Ears
+from ssaudio.ecs.shared import Shared
 from ssaudio.ecs.ship.hierarchy import Contacts, Structure
 from ssaudio.ecs.space import FAR, Point, Space
-from ssaudio.ecs.watch.positions import Tracker
+from ssaudio.ecs.watch.positions import PositionTracker
 from ssaudio.ecs.watch.world import NO_ROW, Row, World
-from ssaudio.engine.engine import Engine
+from ssaudio.engine.banks import Value
+from ssaudio.engine.options import DEFAULT_FALLOFF, Options, Touch
 from ssaudio.engine.sounds import Sound
-from ssaudio.engine.voice import MIN_DISTANCE, Touch, Voice
+from ssaudio.engine.voice import Voice
+
+_IN_AIR, _IN_SUIT = {"bus": "air"}, {"bus": "game"}
 
 
 @dataclass(eq=False, slots=True)
 class Source:
-    """Where a sound comes from. Without `follows` or a `point`, it is everywhere."""
+    """Says where a voice comes from. Without `follows` or a `point`, it is everywhere."""
 
     entity: int | None = None
     follows: bool = False  # it is at its entity's position
     point: Point | None = None  # or it stays here, in the game's units
     airborne: bool = True
-    # Its touch route. This is asked when its entity's touches change, or with `far_felt`, any.
+    # Gives its touch route. It is asked when its entity's touches change or, if felt anywhere, any.
     feel: Callable[[Contacts, int | None], Touch] | None = None
-    far_felt: bool = False
+    felt_anywhere: bool = False
     # Set by `Sources`:
     voice: Voice = None  # type: ignore[assignment]
     row: Row = None  # type: ignore[assignment]
-    parameters: dict[str, float | str] | None = None  # given for this sound, over its entity's
+    parameters: dict[str, Value] | None = None  # given for this sound, over its entity's
     compartment: int | None = None
     pressure: float = 1
     touch: Touch = None
-
-    @property
-    def located(self) -> bool:
-        return self.follows or self.point is not None
 
 
 def felt_directly(contacts: Contacts, entity: int | None) -> Touch:
@@ -48,81 +48,151 @@ def felt_directly(contacts: Contacts, entity: int | None) -> Touch:
 
 
 class Sources:
-    """Systems write what they know into the public attributes, and then call `refresh`."""
+    """Keeps each voice's position, pressure, touch and parameters those of its entity.
 
-    def __init__(
-        self, engine: Engine, world: World, space: Space, faults: Faults, ears: Ears
-    ) -> None:
+    Systems tell it what has changed through the `set_*` methods, and it passes that on.
+    """
+
+    def __init__(self, shared: Shared, world: World, space: Space) -> None:
         self.pressures: dict[int | None, float] = {None: 1}  # by compartment; None is outside
         self.contacts = Contacts(Structure())
         self.stand_ins: dict[int, int] = {}  # for each Group, its Part nearest the listener
         self.by_entity: dict[int | None, dict[Source, None]] = {}
-        self.track: dict[int, Voice] = {}  # the MusicTrack's, which follows only Parameters
-        self._engine, self._world, self._space, self._faults = engine, world, space, faults
-        self._ears = ears
-        self._tracker = Tracker[Source](world, space, faults)
-        self._far_felt: dict[Source, None] = {}
-        self._one_shots: deque[Source] = deque()
-        self._loops: dict[Source, None] = {}  # the one-shots that would never end by themselves
-        self._placed = False
-        self._visit = self._revision = 0
+        self._shared, self._engine, self._faults = shared, shared.engine, shared.faults
+        self._world, self._space = world, space
+        self._by_voice: dict[Voice, Source] = {}
+        self._tracker = PositionTracker[Source](world, space, shared.faults)
+        self._felt_anywhere: dict[Source, None] = {}
+        self._loops: dict[Source, None] = {}  # with no component to stop them
+        self._ended: deque[Source] = deque()  # any thread may add to it
+        self._placed = bool(shared.listener_pose)  # until there is a listener, nothing is
+        self._revision = 0
 
-    def start(self, source: Source, sound: Sound, **options: Any) -> Voice:
-        """`options` are those of `engine.play`, with distances in the game's units."""
-        source.row = self._row(source.entity)
-        options = self.in_metres(options)
+    # ---- Voices ----
+
+    def start(self, source: Source, sound: Sound, options: Options) -> Voice:
+        """Plays a sound from a source. `options` are in the game's units. Needs a batch."""
+        # A last sound is often played on an entity whose deletion is pending, so that counts too.
+        source.row = row = self._world.entities.get(source.entity, NO_ROW)  # type: ignore[arg-type]
+        if options:
+            self._space.in_metres(options)
         source.parameters = options.get("parameters")
-        if Parameters in source.row:
-            options["parameters"] = source.row[Parameters] | (source.parameters or {})
-        point = self._point(source)
-        if source.airborne:  # starting with a position is what puts a sound in the air
-            options["position"] = point or (0, 0, 0)
-        if (pressure := self._pressure(source)) != 1:
-            options.setdefault("pressure", pressure)
-        source.pressure = pressure
+        if Parameters in row:
+            options["parameters"] = row[Parameters] | dict(source.parameters or ())
+        if point := self._point(source):
+            options["position"] = point
+        source.pressure = self._pressure(source)
+        if source.pressure != 1 and options.get("pressure") is None:
+            options["pressure"] = source.pressure
         if source.feel and (touch := source.feel(self.contacts, source.entity)):
             options["touch"] = source.touch = touch
-
-        source.voice = self._engine.play(sound, **options)
-        if source.airborne == (point is None):
-            source.voice.position = point
-        self._add(source)
+        # The engine would take only a voice with a position to be in the air.
+        defaults = (
+            None if source.airborne == bool(point) else _IN_AIR if source.airborne else _IN_SUIT
+        )
+        source.voice = self._engine.launcher.play(sound, options, defaults)
+        self.add(source)
+        if self._space.units_assumed and point:
+            self._check_units(source, point)
         return source.voice
 
-    def start_one_shot(self, source: Source, sound: Sound, **options: Any) -> Voice:
-        """The same, for a voice with no component. If it loops, it goes with its entity."""
-        self._forget_ended(2)
-        voice = self.start(source, sound, **options)
-        self._one_shots.append(source)
-        if voice.loop:
+    def start_one_shot(self, source: Source, sound: Sound, options: Options) -> Voice:
+        """Plays a sound that has no component. If it loops, it stops when its entity goes."""
+        while self._ended:
+            self.remove(self._ended.popleft())
+        voice = self.start(source, sound, options)
+        if not voice.id:
+            self.remove(source)
+            return voice
+        endings = self._engine.control.endings.setdefault(voice.id, [])
+        endings.append(partial(self._ended.append, source))
+        if voice.loops:
             self._loops[source] = None
         return voice
 
+    def add(self, source: Source) -> None:
+        """Starts to follow a source that has its voice and row."""
+        self.by_entity.setdefault(source.entity, {})[source] = None
+        self._by_voice[source.voice] = source
+        if source.felt_anywhere:
+            self._felt_anywhere[source] = None
+        if source.follows:
+            self._tracker.put(source, *self._holder(source, self._space.kind), source.voice.id)
+
+    def remove(self, source: Source) -> None:
+        """Leaves a source's voice to itself."""
+        sources = self.by_entity.get(source.entity, {})
+        sources.pop(source, None)
+        if not sources:
+            self.by_entity.pop(source.entity, None)
+        self._by_voice.pop(source.voice, None)
+        self._felt_anywhere.pop(source, None)
+        self._loops.pop(source, None)
+        self._tracker.discard(source)
+
     def stop(self, source: Source, fade: float) -> None:
-        self._remove(source)
+        self.remove(source)
         source.voice.stop(fade)
 
     def hand_over(self, source: Source, entity: int) -> None:
         """Moves a sound to another entity, with no break."""
-        self._remove(source)
-        had_parameters = Parameters in source.row
-        source.entity, source.row = entity, self._row(entity)
-        self._add(source)
+        self.remove(source)
+        source.entity, source.row = entity, self._world.row(entity)
+        self.add(source)
         self.refresh(entity)
-        if had_parameters or Parameters in source.row:
-            self.hand_parameters({entity: dict(source.row.get(Parameters, ()))})
+        self.set_parameters({entity: dict(source.row.get(Parameters, ()))})
 
-    def hand_parameters(self, values: dict[int, dict[str, float | str]]) -> None:
+    def row_followed_by(self, voice: Voice) -> Row | None:
+        """Returns the row in which a voice looks for its position, if it follows an entity."""
+        source = self._by_voice.get(voice)
+        return self._holder(source, self._space.kind)[1] if source and source.follows else None
+
+    def close(self) -> None:
+        """Fades the loops that have no component. Other one-shots play out where they are."""
+        for source in self._loops:
+            source.voice.stop(FADE)
+
+    # ---- What systems say ----
+
+    def set_parameters(self, values: Mapping[int, dict[str, Value]]) -> None:
         """Gives each entity's sounds its new values, which must not be changed afterwards."""
-        by_entity = self.by_entity
-        self._engine.desk.hand(
-            [
-                (source.voice, own | source.parameters if source.parameters else own)
-                for entity, own in values.items()
-                for source in by_entity.get(entity, ())
-            ]
-            + [(voice, values[entity]) for entity, voice in self.track.items() if entity in values]
-        )
+        if banks := self._engine.banks:
+            by_entity = self.by_entity
+            banks.set_voice_parameters(
+                [
+                    (source.voice, own | source.parameters if source.parameters else own)
+                    for entity, own in values.items()
+                    for source in by_entity.get(entity, ())
+                ]
+            )
+
+    def set_pressures(self, changes: Mapping[int | None, float | None]) -> None:
+        """Takes new pressures by compartment, with None for one that has gone."""
+        pressures = {k: v for k, v in {**self.pressures, **changes}.items() if v is not None}
+        if pressures != self.pressures:
+            self.pressures = pressures
+            for entity in self.by_entity:
+                self.refresh(entity)
+
+    def set_contacts(self, contacts: Contacts) -> None:
+        """Takes this tick's touches."""
+        before, self.contacts = self.contacts, contacts
+        for entity in before.touched.keys() | contacts.touched.keys():
+            self.refresh(entity)
+        for source in self._felt_anywhere:
+            self._feel(source)
+
+    def set_stand_in(self, group: int, part: int | None) -> None:
+        """Takes the Part whose position and compartment a Group has, if it lacks its own."""
+        if part == self.stand_ins.get(group):
+            return
+        if part is None:
+            del self.stand_ins[group]
+        else:
+            self.stand_ins[group] = part
+        if group in self.by_entity:
+            self._follow_again(group)
+            self.refresh(group)
 
     def refresh(self, entity: int | None) -> None:
         """Brings the pressure and the touch of an entity's sounds up to date."""
@@ -132,81 +202,39 @@ class Sources:
                 source.voice.set_pressure(pressure)
             self._feel(source)
 
-    def refresh_far_felt(self) -> None:
-        for source in self._far_felt:
-            self._feel(source)
-
-    def refresh_place(self, entity: int) -> None:
-        for source in self.by_entity.get(entity, ()):
-            self._track(source)
-
-    def row_followed_by(self, voice: Voice) -> Row | None:
-        """Where a voice looks for its position, if it follows an entity."""
-        for source in self._all():
-            if source.voice is voice and source.follows:
-                return self._holder(source, self._space.kind)[1]
-        return None
-
-    def begin(self) -> None:
-        """Leaves the last scene's sounds where they are, and places any that awaited a listener."""
-        if self._visit != self._world.visit:
-            self._visit = self._world.visit
-            for source in list(self._loops):
-                self.stop(source, FADE)
-            for source in self._all():
-                self._remove(source)
-            self._one_shots.clear()
-            self.pressures = {None: self.pressures[None]}
-            self.contacts, self.stand_ins = Contacts(Structure()), {}
-        if self._placed != self._ears.placed:
-            self._placed = True
-            for source in self._all():
-                source.voice.position = self._point(source)
+    # ---- Positions ----
 
     def move(self) -> None:
-        if not self.by_entity:
-            return
-        self._forget_ended(2 + len(self._one_shots) // 16)
+        """Gives the engine every position, in one call. This is the last step of a tick."""
+        while self._ended:
+            self.remove(self._ended.popleft())
         if self._revision != self._world.revision:
             self._revision = self._world.revision
             for source in list(self._loops):
                 if source.entity is not None and self._world.row(source.entity) is not source.row:
                     self.stop(source, FADE)
             for group in self.stand_ins.keys() & self.by_entity.keys():
-                self.refresh_place(group)  # it may have gained or lost a position
-        if not self._placed:
-            return
-        points, all_good = self._tracker.read()
-        ids = np.array(self._tracker.numbers)
-        if not all_good:  # those stay where they last were
-            good = np.isfinite(points[0])
-            ids, points = ids[good], points[:, good]
-        places = np.empty((len(ids), 3), np.float32)
-        places[:, 0], places[:, 1], places[:, 2] = self._space.to_engine(points)
-        self._engine.move(ids, places)
+                self._follow_again(group)  # it may have gained or lost a position
+        if not self._placed and self._shared.listener_pose:
+            self._placed = True
+            for source in self._by_voice.values():
+                if point := self._point(source):
+                    source.voice.position = point
+        if self._placed and self._tracker.is_busy:
+            points = self._tracker.read()
+            places = np.empty((points.shape[1], 3))
+            places[:, 0], places[:, 1], places[:, 2] = self._space.to_engine(points)
+            self._engine.move(np.array(self._tracker.numbers), places)
 
-    def in_metres(self, options: dict[str, Any]) -> dict[str, Any]:
-        """Leaves out what is None, so that the sound's own defaults hold."""
-        given = {name: value for name, value in options.items() if value is not None}
-        for name in ("min_distance", "max_distance"):
-            if name in given:
-                given[name] = given[name] / self._space.units_per_meter
-        if "max_distance" in given and given["max_distance"] <= MIN_DISTANCE:
-            given.setdefault("min_distance", given["max_distance"] / 2)
-        return given
+    def _follow_again(self, entity: int) -> None:
+        for source in self.by_entity[entity]:
+            self.add(source)
 
-    def _all(self) -> list[Source]:
-        return [source for sources in self.by_entity.values() for source in sources]
-
-    def _row(self, entity: int | None) -> Row:
-        """Even of an entity whose deletion is pending: a last sound is often played on one."""
-        return NO_ROW if entity is None else self._world.entities.get(entity, NO_ROW)
-
-    def _holder(self, source: Source, kind: type) -> tuple[int | None, Row]:
-        """The source's entity or, for a Group with no `kind` of its own, its nearest Part."""
+    def _holder(self, source: Source, kind: type) -> tuple[Any, Row]:
+        """Returns the source's entity and row or, for a Group with no `kind`, its stand-in's."""
         if kind not in source.row and source.entity in self.stand_ins:
             part = self.stand_ins[source.entity]
-            return part, self._row(part)
+            return part, self._world.entities.get(part, NO_ROW)
         return source.entity, source.row
 
     def _point(self, source: Source) -> Any:
@@ -218,48 +246,40 @@ class Sources:
             except ValueError as error:
                 self._faults.report(entity, space.kind, error)
                 return FAR, 0, 0  # out of earshot until the position is mended
-        return space.to_engine(point) if point is not None and self._ears.placed else None
+        return space.to_engine(point) if point and self._shared.listener_pose else None
+
+    def _check_units(self, source: Source, point: Point) -> None:
+        """Warns, once, if a 2D game's pixels seem to have been taken for metres."""
+        pose, reach = self._shared.listener_pose, DEFAULT_FALLOFF["max_distance"]
+        distance = math.dist(point, pose[0]) if pose and pose[3] else 0
+        if not reach < distance < FAR / 2 or "max_distance" in source.voice.options:
+            return
+        if (status := source.voice.status) and not status.falloff:
+            self._space.units_assumed = False
+            cause = (
+                f"a sound {distance:.0f} units from the listener is out of earshot, as units are "
+                "taken for metres. Give install a units_per_meter: 32 or so for pixels, or else 1"
+            )
+            self._faults.report(source.entity, self._space.kind, cause)
+
+    # ---- Air and touch ----
 
     def _pressure(self, source: Source) -> float:
-        if not (source.airborne and source.located):
+        if not (source.airborne and (source.follows or source.point)):
             return 1
-        entity, row = self._holder(source, Inside)
-        if Inside in row or self._world.row(source.entity):  # a Group that has gone has no Parts
-            source.compartment = self._faults.entity(entity, row.get(Inside), "compartment")
+        if (
+            Inside in source.row
+            or source.compartment is not None
+            or source.entity in self.stand_ins
+        ):
+            entity, row = self._holder(source, Inside)
+            if Inside in row or self._world.row(
+                source.entity
+            ):  # a Group that has gone has no Parts
+                source.compartment = self._faults.entity(entity, row.get(Inside), "compartment")
         return self.pressures.get(source.compartment, self.pressures[None])
 
     def _feel(self, source: Source) -> None:
         if source.feel and (touch := source.feel(self.contacts, source.entity)) != source.touch:
             source.touch = touch
             source.voice.set_touch(touch)
-
-    def _track(self, source: Source) -> None:
-        if source.follows:
-            entity, row = self._holder(source, self._space.kind)
-            assert entity is not None
-            self._tracker.put(source, entity, row, source.voice.id)
-
-    def _add(self, source: Source) -> None:
-        self.by_entity.setdefault(source.entity, {})[source] = None
-        if source.far_felt:
-            self._far_felt[source] = None
-        self._track(source)
-
-    def _remove(self, source: Source) -> None:
-        sources = self.by_entity.get(source.entity, {})
-        sources.pop(source, None)
-        if not sources:
-            self.by_entity.pop(source.entity, None)
-        self._far_felt.pop(source, None)
-        self._loops.pop(source, None)
-        self._tracker.discard(source)
-
-    def _forget_ended(self, patience: int) -> None:
-        """Takes the one-shots in turn, until `patience` of them have proved to be playing."""
-        shots = self._one_shots
-        while shots and patience:
-            if shots[0].voice.playing:
-                shots.rotate(-1)
-                patience = min(patience, len(shots)) - 1
-            else:
-                self._remove(shots.popleft())

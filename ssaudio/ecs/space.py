@@ -3,10 +3,13 @@
 import math
 import struct
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ssaudio.engine.options import Options
 
 Point: TypeAlias = tuple[float, float, float]
 PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
@@ -17,16 +20,16 @@ FAR = 1e14
 
 _CHUNK = 2048  # positions; so many stay in the cache while one axis after another is read
 
-UNREADABLE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, struct.error)
-
 
 class Space:
-    """Points are in the game's units and axes until `to_engine`."""
+    """Knows the game's position component, units and axes, which points keep until `to_engine`."""
 
-    def __init__(self, position: PositionType, units_per_meter: float, y_down: bool) -> None:
+    def __init__(self, position: PositionType, units_per_meter: float | None, y_down: bool) -> None:
         kind, reader = position if isinstance(position, tuple) else (position, None)
         if not isinstance(kind, type) or not (reader is None or callable(reader)):
             raise TypeError(f"position is a component type or (type, function), not {position!r}")
+        self.units_assumed = units_per_meter is None
+        units_per_meter = 1 if units_per_meter is None else units_per_meter
         if not 0 < units_per_meter < math.inf:
             raise ValueError(f"units_per_meter must be above 0 (got {units_per_meter!r})")
         self.kind = kind
@@ -36,16 +39,16 @@ class Space:
         self._toward_viewer = 1 if y_down else -1
 
     def read(self, position: Any) -> Point:
-        """Raises ValueError, with the cause, for a position that cannot be used."""
+        """Returns a position component's point, or raises a ValueError with the cause."""
         try:
-            return self.point([axis[0] for axis in self._axes([position])])
-        except AttributeError as error:
-            raise ValueError(f"{error}: pass position=(type, function) to read it") from None
-        except UNREADABLE as error:
-            raise ValueError(str(error)) from None
+            return self.point(position if self._reader is None else self._reader(position))
+        except ValueError:
+            raise
+        except Exception as error:  # the game's own code may raise anything
+            raise ValueError(f"it cannot be read: {error!r}") from None
 
     def read_all(self, positions: list[Any]) -> NDArray[np.float64]:
-        """Shaped (3, n), and unchecked. Raises one of `UNREADABLE` if any is not a number."""
+        """Returns the points, shaped (3, n) and unchecked. It may raise anything."""
         points = np.zeros((3, len(positions)))
         for start in range(0, len(positions), _CHUNK):
             chunk = positions[start : start + _CHUNK]
@@ -54,31 +57,53 @@ class Space:
                 row[start : start + _CHUNK] = np.frombuffer(pack(*axis))
         return points
 
-    def point(self, vector: Sequence[float]) -> Point:
-        """From (x, y) or (x, y, z)."""
-        if len(vector) not in (2, 3):
-            raise ValueError(f"a position or direction is (x, y) or (x, y, z) (got {vector!r})")
-        x, y, z = vector if len(vector) == 3 else (*vector, 0)
+    def point(self, vector: Any) -> Point:
+        """Returns the point of a Rect, of anything with .x and .y, or of (x, y) or (x, y, z)."""
+        if hasattr(vector, "centerx"):  # its x and y are a corner
+            x, y, z = vector.centerx, vector.centery, 0
+        elif hasattr(vector, "x") and hasattr(vector, "y"):
+            x, y, z = vector.x, vector.y, getattr(vector, "z", 0)
+        elif hasattr(vector, "__len__") and len(vector) in (2, 3):
+            x, y, z = vector if len(vector) == 3 else (*vector, 0)
+        else:
+            raise ValueError(
+                "a position or direction has .x and .y, or is (x, y) or (x, y, z); for a component "
+                f"that is neither, pass position=(type, function) to read it (got {vector!r})"
+            )
         if not (abs(x) <= self.limit and abs(y) <= self.limit and abs(z) <= self.limit):
             raise ValueError(f"x, y and z must be finite, and within {FAR:g} m (got {x, y, z})")
         return float(x), float(y), float(z)
 
+    def given(self, position: Any) -> Point:
+        """Returns the point of an argument, which may also be the game's position component."""
+        return self.read(position) if isinstance(position, self.kind) else self.point(position)
+
+    def in_metres(self, options: Options) -> Options:
+        """Converts the distances and the cone in a play's options to the engine's, in place."""
+        for name in ("min_distance", "max_distance"):
+            if hasattr(options.get(name), "__float__"):
+                options[name] /= self.units_per_meter
+        if cone := options.get("cone"):
+            options["cone"] = replace(cone, direction=self.direction(cone.direction))
+        return options
+
     def to_engine(self, point: Any) -> Any:
-        """For one point, or for three arrays. The top of the screen becomes ahead, and z up."""
+        """Converts one point, or three arrays. The top of the screen becomes ahead, and z up."""
         x, y, z = point
         scale = 1 / self.units_per_meter
         return x * scale, z * scale, y * (scale * self._toward_viewer)
 
-    def direction(self, vector: Sequence[float]) -> Point:
+    def direction(self, vector: Any) -> Point:
         x, y, z = self.point(vector)
         return x, z, y * self._toward_viewer
 
     def _axes(self, positions: list[Any]) -> Sequence[Sequence[float]]:
-        """Spelled out, because a comprehension is the fastest way to read an attribute."""
+        """Reads as `point` does, by comprehensions, which are the fastest way to."""
         if self._reader is not None:
-            points = list(map(self._reader, positions))
-            return [[point[axis] for point in points] for axis in range(len(points[0]))]
-        if hasattr(positions[0], "centerx"):  # a Rect, whose x and y are its corner
+            positions = list(map(self._reader, positions))
+        if hasattr(positions[0], "__len__") and not hasattr(positions[0], "x"):
+            return list(zip(*positions, strict=True))
+        if hasattr(positions[0], "centerx"):
             return [p.centerx for p in positions], [p.centery for p in positions]
         if hasattr(positions[0], "z"):
             return [p.x for p in positions], [p.y for p in positions], [p.z for p in positions]

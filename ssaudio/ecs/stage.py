@@ -1,16 +1,14 @@
-"""What the systems share, and the shape of a tick."""
+"""What the systems of one world share, the shape of a tick, and the end of a scene."""
 
-import time
 import warnings
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import esper
 
 from ssaudio.ecs.components import Position
-from ssaudio.ecs.faults import BAD_DATA, Faults
-from ssaudio.ecs.listener import Ears
+from ssaudio.ecs.listener import ListenerState
+from ssaudio.ecs.shared import Shared
 from ssaudio.ecs.sources import Sources
 from ssaudio.ecs.space import PositionType, Space
 from ssaudio.ecs.watch.world import World
@@ -21,99 +19,109 @@ _TICKS_UNHEARD = 60  # before a warning; a test may tick a few times before it r
 
 
 class Stage:
-    """An engine, the world that drives it, the listener, and the sounds that are in the world."""
+    """Runs systems on one scene at a time: an esper world, until it is cleared, deleted or left.
+
+    It alone notices that a scene has ended. Each system is then closed, and set up afresh for the
+    next, so none has to tell one scene from another.
+    """
+
+    world: World
+    listener: ListenerState
+    sources: Sources
 
     def __init__(
         self,
         engine: Engine,
         position: PositionType = Position,
-        units_per_meter: float = 1,
+        units_per_meter: float | None = None,
         y_down: bool = True,
     ) -> None:
-        if not isinstance(engine, Engine):
-            raise TypeError(f"engine must be an Engine, not {engine!r}")
-        self.engine = engine
-        self.world = World()
+        self.shared = Shared.of(engine)
+        self.engine, self.faults = engine, self.shared.faults
         self.space = Space(position, units_per_meter, y_down)
-        self.after_tick: deque[Callable[[], object]] = deque()  # the game's code, and warnings
-        self.faults = Faults(self.after_tick)
-        self.ears = Ears(engine, self.world, self.space, self.faults)
-        self.sources = Sources(engine, self.world, self.space, self.faults, self.ears)
+        self.systems: list[System] = []
+        self.has_scene = False
+        self._ticking = False
         self._ticks = 0
-        self._clock_offset: float | None = None
 
-    def now(self) -> float:
-        """The engine's time offline. Once it has started, the wall's, carrying on from there."""
-        if not self.engine.started:
-            return self.engine.time
-        if self._clock_offset is None:
-            self._clock_offset = self.engine.time - time.monotonic()
-        return time.monotonic() + self._clock_offset
+    def sync(self) -> None:
+        """Looks at the current world, and starts a new scene if it has to. Needs the lock."""
+        if self.has_scene and self.world.sync():
+            return
+        self.end_scene()
+        self.world = World(on_end=self._scene_gone)
+        self.world.sync()
+        self.listener = ListenerState(self.shared, self.world, self.space)
+        self.sources = Sources(self.shared, self.world, self.space)
+        self.has_scene = True
+        for system in self.systems:
+            system.setup()
+
+    def end_scene(self) -> None:
+        """Fades the scene's loops, and withdraws all that it has asked of the engine."""
+        if not self.has_scene:
+            return
+        self.has_scene, self.shared.scene_ended = False, True
+        with self.engine.batch():
+            for setting in self.shared.settings.values():
+                setting.asked.pop(self, None)
+            for system in self.systems:
+                system.close()
+            self.sources.close()
+            self.listener.close()
+            self.world.close()
 
     def tick(self, systems: Iterable["System"]) -> None:
-        """The systems' changes reach the audio thread together, and then the game's code runs."""
-        engine = self.engine
+        """Steps the systems, whose changes are heard together, and then runs the game's hooks."""
+        engine, shared = self.engine, self.shared
         if engine.closed:
             return
-        with engine.batch():
-            self.world.sync()
-            self.run(systems)
+        with engine.control.batch():
+            self.sync()
+            try:
+                self._ticking = True
+                self.listener.update()
+                for system in systems:
+                    system.step()
+                self.sources.move()
+            finally:
+                self._ticking = False
+            if shared.scene_ended:
+                shared.settle()
         self._ticks += 1
         if self._ticks == _TICKS_UNHEARD and not engine.started and not engine.time:
             message = "nothing is heard: call engine.start(), or engine.render() to work offline"
             warnings.warn(message, AudioWarning, stacklevel=2)
-        self.finish()
-        engine.update()
+        shared.finish_tick()
+        engine.launcher.run_callbacks()
 
-    def run(self, systems: Iterable["System"]) -> None:
-        self.begin()
-        for system in systems:
-            system.step()
-        self.sources.move()
+    def _scene_gone(self) -> None:
+        """Ends the scene as esper lets go of it, since a menu may follow that never ticks.
 
-    def begin(self) -> None:
-        self.ears.update()
-        self.sources.begin()
-
-    def finish(self) -> None:
-        while self.after_tick:
-            self.after_tick.popleft()()
+        The air is left as it is until the next tick, as the next level may have none either.
+        """
+        if not self._ticking:  # or else the next `sync` sees to it
+            self.end_scene()
+            self.shared.settings["warp"].apply()
 
 
 class System(esper.Processor):
-    """`install` runs them all. To add only some, give each the same `Stage`."""
+    """Does one job in each tick. `install` runs them all; to add only some, share one `Stage`."""
 
     def __init__(self, stage: Stage | Engine) -> None:
         self.stage = stage if isinstance(stage, Stage) else Stage(stage)
-        self.setup()
+        self.stage.systems.append(self)
+        if self.stage.has_scene:
+            self.setup()
 
     def setup(self) -> None:
-        """Makes the system's own state."""
+        """Makes the system's state for a new scene."""
 
     def step(self) -> None:
-        """The system's share of a tick."""
+        """Does the system's share of a tick."""
+
+    def close(self) -> None:
+        """Stops what it started in a scene that has ended. It must not look at the world."""
 
     def process(self, *args: Any, **kwargs: Any) -> None:
         self.stage.tick([self])
-
-
-class Knob:
-    """One of the engine's settings, as components ask for it.
-
-    Only a change is passed on, so that whatever the game sets on the engine directly holds.
-    """
-
-    def __init__(self, stage: Stage, name: str, rest: float | None) -> None:
-        self._stage, self._name, self._rest = stage, name, rest
-        self._value: float | None = None
-
-    def turn(self, value: float | None, entity: int | None, kind: type) -> None:
-        """With None, it goes back to rest, if it has one."""
-        if value == self._value:
-            return
-        self._value = value
-        try:
-            if (target := self._rest if value is None else value) is not None:
-                setattr(self._stage.engine, self._name, target)
-        except BAD_DATA as error:
-            self._stage.faults.report(entity, kind, error)

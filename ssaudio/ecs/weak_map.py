@@ -1,4 +1,4 @@
-"""What a system remembers about a component while another world ticks."""
+"""Keeps a note on a component while its world is away."""
 
 import weakref
 from typing import Generic, TypeVar
@@ -8,8 +8,8 @@ from ssaudio.ecs.watch.change_tracking import Component
 T = TypeVar("T")
 
 
-class Memory(Generic[T]):
-    """Keyed by identity, and keeps no component alive."""
+class WeakMap(Generic[T]):
+    """Holds notes by the identity of their components, and keeps none of those alive."""
 
     def __init__(self) -> None:
         self._notes: dict[int, tuple[object, T]] = {}

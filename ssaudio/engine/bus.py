@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TypeAlias
 
 from ssaudio.engine.control import Control
-from ssaudio.engine.mix import PARAMS, Duck, Strip, checked_param
+from ssaudio.engine.mix import PARAMS, SLIDERS, Duck, Strip, checked_param
 from ssaudio.native import Struct, choose, ffi, lib, tidy
 
 Overlay: TypeAlias = Callable[[float, bool], float]
@@ -12,7 +12,9 @@ Overlay: TypeAlias = Callable[[float, bool], float]
 
 
 class Bus:
-    """Pausing and stopping reach every voice on the bus and below it."""
+    """Steers one bus. Its rate, pause and stop reach every voice on it and below it."""
+
+    __slots__ = ("_control", "_index", "_overlays", "_set_by_game", "name", "parent", "strip")
 
     def __init__(
         self, control: Control, name: str, index: int, parent: "Bus | None", strip: Strip
@@ -35,13 +37,13 @@ class Bus:
                 self.adopt(name, fade)
 
     def get(self, setting: str) -> float:
-        """As the mix or the game has set it."""
+        """Returns a number of the strip, as the mix or the game has set it."""
         with self._control.lock:
             overlaid = self._overlays.get(setting)
             return overlaid[0] if overlaid else self.heard(setting)
 
     def heard(self, setting: str) -> float:
-        """The same, with what a bank and its snapshots make of it."""
+        """Returns a number of the strip, with what banks and their snapshots make of it."""
         return tidy(self._status().params[choose("bus setting", setting, PARAMS)])
 
     def overlay(self, setting: str, overlay: Overlay | None, fade: float) -> None:
@@ -68,6 +70,26 @@ class Bus:
     @gain.setter
     def gain(self, gain: float) -> None:
         self.set(gain=gain)
+
+    @property
+    def rate(self) -> float:
+        """Speeds up or slows every voice on the bus and below it, as for slow motion."""
+        return tidy(self._status().rate)
+
+    @rate.setter
+    def rate(self, rate: float) -> None:
+        self._control.change(rate, lib.ssa_bus_set_rate, self._index, rate)
+
+    @property
+    def slider(self) -> str | None:
+        """The player's volume that it follows, itself or through a bus above it."""
+        slider: str | None = list(SLIDERS)[self._status().slider]
+        return slider
+
+    @property
+    def needs_air(self) -> bool:
+        """Whether it is the air bus, or below it."""
+        return bool(self._status().needs_air)
 
     @property
     def level(self) -> float:
@@ -109,13 +131,13 @@ class Bus:
 
 
 class UnknownBusError(KeyError, ValueError):
-    """A failed look-up, and a bad argument."""
+    """Is raised for a name that no bus has, which is both a failed look-up and a bad argument."""
 
     __str__ = ValueError.__str__  # a KeyError would show its message in quotes
 
 
 class Buses(Mapping[str, Bus]):
-    """An engine's buses, by name."""
+    """Holds an engine's buses, by name."""
 
     def __init__(self, control: Control, strips: Mapping[str, Strip]) -> None:
         self._control = control

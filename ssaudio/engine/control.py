@@ -10,23 +10,33 @@ _REPORTS_PER_POLL = 256
 
 
 class Control:
-    """Shared by an engine, its buses and its voices.
+    """Makes the calls into the core for an engine, its buses and its voices.
 
     Once closed, `engine` is null, which the core refuses harmlessly.
     """
 
-    def __init__(self, engine: Struct) -> None:
+    def __init__(self, engine: Struct, sample_rate: int) -> None:
         self.engine = engine
+        self.sample_rate = sample_rate
         self.lock = threading.RLock()  # cffi lets go of the GIL, so that is no protection
         self.batches = 0
         self.bus_ids: dict[str, int] = {}
-        self.endings: dict[int, Callable[[], None]] = {}  # by voice; run under the lock
+        self.endings: dict[int, list[Callable[[], None]]] = {}  # by voice; run under the lock
         self._reports = ffi.new("ssa_voice[]", _REPORTS_PER_POLL)
         self._report_count = ffi.new("uint32_t *")
 
+    @property
+    def time(self) -> float:
+        """The seconds that have been rendered."""
+        frames: int = lib.ssa_frames_rendered(self.engine)
+        return frames / self.sample_rate
+
     @contextmanager
     def batch(self) -> Iterator[None]:
-        """A generator, as that is closed even when Ctrl-C lands at the start of `__exit__`."""
+        """Holds the lock, and puts off every commit until its end.
+
+        It is a generator, as that is closed even when Ctrl-C lands at the start of `__exit__`.
+        """
         with self.lock:
             self.batches += 1
             try:
@@ -36,7 +46,7 @@ class Control:
                 self.commit()
 
     def commit(self) -> None:
-        """Needs the lock."""
+        """Hands the changes to the audio thread, unless a batch is open. Needs the lock."""
         if not self.batches:
             lib.ssa_commit(self.engine)
 
@@ -55,13 +65,13 @@ class Control:
         return struct
 
     def run_endings(self) -> None:
-        """Needs the lock."""
+        """Calls what is in `endings` for each voice that has ended. Needs the lock."""
         count = _REPORTS_PER_POLL
         while count == _REPORTS_PER_POLL and self.engine:
             lib.ssa_poll_ended(self.engine, self._reports, count, self._report_count)
             count = self._report_count[0]
             for voice in self._reports[0:count]:
-                if ending := self.endings.pop(voice, None):
+                for ending in self.endings.pop(voice, ()):
                     ending()
 
     def close(self) -> None:

@@ -1,29 +1,33 @@
-"""An engine's life: made, rendered offline or played through a device, and closed."""
+"""The engine: its settings, its voices, and its life from being made to being closed."""
 
 import operator
 import os
 import weakref
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ssaudio.device import Output, native_rate
+from ssaudio.engine.banks import ENGINE_PARAMETERS, BankHost, Banks, LoadedBank, Value
+from ssaudio.engine.bus import Buses
 from ssaudio.engine.control import Control
+from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.mix import Mix
 from ssaudio.engine.music import Music
-from ssaudio.engine.player import Player
+from ssaudio.engine.options import PlayOptions
 from ssaudio.engine.renderer import Renderer
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
-from ssaudio.media.feeder import Feeder
-from ssaudio.native import choose, ffi, lib, whole_number
+from ssaudio.media.stream import Feeder
+from ssaudio.native import Vector, choose, ffi, lib, tidy, whole_number, xyz
 
-if TYPE_CHECKING:
-    from ssaudio.bank import Bank, Desk
-
+GAMEPLAY_CUTOFF: int = lib.SSA_GAMEPLAY_CUTOFF
+REWARD_CUTOFF: int = lib.SSA_REWARD_CUTOFF
 INSTRUCTION_SETS = {
     None: lib.SSA_INSTRUCTIONS_BEST,
     "baseline": lib.SSA_INSTRUCTIONS_BASELINE,
@@ -31,12 +35,13 @@ INSTRUCTION_SETS = {
     "avx512": lib.SSA_INSTRUCTIONS_AVX512,
 }
 _DEFAULTS = lib.ssa_default_config()
-_FRAMES_BETWEEN_FEEDS = 2048  # offline; even the fastest voice plays less than a stream holds
+
+T = TypeVar("T", float, int, bool)
 
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    voices: int  # played and not yet ended
+    voices: int  # played and not yet ended; each layer counts as one
     virtual: int  # of those, the ones that keep time unheard for want of a place
     steals: int  # times that a voice has had to go virtual
     underruns: int  # times that a stream has run dry
@@ -48,11 +53,53 @@ class Stats:
         return self.voices - self.virtual
 
 
-class Engine(Player):
-    """Touches no device until `start`. Safe from any thread, and a context manager.
+class _Setting(Generic[T]):
+    """Reads a field of the core's `ssa_scene`, and sets it by the `ssa_set_*` of its name."""
 
-    `instruction_set` forces "baseline", "avx2" or "avx512"; by default it is the CPU's best.
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name.lstrip("_")
+        self._setter = getattr(lib, f"ssa_set_{self._name}")
+
+    def __get__(self, engine: "Engine", owner: type) -> T:
+        if engine is None:
+            return self
+        value = getattr(engine.control.read(engine._settings, lib.ssa_get_scene), self._name)
+        return tidy(value) if isinstance(value, float) else value  # type: ignore[return-value]
+
+    def __set__(self, engine: "Engine", value: T) -> None:
+        try:
+            engine.control.change(value, self._setter, value)
+        except (TypeError, ValueError, OverflowError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"{self._name}: {error}") from None
+        if engine.banks and self._name in ENGINE_PARAMETERS:
+            engine.banks.set_measured(self._name, getattr(engine, self._name))
+
+
+class Engine:
+    """Mixes voices, offline or, after `start`, through a device. It is safe from any thread.
+
+    Its settings can be set in every state, and never click. `instruction_set` forces "baseline",
+    "avx2" or "avx512"; by default it is the CPU's best.
     """
+
+    # With these, a misspelt setting is an error.
+    __slots__ = (
+        *("mix", "sample_rate", "channels", "sounds", "buses", "music"),
+        *("control", "launcher", "banks", "ecs_state", "__weakref__"),
+        *("_renderer", "_outputs", "_suspended", "_shut_down", "_time_at_close"),
+        *("_settings", "_stats", "_rush", "_rush_voice", "_pressure_before_rush"),
+    )
+    start_banks: ClassVar[Callable[[BankHost], Banks]]
+
+    master_volume = _Setting[float]()
+    sfx_volume = _Setting[float]()
+    music_volume = _Setting[float]()
+    muted = _Setting[bool]()
+    depth = _Setting[float]()
+    warp = _Setting[float]()
+    resynthesizer = _Setting[int]()
+    _pressure = _Setting[float]()
 
     def __init__(
         self,
@@ -77,101 +124,232 @@ class Engine(Player):
         config.mix = described = mix.to_core()  # noqa: F841  (must outlive the call)
         given = f"{sample_rate=}, {channels=}, {max_voices=}"
         renderer = Renderer(config, given + (f", room={mix.room}" if mix.room else ""))
-        super().__init__(Control(renderer.engine), mix, seed)
-        self.sample_rate = renderer.sample_rate
-        self.channels = renderer.channels
-        self.music = Music(self)
-        self.driver: object = None  # whatever last ticked it, so that a successor can take over
+        self.sample_rate, self.channels = renderer.sample_rate, renderer.channels
+
+        self.control = Control(renderer.engine, self.sample_rate)
+        self.launcher = Launcher(self.control, seed)
+        self.sounds = self.launcher.sounds
+        self.buses = Buses(self.control, mix.buses)
+        self.music = Music(self.launcher)
+        self.banks: Banks | None = None  # made on first use, so that other games pay nothing
+        self.ecs_state: Any = None  # what `ssaudio.ecs` keeps for this engine
+
         self._renderer: Renderer | None = renderer
-        self._desk: Desk | None = None
-        self._frames_at_close = 0
-        self._stats = ffi.new("ssa_stats *")
         self._outputs: list[Output] = []  # at most one; a list, so that the finalizer sees it
         self._suspended = False
+        feeder = self.launcher.feeder
+        self._shut_down = weakref.finalize(self.control, _shut_down, self._outputs, feeder)
+        self._time_at_close = 0.0
+        self._settings, self._stats = ffi.new("ssa_scene *"), ffi.new("ssa_stats *")
         self._rush: Sound | None = None
         self._rush_voice: Voice | None = None
         self._pressure_before_rush = 1.0
-        self._shut_down = weakref.finalize(self._control, _shut_down, self._outputs, self._feeder)
+
+    # ---- Voices ----
+
+    def play(self, sound: Sound, **options: Unpack[PlayOptions]) -> Voice:
+        """Starts a voice. `PlayOptions` lists the keywords."""
+        return self.launcher.play(sound, options)  # type: ignore[arg-type]
+
+    def move(self, ids: ArrayLike, positions: ArrayLike) -> None:
+        """Moves many voices in one call. The arrays are shaped (n,) and (n, 3)."""
+        voices = np.ascontiguousarray(ids, np.uint64)
+        if getattr(positions, "dtype", None) == np.float32:
+            move, kind, places = lib.ssa_move, "ssa_vec3[]", np.ascontiguousarray(positions)
+        else:
+            move, kind = lib.ssa_move_points, "ssa_point[]"
+            places = np.ascontiguousarray(positions, np.float64)
+        if voices.ndim != 1 or (places.shape != (len(voices), 3) and (voices.size or places.size)):
+            raise ValueError(
+                f"ids and positions must be shaped (n,) and (n, 3), "
+                f"not {voices.shape} and {places.shape}"
+            )
+        arrays = ffi.from_buffer("ssa_voice[]", voices), ffi.from_buffer(kind, places)
+        self.control.change(places, move, *arrays, len(voices))
+        if self.banks:
+            self.banks.measure_distances()
+
+    def update(self) -> None:
+        """Runs `on_end` callbacks, on this thread. Nothing else depends on it."""
+        self.launcher.run_callbacks()
+
+    def batch(self) -> AbstractContextManager[None]:
+        """Makes the changes inside it reach the audio thread together. Other threads wait."""
+        return self.control.batch()
+
+    # ---- Settings ----
+
+    def set_listener(
+        self,
+        position: Vector,
+        forward: Vector = (0, 0, -1),
+        up: Vector = (0, 1, 0),
+        *,
+        pan_width: float = 0,
+    ) -> None:
+        """Moves and turns the listener. The pan opens as if it were `pan_width` further away."""
+        given = position, forward, up
+        with self.control.batch():
+            self.control.change(given, lib.ssa_set_listener_point, *([xyz(v)] for v in given))
+            self.control.change(pan_width, lib.ssa_set_pan_width, pan_width)
+            if self.banks:
+                self.banks.measure_distances()
+
+    @property
+    def music_cutoff(self) -> float:
+        """The music's base cutoff in Hz, from which warp pulls it further down."""
+        return self.buses["music"].get("cutoff")
+
+    @music_cutoff.setter
+    def music_cutoff(self, hz: float) -> None:
+        with self.control.batch():
+            self.control.change(hz, lib.ssa_set_music_cutoff, hz)
+            self.buses["music"].adopt("cutoff", self.mix.cutoff_sweep if self.time else 0)
+
+    @property
+    def pressure(self) -> float:
+        """The pressure at the listener. A change takes its time, with a rush of air."""
+        return self._pressure
+
+    @pressure.setter
+    def pressure(self, pressure: float) -> None:
+        with self.control.batch():
+            before = self._pressure
+            self._pressure = pressure
+            if self._rush is None or self._pressure == before or self.time == 0:
+                return
+            if self._rush_voice is None or not self._rush_voice.playing:
+                self._pressure_before_rush = before
+                self._rush_voice = self.play(self._rush, gain=abs(self._pressure - before))
+            else:  # a game that changes pressure a little each tick gets one rush, which grows
+                change = abs(self._pressure - self._pressure_before_rush)
+                self._rush_voice.gain = max(self._rush_voice.gain, change)
+
+    def replace_rush(self, sound: Sound | None) -> None:
+        """Plays `sound` when pressure changes, in place of the built-in rush. None is silent."""
+        if sound is not None:
+            self.sounds.clip(sound)
+        self._rush = sound
+        self.control.change(0, lib.ssa_set_rush_gain, 0)
+
+    # ---- Banks ----
+
+    def load_bank(
+        self, path: str | os.PathLike[str], *, preload: bool = False, watch: bool = False
+    ) -> LoadedBank:
+        """Adds a bank's sounds, buses and snapshots. Raises BankError with all of its mistakes.
+
+        preload:  decode its files now, so that no first play has to.
+        watch:    reload whenever the bank or one of its files is saved.
+        """
+        self._open_renderer()
+        return self._use_banks().load(path, preload, watch)
+
+    def set_parameter(self, name: str, value: Value | None) -> None:
+        """Sets a value for the banks' curves and switches. None goes back to its default."""
+        self._use_banks().set_parameter(name, value)
+
+    def get_parameter(self, name: str) -> Value:
+        """Returns a parameter's global value, or else its default, or else 0."""
+        return self._use_banks().get_parameter(name)
+
+    def set_snapshot(self, name: str, amount: float = 1, *, fade: float | None = None) -> None:
+        """Blends a bank's snapshot in (1 or True), out (0 or False), or part of the way."""
+        self._use_banks().set_snapshot(name, amount, fade)
+
+    def _use_banks(self) -> Banks:
+        with self.control.lock:
+            if self.banks is None:
+                host = BankHost(self.launcher, self.buses, self.music, self.mix.ducks)
+                self.banks = Engine.start_banks(host)
+                for name in ENGINE_PARAMETERS:
+                    self.banks.set_measured(name, getattr(self, name))
+            return self.banks
+
+    # ---- Output ----
 
     def start(self, device: str | None = None, buffer_ms: float = 20) -> None:
         """Plays through a device from `devices()`, by default the system's. Call again to switch.
 
         With no sound card there is one warning, and the engine keeps time in silence.
         """
-        with self._control.lock:
+        with self.control.lock:
             renderer = self._open_renderer()
             self.suspend()
             try:
                 self._outputs.append(Output(renderer, device, buffer_ms))
                 if len(self._outputs) > 1:
                     self._outputs.pop(0).close()
-                self._feeder.start()
+                self.launcher.feeder.start()
             finally:
                 self.resume()
 
     def suspend(self) -> None:
         """Stops the device, and with it the clock, until `resume`."""
-        with self._control.lock:
+        with self.control.lock:
             for output in self._outputs:
                 output.suspend()
                 self._suspended = True
 
     def resume(self) -> None:
-        with self._control.lock:
+        """Takes the device again after `suspend`."""
+        with self.control.lock:
             self._suspended = False
             for output in self._outputs:
                 output.resume()
 
-    def close(self) -> None:
-        """Frees everything. Afterwards settings and voices do nothing, and `play` is an error."""
-        with self._control.lock:
-            self._shut_down()
-            if self._renderer is not None:
-                self._frames_at_close = self._renderer.frames_rendered()
-                self._control.read(self._values, lib.ssa_get_scene)
-                self._control.read(self._stats, lib.ssa_get_stats)
-                self._stats.voices = self._stats.virtual_voices = 0
-            self._renderer = None
-            self._control.close()
-            self.sounds.forget()
-            if self._desk is not None:
-                self._desk.close()
-
     def render(self, frames: int) -> NDArray[np.float32]:
-        """The next frames, shaped (frames, channels). Streams never run dry here."""
+        """Returns the next frames, shaped (frames, channels). Streams never run dry here."""
         if operator.index(frames) < 0:
             raise ValueError(f"frames cannot be negative (got {frames})")
         out = np.empty((frames, self.channels), np.float32)
-        with self._control.lock:
+        with self.control.lock:
             renderer = self._open_renderer()
             if self._outputs and not self._suspended:
                 raise AudioError("cannot render while a device plays; suspend the engine first")
-            done = 0
-            while done < frames:
-                piece = frames
-                if self._feeder.streams:
-                    piece = _FRAMES_BETWEEN_FEEDS if self._feeder.feed() else lib.SSA_QUANTUM
-                renderer.render(out[done : done + piece])
-                done += piece
-            self._control.commit()  # frees what has ended
+            if (feeder := self.launcher.feeder).streams:
+                with feeder.lock:
+                    try:
+                        lib.ssa_set_offline(renderer.engine, True)
+                        renderer.render(out)
+                    finally:
+                        lib.ssa_set_offline(renderer.engine, False)
+                feeder.feed()
+            else:
+                renderer.render(out)
+            self.control.commit()  # frees what has ended
         return out
+
+    def close(self) -> None:
+        """Frees everything. Afterwards settings and voices do nothing, and `play` is an error."""
+        with self.control.lock:
+            self._shut_down()
+            if self._renderer is not None:
+                self._time_at_close = self.time
+                self.control.read(self._settings, lib.ssa_get_scene)
+                self.control.read(self._stats, lib.ssa_get_stats)
+                self._stats.voices = self._stats.virtual_voices = 0
+            self._renderer = None
+            self.control.close()
+            self.sounds.forget()
+            if self.banks:
+                self.banks.close()
 
     @property
     def time(self) -> float:
         """The audio clock: the seconds that have been rendered."""
-        renderer = self._renderer
-        frames = renderer.frames_rendered() if renderer else self._frames_at_close
-        return frames / self.sample_rate
+        return self.control.time or self._time_at_close
 
     @property
     def latency_frames(self) -> int:
         """How late the compressors' look-ahead makes the mix."""
-        return int(self._control.read(self._stats, lib.ssa_get_stats).latency_frames)
+        return int(self.control.read(self._stats, lib.ssa_get_stats).latency_frames)
 
     @property
     def stats(self) -> Stats:
-        with self._control.lock:
-            stats = self._control.read(self._stats, lib.ssa_get_stats)
+        """Counts of voices and of trouble, and the load."""
+        with self.control.lock:
+            stats = self.control.read(self._stats, lib.ssa_get_stats)
             load = self._renderer.load() if self._renderer else 0.0
             counts = stats.voices, stats.virtual_voices, stats.steals, stats.underruns
             return Stats(*counts, load, list(INSTRUCTION_SETS)[stats.instruction_set])
@@ -190,64 +368,6 @@ class Engine(Player):
     def closed(self) -> bool:
         return self._renderer is None
 
-    @property
-    def pressure(self) -> float:
-        """At the listener. A change takes its time, with a rush of air."""
-        return self._pressure
-
-    @pressure.setter
-    def pressure(self, pressure: float) -> None:
-        with self._control.batch():
-            before = self._pressure
-            self._pressure = pressure
-            if self._rush is None or self._pressure == before or self.time == 0:
-                return
-            if self._rush_voice is None or not self._rush_voice.playing:
-                self._pressure_before_rush = before
-                self._rush_voice = self.play(self._rush, gain=abs(self._pressure - before))
-            else:  # a game that changes pressure a little each tick gets one rush, which grows
-                change = abs(self._pressure - self._pressure_before_rush)
-                self._rush_voice.gain = max(self._rush_voice.gain, change)
-
-    def replace_rush(self, sound: Sound | None) -> None:
-        """Plays `sound` when pressure changes, in place of the built-in rush. None is silent."""
-        if sound is not None:
-            self.sounds.clip(sound)
-        self._rush = sound
-        self._control.change(0, lib.ssa_set_rush_gain, 0)
-
-    def load_bank(
-        self, path: str | os.PathLike[str], *, preload: bool = False, watch: bool = False
-    ) -> "Bank":
-        """Adds a bank's sounds, buses and snapshots. Raises BankError with all of its mistakes.
-
-        preload:  decode its files now, so that no first play has to.
-        watch:    reload whenever the bank or one of its files is saved.
-        """
-        self._open_renderer()
-        return self.desk.load(path, preload, watch)
-
-    def set_parameter(self, name: str, value: float | str | None) -> None:
-        """Sets a value for the banks' curves and switches. None goes back to its default."""
-        self.desk.set_parameter(name, value)
-
-    def get_parameter(self, name: str) -> float | str:
-        return self.desk.parameters.get(name)
-
-    def set_snapshot(self, name: str, amount: float = 1, *, fade: float | None = None) -> None:
-        """Blends a bank's snapshot in (1 or True), out (0 or False), or part of the way."""
-        self.desk.set_snapshot(name, amount, fade)
-
-    @property
-    def desk(self) -> "Desk":
-        """What plays banks. It is imported and made on first use, so other games pay nothing."""
-        with self._control.lock:
-            if self._desk is None:
-                from ssaudio.bank import Desk
-
-                self.observer = self._desk = Desk(self, self._control)
-            return self._desk
-
     def _open_renderer(self) -> Renderer:
         if self._renderer is None:
             raise AudioError("the engine is closed")
@@ -261,7 +381,10 @@ class Engine(Player):
 
 
 def start(device: str | None = None, buffer_ms: float = 20, **options: Any) -> Engine:
-    """An engine that is already playing, at the device's own rate. `options` go to `Engine`."""
+    """Returns an engine that is already playing, at the device's own rate.
+
+    `options` go to `Engine`.
+    """
     if "sample_rate" not in options:
         options["sample_rate"] = native_rate(device)
     engine = Engine(**options)

@@ -7,7 +7,7 @@ from typing import Any
 from ssaudio.media.clip import Clip
 from ssaudio.native import Struct, check, choose, ffi, lib, tidy
 
-_SLIDERS = {None: lib.SSA_SLIDER_NONE, "sfx": lib.SSA_SLIDER_SFX, "music": lib.SSA_SLIDER_MUSIC}
+SLIDERS = {None: lib.SSA_SLIDER_NONE, "sfx": lib.SSA_SLIDER_SFX, "music": lib.SSA_SLIDER_MUSIC}
 _STRIP = lib.ssa_default_bus_config()
 _DUCK = lib.ssa_default_duck()
 
@@ -22,7 +22,7 @@ def _param(name: str) -> Any:
 
 @dataclass(slots=True, kw_only=True)
 class Strip:
-    """One bus: glitch, gain, low-pass, compressor, sends. The defaults have no colour."""
+    """Describes one bus: glitch, gain, low-pass, compressor, sends. The defaults have no colour."""
 
     parent: str | None = "glue"
     slider: str | None = "sfx"  # the player's volume that it follows: "sfx", "music" or None
@@ -62,7 +62,7 @@ class Strip:
         config = lib.ssa_default_bus_config()
         config.name = encoded
         config.parent = choose("parent bus", self.parent, bus_ids) if bus_ids else -1
-        config.slider = choose("slider", self.slider, _SLIDERS)
+        config.slider = choose("slider", self.slider, SLIDERS)
         config.lookahead = self.lookahead
         for param, index in PARAMS.items():
             config.params[index] = checked_param(name, param, getattr(self, param))
@@ -92,7 +92,7 @@ def checked_param(bus: str, name: str, value: float) -> float:
 
 @dataclass(slots=True)
 class Duck:
-    """While `source` carries any sound, however quiet, `target` is lower by `amount_db`."""
+    """Lowers `target` by `amount_db` while `source` carries any sound, however quiet."""
 
     source: str
     target: str
@@ -107,7 +107,7 @@ class Duck:
 
 @dataclass(slots=True, kw_only=True)
 class Mix:
-    """Start from `Mix.default()` or `Mix.flat()`, and change what you like.
+    """Describes a whole mix. Start from `Mix.default()` or `Mix.flat()`, and change what you like.
 
     `ssa_tuning` in ssaudio.h says what each number means.
     """
@@ -144,17 +144,17 @@ class Mix:
 
     @classmethod
     def default(cls) -> "Mix":
-        """Voiced for synthesised sound: compressors, a 2 kHz low-pass on game sounds, a room."""
+        """Returns the mix voiced for synthesised sound: quiet, compressed, dark and in a room."""
         return cls.from_core(lib.ssa_default_mix)
 
     @classmethod
     def flat(cls) -> "Mix":
-        """The same buses with no colour at rest. Warp, vacuum, touch and resynthesis still work."""
+        """Returns the mix that plays files as they are. Warp, vacuum and touch still work."""
         return cls.from_core(lib.ssa_flat_mix)
 
     @classmethod
     def from_core(cls, describe: Callable[[Struct], int]) -> "Mix":
-        """The mix that `describe` writes into an `ssa_mix`, without its room."""
+        """Returns the mix that `describe` writes into an `ssa_mix`, without its room."""
         mix = ffi.new("ssa_mix *")
         describe(mix)
         configs = mix.buses[0 : mix.bus_count]
@@ -162,7 +162,7 @@ class Mix:
         buses = {
             name: Strip(
                 parent=names[config.parent] if config.parent >= 0 else None,
-                slider=list(_SLIDERS)[config.slider],
+                slider=list(SLIDERS)[config.slider],
                 lookahead=tidy(config.lookahead),
                 **{param: tidy(config.params[index]) for param, index in PARAMS.items()},
             )

@@ -14,31 +14,33 @@ _SEAM = 0.002  # a line this near the end of a loop is the first of the next pas
 
 
 @dataclass(frozen=True, slots=True)
-class Meter:
-    tempo: float  # beats a minute
+class Tempo:
+    """Places the beats and bars of a sound."""
+
+    beats_per_minute: float
     beats_per_bar: int = 4
     first_beat: float = 0  # the place in the sound of the first bar line
 
     def seconds(self, unit: Sync) -> float:
-        return 60 / self.tempo * (self.beats_per_bar if unit == "bar" else 1)
+        return 60 / self.beats_per_minute * (self.beats_per_bar if unit == "bar" else 1)
 
     def count(self, unit: Sync, time: float) -> float:
         return (time - self.first_beat) / self.seconds(unit)
 
-    def next_line(self, sync: Sync, elapsed: float, loop: tuple[float, float] | None) -> float:
-        """The first beat or bar at or after a place on a voice's timeline.
+    def next_line(self, sync: Sync, time: float, loop: tuple[float, float] | None) -> float:
+        """Returns the seconds from a place in the sound to the next beat or bar that is heard.
 
         Each pass of a loop is counted afresh, so a length that was rounded to frames cannot drift.
         """
-        if sync == "now":
-            return elapsed
 
-        def line_from(time: float) -> float:
-            return self.first_beat + max(0, math.ceil(self.count(sync, time))) * self.seconds(sync)
+        def line_from(place: float) -> float:
+            return self.first_beat + max(0, math.ceil(self.count(sync, place))) * self.seconds(sync)
 
         start, end = loop or (0, math.inf)
-        passed = 0 if elapsed < end else (elapsed - start) // (end - start) * (end - start)
-        if (line := line_from(elapsed - passed)) < end - _SEAM:
-            return passed + line
-        line = line_from(start - _SEAM)
-        return passed + end + (line - start if start + _SEAM < line < end else 0)
+        if (line := line_from(time)) < end - _SEAM:
+            return line - time
+        line = line_from(max(start - _SEAM, start + time - end))
+        passes = max(0, math.ceil((time - end) / (end - start)))
+        if not start + _SEAM < line < end:
+            line = start + passes * (end - start)
+        return end - time + line - start

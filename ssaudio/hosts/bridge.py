@@ -115,7 +115,7 @@ class Bridge:
             on_failure.callback(_forget, name)
             world = HostWorld(kind, config or None, self._fields(options))
             on_failure.pop_all()
-        engine = self._ffi.cast("ssa_engine *", world.engine.handle)
+        engine = self._ffi.cast("ssa_engine *", world.engine.control.engine)
         struct = out[0] = self._ffi.new("ssa_world *", (engine, kind == "device"))
         self._entries[struct] = _Entry(world, name, struct)
 

@@ -21,24 +21,6 @@ _INSTALL_OPTIONS = ("units_per_meter", "y_down", "app")
 _DEVICE_OPTIONS = ("device", "buffer_ms")
 
 
-class HostedEngine(Engine):
-    """An engine that is described, and may be rendered, in C."""
-
-    def __init__(self, config: Struct) -> None:
-        sets = {number: name for name, number in INSTRUCTION_SETS.items()}
-        super().__init__(
-            config.sample_rate,
-            config.channels,
-            config.max_voices,
-            _mix(config.mix) if config.mix else None,
-            config.seed,
-            instruction_set=choose("instruction set", config.instruction_set, sets),
-        )
-        self.mix.room = None  # it was only lent
-        self.handle = self._control.engine
-        self.feeder = self._feeder
-
-
 class HostWorld:
     """Its calls work on esper's current world, which must be its own."""
 
@@ -50,13 +32,14 @@ class HostWorld:
             config = lib.ssa_default_config()
             if output == "device":
                 config.sample_rate = native_rate(options.get("device"))
-        self.engine = HostedEngine(config)
+        self.engine = _engine(config)
         self._offline = output == "offline"
+        lib.ssa_set_offline(self.engine.control.engine, self._offline)
         self.audio = ecs.install(self.engine, **_among(options, _INSTALL_OPTIONS))
         if output == "device":
             self.engine.start(**_among(options, _DEVICE_OPTIONS))
         elif output == "callback":
-            self.engine.feeder.start()
+            self.engine.launcher.feeder.start()
 
     def close(self) -> None:
         try:
@@ -67,7 +50,7 @@ class HostWorld:
     def tick(self) -> None:
         self.audio.update()
         if self._offline:
-            self.engine.feeder.feed()
+            self.engine.launcher.feeder.feed()
 
     def load(self, name: str, path: str) -> None:
         self.engine.sounds[name] = load(path)
@@ -92,7 +75,7 @@ class HostWorld:
         return self.audio.play(sound, entity or None, **options).id
 
     def stop(self, voice: int, fade: float) -> None:
-        self.engine.desk.voice(voice).stop(fade)
+        self.engine.control.change(fade, lib.ssa_voice_stop, voice, fade)
 
     def spawn(self) -> int:
         return esper.create_entity()
@@ -131,6 +114,20 @@ class HostWorld:
 
 def _among(options: Fields, names: Sequence[str]) -> Fields:
     return {name: options[name] for name in names if name in options}
+
+
+def _engine(config: Struct) -> Engine:
+    sets = {number: name for name, number in INSTRUCTION_SETS.items()}
+    engine = Engine(
+        config.sample_rate,
+        config.channels,
+        config.max_voices,
+        _mix(config.mix) if config.mix else None,
+        config.seed,
+        instruction_set=choose("instruction set", config.instruction_set, sets),
+    )
+    engine.mix.room = None  # it was only lent
+    return engine
 
 
 def _mix(described: Struct) -> Mix:

@@ -1,6 +1,6 @@
 """Sounds held in memory."""
 
-from typing import NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,7 @@ from ssaudio.native import Struct, check, ffi, lib, whole_number
 
 
 class Clip:
-    """Mono or stereo samples that any number of voices, in any engine, can play.
+    """Holds mono or stereo samples, which any number of voices, in any engine, can play.
 
     Make one with `load` or `Clip.from_array`.
     """
@@ -56,11 +56,20 @@ class Clip:
     def duration(self) -> float:
         return self.frames / self.sample_rate
 
+    @property
+    def samples(self) -> NDArray[np.float32]:
+        """A read-only view of its samples, shaped (frames, channels)."""
+        # The array keeps this pointer alive, and its destructor keeps the clip.
+        planes = ffi.gc(lib.ssa_clip_samples(self.handle), lambda _, clip=self.handle: None)
+        array = np.frombuffer(ffi.buffer(planes, 4 * self.frames * self.channels), np.float32)
+        array.flags.writeable = False
+        return array.reshape(self.channels, self.frames).T
+
     def __deepcopy__(self, memo: object) -> "Clip":
         return self  # it never changes, so a copied component can share it
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Clip cannot be pickled: give saved components a path or a sound's name")
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Clip.from_array, (self.samples, self.sample_rate)
 
     def __repr__(self) -> str:
         layout = "mono" if self.channels == 1 else "stereo"

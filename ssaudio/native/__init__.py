@@ -1,4 +1,4 @@
-"""The C core, and the conversions that every use of it needs.
+"""The cffi handle on the C core, and the conversions that every use of it needs.
 
 The compiled parts live in a package of their own, `_ssaudio`, so that this source folder can be
 imported from a checkout whichever way the core was installed.
@@ -14,13 +14,11 @@ from _ssaudio.core import ffi, lib
 
 from ssaudio.errors import LimitError
 
-__all__ = ["Struct", "Vector", "check", "choose", "ffi", "lib", "tidy", "vec3", "whole_number"]
+__all__ = ["ffi", "lib"]
 
 Struct: TypeAlias = Any
 Vector: TypeAlias = Iterable[float]
 T = TypeVar("T")
-
-_VEC3 = ffi.typeof("ssa_vec3 *")
 
 
 def check(result: int, given: object) -> None:
@@ -34,6 +32,7 @@ def check(result: int, given: object) -> None:
 
 
 def choose(kind: str, name: Any, choices: Mapping[Any, T]) -> T:
+    """Returns `choices[name]`, or raises a ValueError that lists the choices."""
     try:
         return choices[name]
     except KeyError:
@@ -42,19 +41,27 @@ def choose(kind: str, name: Any, choices: Mapping[Any, T]) -> T:
 
 
 def tidy(value: float) -> float:
-    """A float32 as the number that was most likely written: 0.3, not 0.30000001192."""
+    """Rounds a float32 to the number that was most likely written: 0.3, not 0.30000001192."""
     return float(f"{value:.7g}")
 
 
-def vec3(vector: Vector) -> Struct:
+def xyz(vector: Vector) -> tuple[float, ...]:
+    """Returns a position or direction as the tuple that cffi takes for one."""
     values = tuple(vector)
     if len(values) != 3:
         raise ValueError(f"a position or direction is (x, y, z), not {vector!r}")
-    return ffi.new(_VEC3, values)
+    return values
+
+
+def limits(quantity: str) -> tuple[float, float]:
+    """Returns the lowest and highest value that the core takes for a "gain", a "rate" and so on."""
+    ends = ffi.new("float[2]")
+    lib.ssa_quantity_range(getattr(lib, f"SSA_QUANTITY_{quantity.upper()}"), ends, ends + 1)
+    return tidy(ends[0]), tidy(ends[1])
 
 
 def whole_number(name: str, value: float) -> int:
-    """A count for the core. One that C cannot hold becomes 0, which the core's limits refuse."""
+    """Converts a count for the core. One that C cannot hold becomes 0, which the core refuses."""
     if not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not math.isfinite(value) or value % 1:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 from ssaudio import ecs
-from ssaudio.engine.tempo import Meter
+from ssaudio.engine.tempo import Tempo
 from tests.ecs.game import RATE, silent
 
 BEAT, BAR = RATE // 4, RATE
@@ -201,7 +201,8 @@ def test_with_no_tempo_to_wait_for_a_change_is_at_once(studio, music):
 def test_bar_lines_do_not_drift_from_a_loop_that_is_cut_to_whole_frames(tempo, intro, bars, now):
     bar = 240 / tempo
     start, end = (round(count * bar * RATE) / RATE for count in (intro, intro + bars))
-    line = Meter(tempo).next_line("bar", now, (start, end))
+    time = now if now < end else start + (now - start) % (end - start)
+    line = now + Tempo(tempo).next_line("bar", time, (start, end))
     in_sound = line if line < end else start + (line - start) % (end - start)
     assert -1 / RATE <= line - now <= bar + 1 / RATE
     assert abs(in_sound - round(in_sound / bar) * bar) <= 1 / RATE

@@ -214,6 +214,7 @@ def test_a_failed_play_leaves_no_layer_behind(studio, engine):
     (studio.folder / "700.wav").write_text("not audio")
     with pytest.raises(ssaudio.DecodeError, match=r"700\.wav"):
         engine.play("pair")
+    studio.tone("700.wav", 700)
     with pytest.raises(ValueError, match="gain"):
         engine.play("pair", gain=float("nan"))
     assert silent(studio.render(0.1))

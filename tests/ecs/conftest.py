@@ -20,4 +20,5 @@ def game():
 
 @pytest.fixture
 def player():
-    return esper.create_entity(ecs.Position(), ecs.Listener())
+    """Hears a sound that is straight to one side in that speaker alone."""
+    return esper.create_entity(ecs.Position(), ecs.Listener(pan_width=0))

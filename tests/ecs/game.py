@@ -68,7 +68,7 @@ class Game:
         mix.master_volume = mix.sfx_volume = mix.music_volume = 1
         mix.rush_gain = 0
         self.engine = ssaudio.Engine(RATE, max_voices=max_voices, mix=mix)
-        self.audio = ecs.install(self.engine, **options)
+        self.audio = ecs.install(self.engine, **{"units_per_meter": 1, **options})
 
     def run(self, seconds, each_tick=lambda: None):
         blocks = []

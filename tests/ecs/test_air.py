@@ -57,7 +57,7 @@ def test_the_players_own_one_shot_needs_no_air_at_a_point_or_at_death(game, play
 def test_an_emitter_becomes_airborne_when_the_listener_leaves_its_entity(game, player, vacuum):
     esper.add_component(player, Emitter(tone(500)))
     assert game.level(500) > 1
-    esper.create_entity(Position(), ecs.Listener())
+    esper.create_entity(Position(), esper.remove_component(player, ecs.Listener))
     assert silent(game.hear())
 
 

@@ -72,7 +72,7 @@ def test_of_10000_emitters_the_most_important_are_mixed(game, player):
         lambda entity: esper.remove_component(entity, Emitter),
         lambda entity: esper.add_component(entity, Emitter(tone(500), gain=0, loop=False)),
         lambda _: esper.clear_database(),
-        lambda _: esper.switch_world("another"),
+        lambda _: (esper.switch_world("another"), esper.delete_world("default")),
     ],
 )
 def test_however_an_emitter_goes_its_sound_fades_and_nothing_is_left(game, player, remove):
@@ -114,7 +114,7 @@ def test_loops_come_back_with_their_world_and_one_shot_emitters_do_not(game, pla
         game.run(0.1)
         esper.switch_world("menu")
         game.audio.attach()
-        assert silent(game.hear())
+        assert silent(game.hear(0.35))
         esper.switch_world("default")
         assert (level(heard := game.hear(), 500), level(heard, 700)) == pytest.approx(
             (0.5, 0), abs=0.005

@@ -46,7 +46,7 @@ def test_clearing_a_world_ends_its_track_even_if_it_is_installed_again(game):
 def test_an_earlier_scenes_audio_works_on_the_current_scene(game):
     game.run(0.1)
     enter(game, "next")
-    esper.create_entity(Position(), Listener(), MusicTrack(tone(700)))
+    esper.create_entity(Position(), Listener(pan_width=0), MusicTrack(tone(700)))
     enemy = esper.create_entity(at := Position(-2, 0))
     game.run(0.1)
     game.audio.play(tone(500), entity=enemy)

@@ -39,15 +39,15 @@ def test_volumes_are_heard_and_unmuting_restores_the_master(game):
 
 
 def test_volumes_work_with_no_component_and_stay_when_it_goes(game):
-    game.audio.volumes.sfx = 0.5
+    game.audio.volumes.master = 0.5
     assert loudness(game) == pytest.approx(0.5, rel=0.01)
-    entity = esper.create_entity(volumes := BusVolumes(master=1, sfx=0.25))
+    entity = esper.create_entity(volumes := BusVolumes(master=1, sfx=0.5))
     game.run(0.01)
     esper.delete_entity(entity)
     game.run(0.01)
     volumes.sfx = 1
     assert loudness(game) == pytest.approx(0.25, rel=0.01)
-    assert game.audio.volumes.sfx == 0.25
+    assert game.audio.volumes == BusVolumes(master=0.5, sfx=0.5, music=1)
 
 
 def test_a_volume_stepped_past_its_end_comes_straight_back(game):

@@ -26,7 +26,11 @@ MISTAKES = [
     (lambda e, v: e.play(SOUND, bus="limiter"), ValueError, "limiter"),
     (lambda e, v: e.play(SOUND, position=(NAN, 0, 0)), ValueError, "position.*nan"),
     (lambda e, v: e.play(SOUND, position=(1, 2)), ValueError, r"\(x, y, z\)"),
-    (lambda e, v: e.play(SOUND, min_distance=9, max_distance=3), ValueError, "max_distance.*9, 3"),
+    (
+        lambda e, v: e.play(SOUND, min_distance=9, max_distance=3),
+        ValueError,
+        "min_distance=9, max_distance=3",
+    ),
     (lambda e, v: e.play(SOUND, at=NAN), ValueError, "at=nan"),
     (lambda e, v: e.play(SOUND, priority=2**40), ValueError, "priority"),
     (lambda e, v: e.play(SOUND, max_instances=0), ValueError, "max_instances"),

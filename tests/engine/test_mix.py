@@ -36,12 +36,12 @@ def impulse():
     return Clip.from_array([1.0], RATE)
 
 
-@pytest.mark.parametrize(("bus", "slider"), [("game", 0.8), ("ui", 0.8), ("music", 0.6)])
-def test_the_flat_mix_is_only_its_volumes(bus, slider):
+@pytest.mark.parametrize("bus", ["game", "ui", "music"])
+def test_the_flat_mix_plays_a_sound_as_it_is(bus):
     engine, samples = Engine(mix=Mix.flat()), noise(5000, 2)
     engine.play(Clip.from_array(samples, RATE), bus=bus)
     assert engine.latency_frames == 0
-    np.testing.assert_allclose(engine.render(5000), samples * slider * 0.3, atol=1e-7)
+    np.testing.assert_allclose(engine.render(5000), samples, atol=1e-7)
 
 
 @pytest.mark.parametrize("rate", [22_050, 48_000, 192_000])
@@ -65,7 +65,7 @@ def test_a_low_pass_is_butterworth(rate, hz):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda engine: setattr(engine, "master_volume", 1),
+        lambda engine: setattr(engine, "master_volume", 0.1),
         lambda engine: setattr(engine, "music_volume", 0),
         lambda engine: setattr(engine, "muted", True),
         lambda engine: setattr(engine, "depth", 1),

@@ -178,7 +178,7 @@ def test_a_stream_that_has_ended_lets_go_of_its_file(tmp_path):
     engine = unity()
     engine.music.play(as_file(tmp_path, sine(440, 0.1)), loop=False)
     hear(engine, 0.3)
-    assert not engine._feeder.streams
+    assert not engine.launcher.feeder.streams
 
 
 def test_a_starved_stream_leaves_a_faded_counted_gap_and_then_its_normal_pitch():
@@ -186,7 +186,7 @@ def test_a_starved_stream_leaves_a_faded_counted_gap_and_then_its_normal_pitch()
     params = ffi.new("ssa_play_params *", lib.ssa_default_play_params())
     assert lib.ssa_stream_create(RATE, 1, RATE, made) == lib.SSA_OK
     with engine.batch():
-        lib.ssa_play_stream(engine._control.engine, made[0], params, ffi.NULL)
+        lib.ssa_play_stream(engine.control.engine, made[0], params, ffi.NULL)
     out = []
     for piece in (samples[:4860], samples[4860:]):
         lib.ssa_stream_write(made[0], ffi.from_buffer("float[]", piece), len(piece))

@@ -13,6 +13,7 @@ from tests.programs import require
 # A released size never changes: new fields come out of `reserved`.
 SIZES = {
     "ssa_vec3": 12,
+    "ssa_point": 24,
     "ssa_bus_config": 256,
     "ssa_duck": 32,
     "ssa_tuning": 192,
@@ -21,10 +22,12 @@ SIZES = {
     "ssa_stats": 96,
     "ssa_scene": 128,
     "ssa_bus_status": 224,
+    "ssa_decoder": 64,
     "ssa_falloff": 24,
     "ssa_cone": 32,
     "ssa_play_params": 216,
     "ssa_voice_status": 128,
+    "ssa_layer": 128,
 }
 HEADER = (FOLDER / "include" / "ssaudio.h").read_text()
 LAYOUT = [(name, field, about.offset) for name in SIZES for field, about in ffi.typeof(name).fields]
@@ -37,7 +40,8 @@ def test_every_public_struct_keeps_its_size():
 
 
 def test_every_struct_that_may_grow_ends_in_reserved_room():
-    assert [name for name in SIZES if ffi.typeof(name).fields[-1][0] != "reserved"] == ["ssa_vec3"]
+    fixed = [name for name in SIZES if ffi.typeof(name).fields[-1][0] != "reserved"]
+    assert fixed == ["ssa_vec3", "ssa_point"]
 
 
 @pytest.mark.parametrize(("compiler", "standard"), [("cc", "c99"), ("g++", "c++11")])

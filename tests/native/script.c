@@ -11,7 +11,8 @@ typedef struct script {
     ssa_engine *engine;
     ssa_clip *clips[SOURCES];
     ssa_stream *streams[SOURCES];
-    ssa_voice voices[MOST_PLAYS];
+    recording recordings[SOURCES];
+    ssa_voice voices[MOST_PLAYS], layer; /* the last that was added */
     bool ended[MOST_PLAYS];
     uint32_t plays;
     ssa_bus newest_bus;
@@ -32,10 +33,14 @@ static void replace_clip(choices *from, ssa_clip **clip) {
     ssa_clip_create(samples, frames, channels, source_rate(from), clip);
 }
 
-static void replace_stream(choices *from, ssa_stream **stream) {
-    ssa_stream_release(*stream);
+static void replace_stream(script *s, uint32_t which) {
+    choices *from = &s->from;
+    ssa_stream_release(s->streams[which]);
     uint32_t capacity = 4095 + length(from), channels = 1 + pick(from, 2);
-    OK(ssa_stream_create(capacity, channels, source_rate(from), stream));
+    if (one_in(from, 2))
+        s->streams[which] = open_recording(&s->recordings[which], capacity);
+    else
+        OK(ssa_stream_create(capacity, channels, source_rate(from), &s->streams[which]));
 }
 
 static void feed_stream(choices *from, ssa_stream *stream) {
@@ -43,6 +48,7 @@ static void feed_stream(choices *from, ssa_stream *stream) {
     if (frames > room && !one_in(from, 8)) frames = room;
     fill(from, samples, (size_t)frames * 2);
     ssa_stream_write(stream, samples, frames);
+    ssa_stream_fill(stream);
     if (one_in(from, 4)) ssa_stream_finish(stream);
     CHECK(ssa_stream_buffered(stream) <= 4095 + MOST_FRAMES);
 }
@@ -52,7 +58,13 @@ static void begin(script *s) {
     static const uint32_t LAYOUTS[] = {2, 1, 2, 6, 8}, VOICES[] = {256, 1, 2, 5};
     choices *from = &s->from;
     for (int i = 0; i < SOURCES; i++) replace_clip(from, &s->clips[i]);
-    for (int i = 0; i < SOURCES; i++) replace_stream(from, &s->streams[i]);
+    static float recorded[MOST_FRAMES];
+    fill_with_noise(recorded, MOST_FRAMES, 1);
+    for (uint32_t i = 0; i < SOURCES; i++) {
+        uint32_t frames = length(from), sample_rate = source_rate(from);
+        s->recordings[i] = (recording){recorded, frames, sample_rate, one_in(from, 2)};
+        replace_stream(s, i);
+    }
 
     ssa_mix mix;
     OK(one_in(from, 2) ? ssa_default_mix(&mix) : ssa_flat_mix(&mix));
@@ -71,15 +83,50 @@ static void begin(script *s) {
     ssa_instruction_set set = (ssa_instruction_set)pick(from, 4);
     if (!instructions_under_test && ssa_cpu_has(set)) s->config.instruction_set = (int32_t)set;
     s->engine = create_engine(s->config);
+    OK(ssa_set_offline(s->engine, one_in(from, 2)));
     s->config.mix = NULL;
     s->newest_bus = SSA_BUS_GAME;
 }
 
 /* Mostly a recent one, sometimes one that has ended, and sometimes one that never was. */
 static ssa_voice some_voice(script *s) {
+    if (s->layer && one_in(&s->from, 6)) return s->layer;
     if (!s->plays || one_in(&s->from, 32)) return (ssa_voice)pick(&s->from, 256) << 14;
     uint32_t age = pick(&s->from, one_in(&s->from, 4) ? 256 : 3);
     return s->voices[s->plays - 1 - age % s->plays];
+}
+
+static ssa_layer some_layer(script *s) {
+    choices *from = &s->from;
+    ssa_layer layer = ssa_default_layer();
+    uint32_t source = pick(from, SOURCES);
+    if (one_in(from, 4))
+        layer.stream = s->streams[source];
+    else
+        layer.clip = s->clips[source];
+    layer.loop = one_in(from, 2);
+    for (uint32_t left = pick(from, 4); left > 0; left--) switch (pick(from, 9)) {
+        case 0: layer.gain = gain(from); break;
+        case 1: layer.rate = rate(from); break;
+        case 2: layer.bus = bus(from); break;
+        case 3: layer.delay = seconds(from); break;
+        case 4: layer.enter = seconds(from); break;
+        case 5: layer.loop_start = seconds(from) / 16; break;
+        case 6: layer.fade_in = seconds(from); break;
+        case 7: layer.from_start = true; break;
+        default: layer.leads = true;
+        }
+    return layer;
+}
+
+static ssa_result play_layers(script *s, const ssa_play_params *params, ssa_voice *voice) {
+    ssa_layer layers[3];
+    ssa_voice handles[COUNT(layers)];
+    uint32_t count = 1 + pick(&s->from, COUNT(layers));
+    for (uint32_t i = 0; i < count; i++) layers[i] = some_layer(s);
+    ssa_result result = ssa_play_layers(s->engine, layers, count, params, voice, handles);
+    if (!result) s->layer = handles[pick(&s->from, count)];
+    return result;
 }
 
 static void play(script *s) {
@@ -87,7 +134,7 @@ static void play(script *s) {
     ssa_play_params params = ssa_default_play_params();
     params.loop = one_in(from, 2);
     params.positioned = one_in(from, 2);
-    for (uint32_t left = pick(from, 8); left > 0; left--) switch (pick(from, 16)) {
+    for (uint32_t left = pick(from, 8); left > 0; left--) switch (pick(from, 18)) {
         case 0: params.gain = gain(from); break;
         case 1: params.rate = rate(from); break;
         case 2: params.bus = bus(from); break;
@@ -106,12 +153,15 @@ static void play(script *s) {
         case 12: params.falloff = falloff(from); break;
         case 13: params.touch = (int32_t)pick(from, 5); break;
         case 14: params.paused = true; break;
+        case 15: params.times = pick(from, 4) << pick(from, 2) * 30; break;
+        case 16: params.pan = number(from, 0, -1, 1); break;
         default: params.hazard = true; params.pressure = share(from);
         }
     if (s->plays == MOST_PLAYS) return;
     ssa_voice *voice = &s->voices[s->plays];
     uint32_t source = pick(from, SOURCES);
-    ssa_result result = !params.loop && one_in(from, 2)
+    ssa_result result = one_in(from, 3) ? play_layers(s, &params, voice)
+                        : one_in(from, 3)
                             ? ssa_play_stream(s->engine, s->streams[source], &params, voice)
                             : ssa_play(s->engine, s->clips[source], &params, voice);
     s->plays += result == SSA_OK;
@@ -122,7 +172,7 @@ static void change_voice(script *s) {
     ssa_engine *engine = s->engine;
     ssa_voice voice = some_voice(s);
     float time = seconds(from);
-    switch (pick(from, 14)) {
+    switch (pick(from, 19)) {
     case 0: ssa_voice_set_gain(engine, voice, gain(from), time); break;
     case 1: ssa_voice_set_rate(engine, voice, rate(from)); break;
     case 2: ssa_voice_set_priority(engine, voice, (int32_t)(pick(from, 256) << 24)); break;
@@ -136,12 +186,17 @@ static void change_voice(script *s) {
     case 10: ssa_move(engine, &voice, (ssa_vec3[]){place(from)}, 1); break;
     case 11: ssa_voice_seek(engine, voice, time); break;
     case 12: ssa_voice_stop_at(engine, voice, time, seconds(from)); break;
+    case 13: ssa_voice_end_loop(engine, voice); break;
+    case 14: ssa_voice_set_open(engine, voice, one_in(from, 2)); break;
+    case 15: ssa_voice_set_pan(engine, voice, number(from, 0, -1, 1)); break;
+    case 16:
+    case 17: ssa_add_layer(engine, voice, (ssa_layer[]){some_layer(s)}, &s->layer); break;
     default: ssa_voice_stop(engine, voice, time);
     }
     ssa_voice_status status;
     OK(ssa_get_voice(engine, voice, &status));
     CHECK(isfinite(status.bus_send + status.resynth_send + status.touch_send + status.distance));
-    CHECK(status.time >= 0 && status.time <= status.elapsed && isfinite(status.elapsed));
+    CHECK(status.time >= 0 && status.time <= status.elapsed + 1e-6 && isfinite(status.elapsed));
 }
 
 static void change_scene(script *s) {
@@ -149,7 +204,7 @@ static void change_scene(script *s) {
         ssa_set_master_volume, ssa_set_sfx_volume, ssa_set_music_volume,
         ssa_set_depth,         ssa_set_warp,       ssa_set_pressure};
     choices *from = &s->from;
-    uint32_t which = pick(from, COUNT(SETTERS) + 5);
+    uint32_t which = pick(from, COUNT(SETTERS) + 6);
     ssa_vec3 pose[3];
     if (which < COUNT(SETTERS)) SETTERS[which](s->engine, share(from));
     switch (which - (uint32_t)COUNT(SETTERS)) {
@@ -161,6 +216,7 @@ static void change_scene(script *s) {
         for (int i = 0; i < 3; i++) pose[i] = place(from);
         ssa_set_listener(s->engine, &pose[0], &pose[1], &pose[2]);
         break;
+    case 5: ssa_set_pan_width(s->engine, number(from, 5, 0, 1e15f)); break;
     default: break;
     }
 }
@@ -193,6 +249,7 @@ static void change_bus(script *s) {
         ssa_set_duck(s->engine, &duck);
         break;
     case 3: add_buses(s); break;
+    case 4: ssa_bus_set_rate(s->engine, target, rate(from)); break;
     default: ssa_bus_set(s->engine, target, param, param_value(from, param, 1), time);
     }
 }
@@ -236,7 +293,7 @@ static void step(script *s) {
     else if (kind == 22)
         replace_clip(from, &s->clips[source]);
     else if (kind == 23)
-        replace_stream(from, &s->streams[source]);
+        replace_stream(s, source);
     else if (kind == 24)
         take_endings(s);
     if (kind >= 26) OK(ssa_commit(s->engine));

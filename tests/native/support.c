@@ -117,6 +117,25 @@ ssa_voice play_samples(ssa_engine *engine, const float *samples, size_t frames,
     return voice;
 }
 
+static int64_t read_recording(void *state, uint64_t frame, float *samples, uint32_t frames) {
+    const recording *sound = state;
+    uint32_t count = 0;
+    for (; count < frames && count < 700 && frame + count < sound->frames; count++)
+        samples[count] = sound->samples[frame + count];
+    return count;
+}
+
+ssa_stream *open_recording(const recording *sound, uint32_t capacity) {
+    ssa_decoder decoder = {.read = read_recording,
+                           .state = (void *)sound,
+                           .frames = sound->tells_length ? sound->frames : 0,
+                           .channels = 1,
+                           .sample_rate = sound->sample_rate};
+    ssa_stream *stream = NULL;
+    OK(ssa_stream_open(&decoder, capacity, &stream));
+    return stream;
+}
+
 ssa_voice play_tone(ssa_engine *engine, int hz, double level, uint32_t sample_rate,
                     ssa_play_params params) {
     static float second[SSA_MAX_SOURCE_RATE];

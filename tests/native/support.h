@@ -42,6 +42,16 @@ ssa_engine *plain_engine(void);
 ssa_voice play_samples(ssa_engine *engine, const float *samples, size_t frames,
                        uint32_t sample_rate, ssa_play_params params);
 
+/* A mono sound in memory, for a decoder to read in short pieces. */
+typedef struct recording {
+    const float *samples;
+    uint32_t frames, sample_rate;
+    bool tells_length;
+} recording;
+
+/* The recording must outlast the stream's voice. */
+ssa_stream *open_recording(const recording *sound, uint32_t capacity);
+
 /* A looping sine of a whole number of hertz. */
 ssa_voice play_tone(ssa_engine *engine, int hz, double level, uint32_t sample_rate,
                     ssa_play_params params);

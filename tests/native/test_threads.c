@@ -74,7 +74,13 @@ static ssa_voice play_something(shared *state, uint64_t *seed) {
     fill_with_noise(noise, (size_t)2 * frames, *seed);
     OK(ssa_clip_create(noise, frames, 1 + draw(seed, 2), 44100, &clip));
     params.loop = draw(seed, 2);
-    OK(ssa_play(state->engine, clip, &params, &voice));
+    ssa_layer layer = ssa_default_layer();
+    layer.clip = clip;
+    layer.loop = params.loop;
+    if (draw(seed, 2))
+        OK(ssa_play(state->engine, clip, &params, &voice));
+    else
+        OK(ssa_play_layers(state->engine, (ssa_layer[]){layer, layer}, 2, &params, &voice, NULL));
     ssa_clip_release(atomic_exchange(&state->clip_to_release, clip));
     return voice;
 }
@@ -142,6 +148,50 @@ TEST(threads_play_stop_steal_stream_and_release) {
     ssa_stream_release(state.stream_to_feed);
     ssa_clip_release(state.clip_to_release);
     ssa_engine_destroy(state.engine);
+}
+
+static void fill_streams(void *argument) {
+    shared *state = argument;
+    for (; !state->stop; let_others_run()) OK(ssa_stream_fill(state->stream_to_feed));
+}
+
+/* A streamed layer and the inverse of its sound cancel only if the ring holds the right frames.
+ * While it is dry after a seek the clip is heard alone, so the check is made once it has settled.
+ */
+TEST(threads_seek_in_a_stream_that_another_fills) {
+    static float noise[30000], inverse[COUNT(noise)];
+    fill_with_noise(noise, COUNT(noise), 6);
+    for (size_t i = 0; i < COUNT(noise); i++) inverse[i] = -noise[i];
+    recording sound = {noise, COUNT(noise), RATE, false};
+    shared state = {.engine = plain_engine(), .stream_to_feed = open_recording(&sound, 8192)};
+    ssa_layer layers[] = {ssa_default_layer(), ssa_default_layer()};
+    OK(ssa_clip_create(inverse, COUNT(inverse), 1, RATE, &layers[0].clip));
+    layers[1].stream = state.stream_to_feed;
+    layers[0].loop = layers[1].loop = true;
+    ssa_play_params params = ssa_default_play_params();
+    ssa_voice voice;
+    OK(ssa_play_layers(state.engine, layers, 2, &params, &voice, NULL));
+    thread audio, feeder;
+    start_thread(&audio, play_out, &state);
+    start_thread(&feeder, fill_streams, &state);
+    for (uint64_t seed = 7, seeks = 0; seeks < 200; seeks++) {
+        OK(ssa_voice_seek(state.engine, voice, draw(&seed, 2000) / 1000.0));
+        OK(ssa_commit(state.engine));
+        wait_for_audio(state.engine, draw(&seed, 2000));
+    }
+    state.stop = true;
+    join_thread(&audio);
+    join_thread(&feeder);
+    OK(ssa_set_offline(state.engine, true));
+    hear(state.engine, 1024);
+    const float *settled = hear(state.engine, RATE);
+    for (size_t i = 0; i < (size_t)2 * RATE; i++) CHECK(settled[i] == 0);
+    ssa_voice_status status;
+    OK(ssa_get_voice(state.engine, voice, &status));
+    CHECK(status.playing && status.elapsed > 1);
+    ssa_engine_destroy(state.engine);
+    ssa_clip_release(layers[0].clip);
+    ssa_stream_release(layers[1].stream);
 }
 
 /* Two opposite constants cancel only if every change reaches both in the same quantum. */

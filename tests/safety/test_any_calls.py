@@ -174,7 +174,9 @@ class Game(RuleBasedStateMachine):
             assert self.endings == Counter(self.voices)
             assert (engine.stats.voices, engine.stats.virtual, engine.stats.underruns) == (0, 0, 0)
             self.render(1)
-            assert not any([engine._feeder.streams, engine._instances, engine._control.endings])
+            launcher = engine.launcher
+            assert not any([launcher.feeder.streams, launcher.instances.playing])
+            assert not engine.control.endings
 
 
 @pytest.mark.parametrize("games", [40, pytest.param(1500, marks=pytest.mark.long)])

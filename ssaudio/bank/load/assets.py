@@ -1,16 +1,19 @@
 """A bank's files, each decoded at most once."""
 
+import copy
 from io import BytesIO
 from pathlib import Path
 
-from ssaudio.bank.load.files import stamp
+from ssaudio.bank.load.files import Stamp, stamp
 from ssaudio.bank.load.generated import GENERATED, PREFIX
+from ssaudio.errors import AudioError
 from ssaudio.media.clip import Clip, load
 from ssaudio.media.decoder import AudioFile, Decoder
+from ssaudio.media.stream import Stream
 
 
 class Asset:
-    """One version of one take."""
+    """Holds one version of one take."""
 
     def __init__(self, take: str) -> None:
         self.take = take
@@ -19,6 +22,7 @@ class Asset:
         self.decoded: Clip | None = None
         self._data: bytes | None = None
         self._duration: float | None = None
+        self._fault: tuple[Stamp, AudioError] | None = None
 
     def hold(self) -> None:
         """Keeps the file's bytes, so that it plays on whatever is saved over it."""
@@ -26,7 +30,7 @@ class Asset:
             self._data = Path(self.take).read_bytes()
 
     def latest(self) -> "Asset":
-        """Itself, unless its file has changed."""
+        """Returns itself or, if its file has changed, the new version."""
         if not self.is_file or stamp(self.take) == self.stamp:
             return self
         saved = Asset(self.take)
@@ -37,17 +41,25 @@ class Asset:
                 return self
         return saved
 
-    def source(self, stream: bool) -> Clip | AudioFile:
-        return self._file() if stream and self.is_file and not self.decoded else self.clip()
+    def open(self, stream: bool) -> Clip | Stream:
+        """Returns its clip or, if one is asked for and it is not decoded yet, a new stream."""
+        return self.decoded or (Stream(self._file()) if stream and self.is_file else self.clip())
 
     def clip(self) -> Clip:
+        """Decodes it the first time. A damaged file is not read again until it is saved anew."""
+        if self._fault and stamp(self.take) == self._fault[0]:
+            raise copy.copy(self._fault[1])
         if self.decoded is None:
             take = self.take.removeprefix(PREFIX)
-            self.decoded = load(self._file()) if self.is_file else GENERATED[take]()
+            try:
+                self.decoded = load(self._file()) if self.is_file else GENERATED[take]()
+            except AudioError as error:
+                self._fault = stamp(self.take), copy.copy(error)
+                raise
         return self.decoded
 
     def duration(self) -> float:
-        """From the header, or as long as can be if that does not say."""
+        """Returns the seconds that its header gives, or infinity if that does not say."""
         if self.decoded or not self.is_file:
             return self.clip().duration
         if self._duration is None:

@@ -8,7 +8,7 @@ from typing import Any
 from ssaudio.bank.load.assets import Asset
 from ssaudio.bank.load.files import Finder
 from ssaudio.bank.load.reader import read
-from ssaudio.bank.load.schema import Design, Sound
+from ssaudio.bank.load.schema import BankSchema, SoundSchema
 from ssaudio.bank.load.table import Mistakes
 from ssaudio.engine.mix import Mix
 from ssaudio.errors import AudioError, BankError
@@ -22,17 +22,17 @@ def check(path: str | os.PathLike[str], mix: Mix | None = None) -> list[str]:
     """Every mistake in a bank, each with its file and key. It reads all of the audio through."""
     path = Path(path)
     try:
-        design, mistakes = read(path, (mix or Mix.default()).buses, Finder(path.absolute().parent))
+        schema, mistakes = read(path, (mix or Mix.default()).buses, Finder(path.absolute().parent))
     except BankError as error:
         return list(error.mistakes)
-    check_audio(design, mistakes, lambda take: Asset(take).verify())
+    check_audio(schema, mistakes, lambda take: Asset(take).verify())
     return list(mistakes)
 
 
-def check_audio(design: Design, mistakes: Mistakes, measure: Callable[[str], float]) -> None:
+def check_audio(schema: BankSchema, mistakes: Mistakes, measure: Callable[[str], float]) -> None:
     """`measure` gives a take's duration, or raises what is wrong with it."""
     durations: dict[str, float] = {}
-    for sound, options in design.leaves(*design.sounds.values()):
+    for sound, options in schema.leaves(*schema.sounds.values()):
         for take in sound.takes:
             if take not in durations:
                 try:
@@ -45,7 +45,7 @@ def check_audio(design: Design, mistakes: Mistakes, measure: Callable[[str], flo
 
 
 def _check_loop(
-    sound: Sound, options: dict[str, Any], take: str, duration: float, mistakes: Mistakes
+    sound: SoundSchema, options: dict[str, Any], take: str, duration: float, mistakes: Mistakes
 ) -> None:
     """Its two ends may come from different sounds, one within the other."""
     start, end = options.get("loop_start", 0), options.get("loop_end", duration)

@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ssaudio.bank.load.schema import Curve
-from ssaudio.bank.load.table import Table, is_number, shown
+from ssaudio.bank.load.table import TomlTable, is_number, shown
 from ssaudio.engine.mix import RANGES
-from ssaudio.native import lib
+from ssaudio.native import limits
 
 LONGEST = 3600  # seconds, of a fade, a delay or a cooldown
-FARTHEST = 1e15
+FARTHEST = limits("coordinate")[1]
 
 
 class Target(NamedTuple):
@@ -26,9 +26,9 @@ class Target(NamedTuple):
 
 _DECIBELS = -120, 60, math.log(10) / 20
 SOUND_TARGETS = {
-    "gain": Target("gain", 0, lib.SSA_MAX_GAIN),
+    "gain": Target("gain", *limits("gain")),
     "gain_db": Target("gain", *_DECIBELS),
-    "rate": Target("rate", 1 / lib.SSA_MAX_SLOWDOWN, lib.SSA_MAX_RATE),
+    "rate": Target("rate", *limits("rate")),
     "pitch": Target("rate", -48, 36, math.log(2) / 12),
 }
 BUS_TARGETS = {  # a bus's own gain belongs to the game
@@ -39,10 +39,12 @@ BUS_TARGETS = {  # a bus's own gain belongs to the game
 AMOUNT = Target("amount", 0, 1)
 
 
-def read_curves(owner: Table, targets: Mapping[str, Target], curved: set[str]) -> tuple[Curve, ...]:
+def read_curves(
+    owner: TomlTable, targets: Mapping[str, Target], curved: set[str]
+) -> tuple[Curve, ...]:
     curves = []
     for key, values in owner.items("curves"):
-        table = Table(values, key, owner.mistakes)
+        table = TomlTable(values, key, owner.mistakes)
         table.allow(("parameter", "target", "points", "fade"))
         table.require("target")
         name = table.text("target")
@@ -59,8 +61,10 @@ def read_curves(owner: Table, targets: Mapping[str, Target], curved: set[str]) -
     return tuple(curves)
 
 
-def read_curve(table: Table, target: Target | None, fade: float, curved: set[str]) -> Curve | None:
-    """From a table's `parameter` and `points`. Adds the parameter to `curved`."""
+def read_curve(
+    table: TomlTable, target: Target | None, fade: float, curved: set[str]
+) -> Curve | None:
+    """Reads a table's `parameter` and `points`. Adds the parameter to `curved`."""
     table.require("parameter", "points")
     parameter, points = table.text("parameter"), table.values.get("points")
     if points is None:

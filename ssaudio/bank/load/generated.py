@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ssaudio import synth
+import ssaudio.synth as synth
 from ssaudio.media.clip import Clip
 
 PREFIX = "synth:"  # of a take; no full path starts with it

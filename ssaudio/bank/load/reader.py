@@ -1,4 +1,4 @@
-"""Turns a bank's file into a `Design`, or lists all that is wrong with it."""
+"""Turns a bank's file into a `BankSchema`, or lists all that is wrong with it."""
 
 import codecs
 import re
@@ -17,42 +17,41 @@ from ssaudio.bank.load.curve_reader import (
     read_curves,
 )
 from ssaudio.bank.load.files import Finder
-from ssaudio.bank.load.schema import MEASURED_PARAMETERS, BusDesign, Design, Snapshot, Value
+from ssaudio.bank.load.schema import (
+    DEFAULT_CASE,
+    MEASURED_PARAMETERS,
+    BankSchema,
+    BusSchema,
+    SnapshotSchema,
+    case_name,
+)
 from ssaudio.bank.load.sound_reader import SoundReader
-from ssaudio.bank.load.table import Mistakes, Table, is_number, present, shown
-from ssaudio.engine.mix import Duck
+from ssaudio.bank.load.table import Mistakes, TomlTable, is_number, present, shown
+from ssaudio.engine.mix import SLIDERS, Duck
 from ssaudio.errors import BankError, LimitError
-from ssaudio.native import lib
+from ssaudio.native import lib, limits
 
 MAX_BYTES = 4 * 2**20
-DEFAULT_CASE = "default"
 
 _SETTINGS = [name for name in BUS_TARGETS if name != "gain"]  # as a number, it is in decibels
 _SNAPSHOT_FADE = 0.25
 
 
-def read(path: Path, buses: Collection[str], finder: Finder) -> tuple[Design, Mistakes]:
-    """`buses` are those that exist already. With any mistake, the design is incomplete."""
-    bank = Table(_parse(path), "", Mistakes(path))
+def read(path: Path, buses: Collection[str], finder: Finder) -> tuple[BankSchema, Mistakes]:
+    """Reads a bank. `buses` are those that exist already. Any mistake leaves it incomplete."""
+    bank = TomlTable(_parse(path), "", Mistakes(path))
     bank.allow(("parameters", "sounds", "buses", "ducks", "snapshots"))
-    design = Design(path)
+    schema = BankSchema(path)
     known = list(dict.fromkeys([*buses, *bank.table("buses").values]))
     inputs = [name for name in known if name != "limiter"]  # it takes only the glue
-    SoundReader(bank, design, inputs, finder).read()
-    _read_buses(bank, design, buses, inputs)
-    _read_ducks(bank, design, known)
+    SoundReader(bank, schema, inputs, finder).read()
+    _read_buses(bank, schema, buses, inputs)
+    _read_ducks(bank, schema, known)
     for name, table in bank.tables("snapshots"):
-        design.snapshots[name] = _snapshot(table, known, design.curved)
-    _read_parameters(bank.table("parameters"), design)
+        schema.snapshots[name] = _snapshot(table, known, schema.curved)
+    _read_parameters(bank.table("parameters"), schema)
     bank.mistakes[:] = dict.fromkeys(bank.mistakes)
-    return design, bank.mistakes
-
-
-def case_name(value: Value) -> str:
-    """The key in `cases` that a parameter's value chooses."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return value if isinstance(value, str) else str(value).removesuffix(".0")
+    return schema, bank.mistakes
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -73,7 +72,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 
 def _quote(text: str, error: ValueError) -> str:
-    """The line that a syntax error is on, with what is hard to see in it."""
+    """Quotes the line that a syntax error is on, and names what is hard to see."""
     place = re.search(r"at line (\d+)", str(error))
     line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
     causes = {
@@ -87,7 +86,7 @@ def _quote(text: str, error: ValueError) -> str:
     return f": {line[:100]!r}{cause}" if line else ""
 
 
-def _settings(table: Table) -> dict[str, float]:
+def _settings(table: TomlTable) -> dict[str, float]:
     targets = {name: BUS_TARGETS[name] for name in _SETTINGS if name in table.values}
     return {
         target.setting: target.value(number)
@@ -96,7 +95,9 @@ def _settings(table: Table) -> dict[str, float]:
     }
 
 
-def _read_buses(bank: Table, design: Design, existing: Collection[str], inputs: list[str]) -> None:
+def _read_buses(
+    bank: TomlTable, schema: BankSchema, existing: Collection[str], inputs: list[str]
+) -> None:
     buses = {}
     for name, table in bank.tables("buses"):
         table.allow(("parent", "slider", "lookahead", "curves", *_SETTINGS))
@@ -104,44 +105,44 @@ def _read_buses(bank: Table, design: Design, existing: Collection[str], inputs: 
             bank.mistakes.add(table.key, f"needs a name of 1 to {lib.SSA_BUS_NAME_BYTES - 1} bytes")
         fixed = present(
             parent=table.choice("parent", "bus", inputs),
-            slider=table.choice("slider", "slider", ("sfx", "music", "none")),
-            lookahead=table.number("lookahead", 0, 0.02),
+            slider=table.choice("slider", "slider", [name or "none" for name in SLIDERS]),
+            lookahead=table.number("lookahead", *limits("lookahead")),
         )
         if fixed.get("slider") == "none":
             fixed["slider"] = None
-        curves = read_curves(table, BUS_TARGETS, design.curved)
-        buses[name] = BusDesign(table.key, fixed, _settings(table), curves)
+        curves = read_curves(table, BUS_TARGETS, schema.curved)
+        buses[name] = BusSchema(table.key, fixed, _settings(table), curves)
     if (count := len({*existing, *buses})) > lib.SSA_MAX_BUSES:
         bank.fault("buses", f"would make {count} in all, over the limit of {lib.SSA_MAX_BUSES}")
     parents = {name: [bus.fixed.get("parent")] for name, bus in buses.items()}
     try:
         order = TopologicalSorter(parents).static_order()
-        design.buses = {name: buses[name] for name in order if name in buses}
+        schema.buses = {name: buses[name] for name in order if name in buses}
     except CycleError as error:
         cycle = error.args[1]
         bank.mistakes.add(f"{buses[cycle[0]].key}.parent", f"is a cycle: {' -> '.join(cycle)}")
 
 
-def _read_ducks(bank: Table, design: Design, buses: list[str]) -> None:
+def _read_ducks(bank: TomlTable, schema: BankSchema, buses: list[str]) -> None:
     for key, values in bank.items("ducks"):
-        table = Table(values, key, bank.mistakes)
+        table = TomlTable(values, key, bank.mistakes)
         table.allow(("source", "target", "amount_db", "attack", "release"))
         table.require("source", "target")
         source, target = (table.choice(name, "bus", buses) for name in ("source", "target"))
         numbers = present(
-            amount_db=table.number("amount_db", 0, 120),
+            amount_db=table.number("amount_db", *limits("duck_db")),
             attack=table.number("attack", 0, LONGEST),
             release=table.number("release", 0, LONGEST),
         )
         if source and source == target:
             table.fault("target", "a bus cannot duck itself")
-        elif any((duck.source, duck.target) == (source, target) for duck in design.ducks):
+        elif any((duck.source, duck.target) == (source, target) for duck in schema.ducks):
             bank.mistakes.add(key, f"{source} already ducks {target}")
         elif source and target:
-            design.ducks.append(Duck(source, target, **numbers))
+            schema.ducks.append(Duck(source, target, **numbers))
 
 
-def _snapshot(table: Table, known: list[str], curved: set[str]) -> Snapshot:
+def _snapshot(table: TomlTable, known: list[str], curved: set[str]) -> SnapshotSchema:
     table.allow(("buses", "fade", "fade_out", "parameter", "points"))
     buses = {}
     for name, bus in table.tables("buses"):
@@ -153,23 +154,23 @@ def _snapshot(table: Table, known: list[str], curved: set[str]) -> Snapshot:
     fade = _SNAPSHOT_FADE if fade is None else fade
     follows = "parameter" in table.values or "points" in table.values
     curve = read_curve(table, AMOUNT, fade, curved) if follows else None
-    return Snapshot(buses, fade, fade if fade_out is None else fade_out, curve)
+    return SnapshotSchema(buses, fade, fade if fade_out is None else fade_out, curve)
 
 
-def _read_parameters(table: Table, design: Design) -> None:
+def _read_parameters(table: TomlTable, schema: BankSchema) -> None:
     for name, value in table.values.items():
         is_numeric = isinstance(value, bool) or is_number(value, -FARTHEST, FARTHEST)
         if name in MEASURED_PARAMETERS:
             table.fault(name, "is measured by the engine, and has no default to set")
-        elif name in design.curved and not is_numeric:
+        elif name in schema.curved and not is_numeric:
             table.expected(name, "a number, since a curve follows it")
         elif not (is_numeric or isinstance(value, str)):
             table.expected(name, "its default: a number, or a name in quotes")
         else:
-            design.parameters[name] = value
-    for sound in design.switches:
-        if sound.switch in design.parameters and sound.children:
-            case = case_name(design.parameters[sound.switch])
+            schema.parameters[name] = value
+    for sound in schema.switches:
+        if sound.switch in schema.parameters and sound.children:
+            case = case_name(schema.parameters[sound.switch])
             if case not in sound.children and DEFAULT_CASE not in sound.children:
                 hint = table.mistakes.nearest(case, sound.children)
                 table.fault(sound.switch, f"{sound.key} has no case {shown(case)}{hint}")

@@ -7,21 +7,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ssaudio.engine.banks import ENGINE_PARAMETERS, Value
 from ssaudio.engine.mix import Duck
-from ssaudio.engine.tempo import Meter, Sync
+from ssaudio.engine.options import Options
+from ssaudio.engine.tempo import Sync, Tempo
 
-Value: TypeAlias = float | str
 Range: TypeAlias = tuple[float, float]
 
-SCENE_PARAMETERS = ("warp", "depth", "pressure")
+DEFAULT_CASE = "default"
 DISTANCE = "distance"
-MEASURED_PARAMETERS = (*SCENE_PARAMETERS, DISTANCE)
+MEASURED_PARAMETERS = (*ENGINE_PARAMETERS, DISTANCE)
 """The engine keeps these current, so nothing else may set them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Curve:
-    """Straight lines between points, and level beyond them."""
+    """Maps a parameter to a target: in straight lines between points, and level beyond them."""
 
     parameter: str
     target: str  # a sound's "gain" or "rate", or a setting of a bus
@@ -31,7 +32,7 @@ class Curve:
     fade: float
 
     def at(self, x: Any) -> float:
-        """Raises TypeError for anything but a number."""
+        """Returns the output for an input. Raises TypeError for anything but a number."""
         xs, ys = self.xs, self.ys
         if xs[0] < x < xs[-1]:
             i = bisect(xs, x) - 1
@@ -44,29 +45,27 @@ class Curve:
 
 
 @dataclass(slots=True)
-class Sound:
-    """It plays one of its `takes`, or else its `children`, which are sounds or their names."""
+class SoundSchema:
+    """Describes a sound: one of its `takes`, or else its `children`, as sounds or their names."""
 
     key: str
     takes: tuple[str, ...] = ()  # full paths, and generated sounds
-    children: dict[str, "Sound | str"] = field(default_factory=dict)
+    children: dict[str, "SoundSchema | str"] = field(default_factory=dict)
     layered: bool = False  # all of the children play
     switch: str | None = None  # or this parameter names one; with neither, one is drawn
-    gain_db: Range = (0, 0)
-    pitch: Range = (0, 0)  # semitones
-    rate: Range = (1, 1)
-    delay: Range = (0, 0)
-    options: dict[str, Any] = field(default_factory=dict)  # keywords of `engine.play`
+    ranges: dict[str, Range] = field(default_factory=dict)  # gain_db, pitch, rate and delay
+    options: Options = field(default_factory=dict)
     curves: tuple[Curve, ...] = ()
     max_instances: int | None = None
+    skips_when_full: bool = False
     cooldown: float = 0
-    meter: Meter | None = None
+    tempo: Tempo | None = None
     sync: Sync | None = None
     crossfade: float | None = None
 
 
 @dataclass(slots=True)
-class BusDesign:
+class BusSchema:
     key: str
     fixed: dict[str, Any]  # what cannot change once the bus exists: parent, slider, lookahead
     settings: dict[str, float]  # named as in `Strip`
@@ -74,7 +73,7 @@ class BusDesign:
 
 
 @dataclass(slots=True)
-class Snapshot:
+class SnapshotSchema:
     buses: dict[str, dict[str, float]]
     fade_in: float
     fade_out: float
@@ -82,26 +81,26 @@ class Snapshot:
 
 
 @dataclass(slots=True)
-class Design:
+class BankSchema:
     path: Path
     parameters: dict[str, Value] = field(default_factory=dict)
-    sounds: dict[str, Sound] = field(default_factory=dict)
-    buses: dict[str, BusDesign] = field(default_factory=dict)  # a parent comes before its children
+    sounds: dict[str, SoundSchema] = field(default_factory=dict)
+    buses: dict[str, BusSchema] = field(default_factory=dict)  # a parent comes before its children
     ducks: list[Duck] = field(default_factory=list)
-    snapshots: dict[str, Snapshot] = field(default_factory=dict)
+    snapshots: dict[str, SnapshotSchema] = field(default_factory=dict)
     curved: set[str] = field(default_factory=set)  # the parameters that have to be numbers
-    switches: list[Sound] = field(default_factory=list)
+    switches: list[SoundSchema] = field(default_factory=list)
 
     @property
     def followed(self) -> set[str]:
         """Every parameter that a curve or a switch follows."""
         return self.curved | {sound.switch for sound in self.switches if sound.switch}
 
-    def resolve(self, child: Sound | str) -> Sound:
+    def resolve(self, child: SoundSchema | str) -> SoundSchema:
         return self.sounds[child] if isinstance(child, str) else child
 
-    def leaves(self, *roots: Sound) -> Iterator[tuple[Sound, dict[str, Any]]]:
-        """Each sound with takes, at or below the roots, and the options that reach it."""
+    def leaves(self, *roots: SoundSchema) -> Iterator[tuple[SoundSchema, Options]]:
+        """Yields each sound with takes, at or below the roots, and the options that reach it."""
         waiting = [(root, root.options) for root in reversed(roots)]
         seen = set()
         while waiting:
@@ -112,3 +111,10 @@ class Design:
                     yield sound, options
                 children = map(self.resolve, reversed(sound.children.values()))
                 waiting += [(child, options | child.options) for child in children]
+
+
+def case_name(value: Value) -> str:
+    """Returns the key in `cases` that a parameter's value chooses."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else str(value).removesuffix(".0")

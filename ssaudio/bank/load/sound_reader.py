@@ -4,55 +4,61 @@ from collections.abc import Collection
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ssaudio.bank.load.curve_reader import FARTHEST, LONGEST, SOUND_TARGETS, read_curves
+from ssaudio.bank.load.curve_reader import LONGEST, SOUND_TARGETS, read_curves
 from ssaudio.bank.load.files import Finder, has_wildcard
 from ssaudio.bank.load.generated import GENERATED, PREFIX
-from ssaudio.bank.load.schema import MEASURED_PARAMETERS, Design, Sound
-from ssaudio.bank.load.table import Table, present, shown
-from ssaudio.engine.tempo import SYNCS, Meter
-from ssaudio.native import lib
+from ssaudio.bank.load.schema import MEASURED_PARAMETERS, BankSchema, SoundSchema
+from ssaudio.bank.load.table import TomlTable, present, shown
+from ssaudio.engine.options import WHEN_FULL, Options
+from ssaudio.engine.tempo import SYNCS, Tempo
+from ssaudio.native import lib, limits
 
-MAX_LAYERS = 64  # voices in one play
+MAX_LAYERS = 64  # in one play
 MAX_DEPTH = 16  # sounds within sounds
 
 _SOURCES = ("files", "synth", "sounds", "layers", "switch")
-_METER = ("tempo", "beats_per_bar", "first_beat")
+_TEMPO = ("tempo", "beats_per_bar", "first_beat")
 _KEYS = (
     *(*_SOURCES, "cases", "gain_db", "pitch", "rate", "delay", "curves", "bus", "loop"),
     *("loop_start", "loop_end", "stream", "fade", "min_distance", "max_distance", "rolloff"),
-    *("doppler", "priority", "max_instances", "cooldown", *_METER, "sync", "crossfade"),
+    *("doppler", "priority", "pan", "times", "max_instances", "when_full", "cooldown"),
+    *(*_TEMPO, "sync", "crossfade"),
 )
+_LIMITS = {name: limits(name) for name in ("pan", "rolloff", "doppler", "min_distance", "seconds")}
 
 
 class SoundReader:
-    def __init__(self, bank: Table, design: Design, buses: Collection[str], finder: Finder) -> None:
+    def __init__(
+        self, bank: TomlTable, schema: BankSchema, buses: Collection[str], finder: Finder
+    ) -> None:
         self._all = bank.table("sounds")
-        self._design, self._buses, self._finder = design, buses, finder
+        self._schema, self._buses, self._finder = schema, buses, finder
         self._mistakes = bank.mistakes
         self._sizes: dict[str, tuple[int, int]] = {}
 
     def read(self) -> None:
         for name in self._all.values:
-            self._design.sounds[name] = self._sound(self._all.table(name), depth=0)
-        for sound in self._design.sounds.values():
+            self._schema.sounds[name] = self._sound(self._all.table(name), depth=0)
+        for sound in self._schema.sounds.values():
             self._measure(sound, [])
 
-    def _sound(self, table: Table, depth: int) -> Sound:
+    def _sound(self, table: TomlTable, depth: int) -> SoundSchema:
         table.allow(_KEYS)
         ranges = {
             name: table.range(name, SOUND_TARGETS[name].lowest, SOUND_TARGETS[name].highest)
             for name in ("gain_db", "pitch", "rate")
         }
-        sound = Sound(
+        sound = SoundSchema(
             table.key,
             options=self._options(table),
-            curves=read_curves(table, SOUND_TARGETS, self._design.curved),
+            curves=read_curves(table, SOUND_TARGETS, self._schema.curved),
             max_instances=table.whole_number("max_instances", 1, lib.SSA_MAX_LIVE_VOICES),
             cooldown=table.number("cooldown", 0, LONGEST) or 0,
-            meter=_meter(table),
+            tempo=_tempo(table),
             sync=SYNCS.get(table.choice("sync", "sync", SYNCS) or ""),
             crossfade=table.number("crossfade", 0, LONGEST),
-            **present(delay=table.range("delay", 0, LONGEST), **ranges),
+            ranges=present(delay=table.range("delay", 0, LONGEST), **ranges),
+            skips_when_full=table.choice("when_full", "when_full", WHEN_FULL) == "skip",
         )
         for name in ("sync", "crossfade"):
             if depth and name in table.values:
@@ -61,25 +67,27 @@ class SoundReader:
             self._fill(sound, table, depth)
         return sound
 
-    def _options(self, table: Table) -> dict[str, Any]:
+    def _options(self, table: TomlTable) -> Options:
         options = present(
             bus=table.choice("bus", "bus", self._buses),
             loop=table.flag("loop"),
-            loop_start=table.number("loop_start", 0, lib.SSA_MAX_SECONDS),
-            loop_end=table.number("loop_end", 0, lib.SSA_MAX_SECONDS),
+            loop_start=table.number("loop_start", *_LIMITS["seconds"]),
+            loop_end=table.number("loop_end", *_LIMITS["seconds"]),
+            times=table.whole_number("times", 1, 2**32 - 1),
+            pan=table.number("pan", *_LIMITS["pan"]),
             stream=table.flag("stream"),
             fade=table.number("fade", 0, LONGEST),
-            min_distance=table.number("min_distance", 0.001, FARTHEST),
-            max_distance=table.number("max_distance", 0.001, float("inf")),
-            rolloff=table.number("rolloff", 0, 10),
-            doppler=table.number("doppler", 0, 10),
+            min_distance=table.number("min_distance", *_LIMITS["min_distance"]),
+            max_distance=table.number("max_distance", _LIMITS["min_distance"][0], float("inf")),
+            rolloff=table.number("rolloff", *_LIMITS["rolloff"]),
+            doppler=table.number("doppler", *_LIMITS["doppler"]),
             priority=table.whole_number("priority", -(2**31), 2**31 - 1),
         )
         if options.get("max_distance", float("inf")) < options.get("min_distance", 0):
             table.fault("max_distance", "must not be less than min_distance")
         return options
 
-    def _fill(self, sound: Sound, table: Table, depth: int) -> None:
+    def _fill(self, sound: SoundSchema, table: TomlTable, depth: int) -> None:
         sources = [name for name in _SOURCES if name in table.values]
         if len(sources) != 1:
             found = f"has {' and '.join(sources)}" if sources else "has nothing to play"
@@ -100,14 +108,14 @@ class SoundReader:
             if sound.switch in MEASURED_PARAMETERS:
                 table.fault("switch", f"{sound.switch} is a measure, not a name: use a curve")
             children |= {name: (cases.key_of(name), case) for name, case in cases.values.items()}
-            self._design.switches.append(sound)
+            self._schema.switches.append(sound)
         for name, (key, value) in children.items():
             if (child := self._child(key, value, depth)) is not None:
                 sound.children[name] = child
 
-    def _child(self, key: str, value: Any, depth: int) -> Sound | str | None:
+    def _child(self, key: str, value: Any, depth: int) -> SoundSchema | str | None:
         if not isinstance(value, str):
-            return self._sound(Table(value, key, self._mistakes), depth + 1)
+            return self._sound(TomlTable(value, key, self._mistakes), depth + 1)
         if value in self._all.values:
             return value
         hint = self._mistakes.nearest(value, self._all.values)
@@ -138,8 +146,8 @@ class SoundReader:
         self._mistakes.add(key, f"there is no generated sound {shown(name)}{hint}")
         return []
 
-    def _measure(self, sound: Sound, above: list[str]) -> tuple[int, int]:
-        """The most voices that it starts, and its depth. A fault is noted once, then counts 0."""
+    def _measure(self, sound: SoundSchema, above: list[str]) -> tuple[int, int]:
+        """Returns its most layers, and its depth. A fault is noted once, then counts 0."""
         if sound.key in above:
             cycle = " -> ".join([*above[above.index(sound.key) :], sound.key])
             self._mistakes.add(sound.key, f"contains itself, in a cycle: {cycle}")
@@ -147,7 +155,7 @@ class SoundReader:
         if len(above) > MAX_DEPTH:
             return 0, 1  # deep enough for the top one to be refused
         if sound.key not in self._sizes:
-            children = map(self._design.resolve, sound.children.values())
+            children = map(self._schema.resolve, sound.children.values())
             sizes = [self._measure(child, [*above, sound.key]) for child in children] or [(1, -1)]
             voices = [count for count, _ in sizes]
             size = sum(voices) if sound.layered else max(voices), 1 + max(d for _, d in sizes)
@@ -159,13 +167,13 @@ class SoundReader:
         return self._sizes[sound.key]
 
 
-def _meter(table: Table) -> Meter | None:
-    if not any(name in table.values for name in _METER):
+def _tempo(table: TomlTable) -> Tempo | None:
+    if not any(name in table.values for name in _TEMPO):
         return None
     table.require("tempo")
     numbers = present(
-        tempo=table.number("tempo", 1, 1000),
+        beats_per_minute=table.number("tempo", 1, 1000),
         beats_per_bar=table.whole_number("beats_per_bar", 1, 64),
         first_beat=table.number("first_beat", 0, LONGEST),
     )
-    return Meter(**numbers) if "tempo" in numbers else None
+    return Tempo(**numbers) if "beats_per_minute" in numbers else None

@@ -40,7 +40,7 @@ def is_number(value: object, lowest: float, highest: float) -> bool:
     return type(value) in (int, float) and lowest <= value <= highest  # type: ignore[operator]
 
 
-class Table:
+class TomlTable:
     """A getter gives None for a key that is absent or wrong."""
 
     def __init__(self, values: Any, key: str, mistakes: Mistakes) -> None:
@@ -73,10 +73,10 @@ class Table:
             if name not in self.values and self.readable:
                 self.fault(name, "is missing")
 
-    def table(self, name: str) -> "Table":
-        return Table(self.values.get(name, {}), self.key_of(name), self.mistakes)
+    def table(self, name: str) -> "TomlTable":
+        return TomlTable(self.values.get(name, {}), self.key_of(name), self.mistakes)
 
-    def tables(self, name: str) -> Iterator[tuple[str, "Table"]]:
+    def tables(self, name: str) -> Iterator[tuple[str, "TomlTable"]]:
         """The named tables in a table."""
         outer = self.table(name)
         return ((inner, outer.table(inner)) for inner in outer.values)

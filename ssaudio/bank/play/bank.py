@@ -5,34 +5,37 @@ import itertools
 import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ssaudio.bank.load.assets import Asset
 from ssaudio.bank.load.check import check_audio
 from ssaudio.bank.load.files import Finder, Stamp, stamp
 from ssaudio.bank.load.reader import read
-from ssaudio.bank.load.schema import Design, Sound
+from ssaudio.bank.load.schema import BankSchema, SoundSchema
 from ssaudio.bank.play.watcher import Watcher
+from ssaudio.engine.banks import BankHost
 from ssaudio.errors import AudioError, AudioWarning, BankError
 from ssaudio.native import choose
 
-if TYPE_CHECKING:
-    from ssaudio.bank.play.runtime import Desk
-
 
 class Bank:
-    """What `engine.load_bank` gives."""
+    """Reads one bank's file, again whenever it is asked to, and has each version installed."""
 
-    def __init__(self, desk: "Desk", path: Path) -> None:
+    def __init__(
+        self,
+        path: Path,
+        host: BankHost,
+        install: Callable[["Bank", BankSchema | None, dict[str, Asset]], list[str]],
+    ) -> None:
         self.path = path
-        self.design = Design(path)
+        self.schema = BankSchema(path)
         self.assets: dict[str, Asset] = {}  # by take
         self.reloads = 0
         """How many times it has been read again with success."""
         self.error: Exception | None = None
         """Why the last reload failed, if it did."""
         self.loaded = False
-        self._desk = desk
+        self._control, self._buses, self._install = host.launcher.control, host.buses, install
         self._reads = itertools.count(1)
         self._newest_read = 0
         self._stamps: dict[str, Stamp] = {}
@@ -41,11 +44,11 @@ class Bank:
 
     @property
     def sounds(self) -> list[str]:
-        return list(self.design.sounds)
+        return list(self.schema.sounds)
 
     @property
     def snapshots(self) -> list[str]:
-        return list(self.design.snapshots)
+        return list(self.schema.snapshots)
 
     def open(self, preload: bool, watch: bool) -> None:
         self._preloads |= preload
@@ -56,10 +59,10 @@ class Bank:
 
     def preload(self, *names: str) -> None:
         """Decodes the named sounds' files, or all, apart from those that are streamed."""
-        with self._desk.control.lock:
-            design, assets = self.design, self.assets
-        sounds = [choose("sound", name, design.sounds) for name in names or design.sounds]
-        for take in _takes(design, sounds, lambda options: not options.get("stream")):
+        with self._control.lock:
+            schema, assets = self.schema, self.assets
+        sounds = [choose("sound", name, schema.sounds) for name in names or schema.sounds]
+        for take in _takes(schema, sounds, lambda options: not options.get("stream")):
             assets[take].clip()
 
     def reload(self) -> None:
@@ -76,10 +79,10 @@ class Bank:
                 self._watcher.stamps = self._stamps
 
     def unload(self) -> None:
-        """Takes away its names and its say in the mix. Its loops stop, and its buses stay."""
-        with self._desk.control.batch():
+        """Removes the bank's sounds, snapshots and bus settings, and stops its loops."""
+        with self._control.batch():
             if self.loaded:
-                self._desk.install(self, None, {})
+                self._install(self, None, {})
             self.close()
 
     def close(self) -> None:
@@ -88,34 +91,37 @@ class Bank:
             self._watcher.stop()
 
     def _read(self) -> None:
-        """Takes the engine's lock only at the end, so that the game goes on meanwhile."""
+        """Reads, checks and installs it. Only the last takes the engine's lock."""
         this_read, old, finder = next(self._reads), self.assets, Finder(self.path.parent)
         own_stamp = {str(self.path): stamp(str(self.path))}
         self._stamps = self._stamps | own_stamp
-        design, mistakes = read(self.path, list(self._desk.engine.buses), finder)
-        takes = _takes(design, design.sounds.values(), lambda _: True)
+        schema, mistakes = read(self.path, list(self._buses), finder)
+        takes = _takes(schema, schema.sounds.values(), lambda _: True)
         assets = {take: old[take].latest() if take in old else Asset(take) for take in takes}
         files = {take: asset.stamp for take, asset in assets.items() if asset.is_file}
         self._stamps = own_stamp | finder.folders | files
-        check_audio(design, mistakes, self._preparer(design, assets, old))
+        check_audio(schema, mistakes, self._preparer(schema, assets, old))
         if mistakes:
             raise BankError(*mistakes)
-        with self._desk.control.batch():
+        with self._control.batch():
             if this_read < self._newest_read:  # another thread has overtaken this one
                 return
             reloads = self.reloads + self.loaded
-            notes = self._desk.install(self, design, assets)
+            notes = self._install(self, schema, assets)
             self._newest_read, self.reloads, self.error = this_read, reloads, None
         for note in notes:
             self._warn(f"{self.path}: {note}")
 
     def _preparer(
-        self, design: Design, assets: dict[str, Asset], old: dict[str, Asset]
+        self, schema: BankSchema, assets: dict[str, Asset], old: dict[str, Asset]
     ) -> Callable[[str], float]:
-        """A first load opens as few files as it can. A reload makes sure of each that is new."""
-        sounds = design.sounds.values()
-        in_memory = _takes(design, sounds, lambda o: self._preloads and not o.get("stream"))
-        looped = _takes(design, sounds, lambda o: "loop_start" in o or "loop_end" in o)
+        """Returns the function that gets a take ready, and gives its duration.
+
+        A first load opens as few files as it can. A reload makes sure of each that is new.
+        """
+        sounds = schema.sounds.values()
+        in_memory = _takes(schema, sounds, lambda o: self._preloads and not o.get("stream"))
+        looped = _takes(schema, sounds, lambda o: "loop_start" in o or "loop_end" in o)
 
         def prepare(take: str) -> float:
             asset = assets[take]
@@ -139,15 +145,15 @@ class Bank:
                     self._warn(f"the last good bank plays on:\n{error}")
 
     def _warn(self, message: str) -> None:
-        """Every time, since the same slip may be made twice."""
+        """Warns every time, since the same slip may be made twice."""
         warnings.warn_explicit(message, AudioWarning, str(self.path), 0)
 
     def __repr__(self) -> str:
-        return f"<Bank {str(self.path)!r}, {len(self.design.sounds)} sounds>"
+        return f"<Bank {str(self.path)!r}, {len(self.schema.sounds)} sounds>"
 
 
 def _takes(
-    design: Design, sounds: Iterable[Sound], wanted: Callable[[dict[str, Any]], bool]
+    schema: BankSchema, sounds: Iterable[SoundSchema], wanted: Callable[[dict[str, Any]], bool]
 ) -> dict[str, None]:
-    leaves = [sound for sound, options in design.leaves(*sounds) if wanted(options)]
+    leaves = [sound for sound, options in schema.leaves(*sounds) if wanted(options)]
     return dict.fromkeys(take for sound in leaves for take in sound.takes)

@@ -1,84 +1,63 @@
-"""The gain and the rate of each layer, as the game, the bank and its curves together make them."""
+"""Keeps the gains and rates of layers on their curves."""
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
-from ssaudio.bank.load.schema import Curve, Value
-from ssaudio.engine.control import Control
+from ssaudio.bank.load.schema import Curve
+from ssaudio.engine.banks import Value
 from ssaudio.errors import AudioWarning
-from ssaudio.native import lib
+from ssaudio.native import Struct, lib, limits
 
-if TYPE_CHECKING:
-    from ssaudio.bank.play.voice import LayeredVoice
-
-_LIMITS = {"gain": (0, lib.SSA_MAX_GAIN), "rate": (1 / lib.SSA_MAX_SLOWDOWN, lib.SSA_MAX_RATE)}
+_LIMITS = {target: limits(target) for target in ("gain", "rate")}
 
 
-class Dial:
-    """The gain or the rate of one of the core's voices."""
+class Level:
+    """The gain or the rate of one layer: the bank's own number, times its curves."""
 
-    __slots__ = ("base", "curves", "fade", "highest", "id", "is_gain", "level", "lowest")
+    __slots__ = ("base", "curves", "fade", "highest", "id", "is_gain", "lowest", "value")
 
-    def __init__(self, target: str, id: int) -> None:
-        self.id = id
+    def __init__(self, target: str, base: float, curves: Iterable[Curve]) -> None:
+        self.id = 0  # the layer's, once it plays
         self.is_gain = target == "gain"
         self.lowest, self.highest = _LIMITS[target]
-        self.base = 1.0  # all but the curves
-        self.curves: tuple[Curve, ...] = ()
-        self.fade = 0.0
-        self.level: float | None = None  # as the core has it
+        self.base = self.value = base
+        self.curves = [curve for curve in curves if curve.target == target]
+        self.fade = max([curve.fade for curve in self.curves], default=0)
 
-    def follow(self, base: float, curves: Iterable[Curve]) -> None:
-        self.base = base
-        self.curves = tuple(curve for curve in curves if (curve.target == "gain") == self.is_gain)
-        self.fade = max((curve.fade for curve in self.curves), default=0)
+    def follow(self, own: Mapping[str, Value], shared: Mapping[str, Value]) -> bool:
+        """Works `value` out from a voice's own parameters and the global ones. True if it moved."""
+        level = self.base
+        for curve in self.curves:
+            if (value := own.get(curve.parameter)) is None:
+                value = shared.get(curve.parameter, 0)
+            try:
+                level *= curve.at(value)
+            except (TypeError, ValueError):
+                level *= at_or_first(curve, value)
+        if not self.lowest <= level <= self.highest:
+            level = min(max(level, self.lowest), self.highest)
+        moved, self.value = level != self.value, level
+        return moved
 
 
-def turn(
-    control: Control,
-    voices: Iterable["LayeredVoice"],
-    shared: Mapping[str, Value],
-    fade: float | None = None,
-) -> None:
-    """Brings the voices' dials up to date, over `fade` or else their curves' own. Needs a batch.
-
-    It runs for every voice whose parameters move, so the core gets two calls for all of them.
-    """
+def send(engine: Struct, levels: Iterable[Level], at_once: bool = False) -> None:
+    """Gives the core new values: all rates in one call, and all gains with no fade in another."""
     gain_ids, gains, rate_ids, rates = [], [], [], []
-    for voice in voices:
-        own = voice.values
-        for dial in voice.dials:
-            level = dial.base
-            for curve in dial.curves:
-                if (value := own.get(curve.parameter)) is None:
-                    value = shared.get(curve.parameter, 0)
-                try:
-                    level *= curve.at(value)
-                except (TypeError, ValueError):
-                    level *= at_or_first(curve, value)
-            if level == dial.level:
-                continue
-            starting, dial.level = dial.level is None, level
-            if not dial.lowest <= level <= dial.highest:
-                level = min(max(level, dial.lowest), dial.highest)
-            if not dial.is_gain:
-                rate_ids.append(dial.id)
-                rates.append(level)
-            elif not starting and (fade or (fade is None and (dial.fade or voice.fades_until))):
-                seconds = fade or max(dial.fade, voice.fade_left())
-                lib.ssa_voice_set_gain(control.engine, dial.id, level, seconds)
-            else:
-                gain_ids.append(dial.id)
-                gains.append(level)
-    if gains:
-        lib.ssa_set_gains(control.engine, gain_ids, gains, len(gains))
-    if rates:
-        lib.ssa_set_rates(control.engine, rate_ids, rates, len(rates))
+    for level in levels:
+        if not level.is_gain:
+            rate_ids.append(level.id)
+            rates.append(level.value)
+        elif level.fade and not at_once:
+            lib.ssa_voice_set_gain(engine, level.id, level.value, level.fade)
+        else:
+            gain_ids.append(level.id)
+            gains.append(level.value)
+    lib.ssa_set_gains(engine, gain_ids, gains, len(gains))
+    lib.ssa_set_rates(engine, rate_ids, rates, len(rates))
 
 
 def at_or_first(curve: Curve, value: object) -> float:
-    """A value that is no number must not stop the other sounds."""
+    """Returns the curve's output or, with a warning, its first if the value is no number."""
     try:
         return curve.at(value)
     except (TypeError, ValueError):

@@ -6,10 +6,13 @@ from numbers import Real
 
 import numpy as np
 
-from ssaudio.bank.load.schema import MEASURED_PARAMETERS, Design, Value
+from ssaudio.bank.load.schema import MEASURED_PARAMETERS, BankSchema
+from ssaudio.engine.banks import Value
 
 
-class Parameters:
+class GlobalParameters:
+    """Holds each parameter's value for the whole engine: the game's, or else a bank's default."""
+
     def __init__(self) -> None:
         self.values: dict[str, Value] = {}  # what has been set, over the banks' defaults
         self._set: dict[str, Value] = {}
@@ -20,7 +23,7 @@ class Parameters:
         return self.values.get(name, 0)
 
     def set(self, name: str, value: Value | None) -> bool:
-        """Whether that changed it."""
+        """Stores the value. Returns True if it differs from the old one."""
         before = self.values.pop(name, None)
         self._set.pop(name, None)
         if value is not None:
@@ -29,15 +32,16 @@ class Parameters:
             self.values[name] = self._defaults[name]
         return self.values.get(name) != before
 
-    def declare(self, designs: Iterable[Design]) -> None:
+    def declare(self, schemas: Iterable[BankSchema]) -> None:
+        """Takes the defaults, and which parameters must be numbers, from the loaded banks."""
         self._defaults, self._curved = {}, set()
-        for design in designs:
-            self._defaults |= design.parameters
-            self._curved |= design.curved
+        for schema in schemas:
+            self._defaults |= schema.parameters
+            self._curved |= schema.curved
         self.values = self._defaults | self._set
 
     def checked(self, name: str, value: Value | None) -> Value | None:
-        """For a value that comes from the game."""
+        """Returns a value from the game as it is kept, or raises what is wrong with it."""
         if not isinstance(name, str):
             raise TypeError(f"a parameter's name is a str, not {name!r}")
         if name in MEASURED_PARAMETERS:

@@ -1,6 +1,6 @@
-"""The banks' say in the mix: their buses, ducks, curves and snapshots.
+"""Lays the banks' bus settings, curves and snapshots over the buses, and adds their ducks.
 
-It is laid over each bus, so what the mix, the game and the player have set stays beneath.
+What the mix, the game and the player have set stays beneath.
 """
 
 import math
@@ -8,17 +8,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ssaudio.bank.load.schema import Curve, Design, Snapshot
+from ssaudio.bank.load.schema import BankSchema, Curve, SnapshotSchema
 from ssaudio.bank.play.curves import at_or_first
-from ssaudio.bank.play.parameters import Parameters
+from ssaudio.bank.play.parameters import GlobalParameters
+from ssaudio.engine.banks import BankHost
 from ssaudio.engine.mix import RANGES, Duck, Strip
 from ssaudio.errors import BankError
 from ssaudio.native import choose, lib
-
-if TYPE_CHECKING:
-    from ssaudio.engine.engine import Engine
 
 _EDIT_FADE = 0.05
 _FIXED = ("parent", "slider", "lookahead")
@@ -33,34 +30,37 @@ class _Shape:
     snapshots: dict[str, float] = field(default_factory=dict)
 
 
-class Mixer:
-    def __init__(self, engine: "Engine", parameters: Parameters) -> None:
-        self._engine, self._parameters = engine, parameters
+class BusOverlays:
+    """Works out what the banks make of each bus setting. Its calls need a batch."""
+
+    def __init__(self, host: BankHost, parameters: GlobalParameters) -> None:
+        self._host, self._parameters = host, parameters
         self._makers: dict[str, Path] = {}  # the bank that added each bus
         self._ducks: dict[tuple[str, str], Duck] = {}
-        self._snapshots: dict[str, Snapshot] = {}
+        self._snapshots: dict[str, SnapshotSchema] = {}
         self._asked: dict[str, float] = {}  # the game's amount of each snapshot
         self._amounts: dict[str, float] = {}  # or its parameter's, if that is more
         self._shapes: dict[tuple[str, str], _Shape] = {}  # by bus and setting
         self._fades_until: dict[tuple[str, str], float] = {}
         self._followed: set[str] = set()
 
-    def check_room(self, designs: list[Design]) -> None:
-        ducks = [*self._engine.mix.ducks, *(duck for design in designs for duck in design.ducks)]
+    def check_room(self, schemas: list[BankSchema]) -> None:
+        """Raises BankError if these banks would need too many ducks."""
+        ducks = [*self._host.ducks, *(duck for schema in schemas for duck in schema.ducks)]
         count = len({(duck.source, duck.target) for duck in ducks} | self._ducks.keys())
         if count > lib.SSA_MAX_DUCKS:
             limit = f"would make {count} in all, over the limit of {lib.SSA_MAX_DUCKS}"
-            raise BankError(f"{designs[-1].path}: ducks: {limit}")
+            raise BankError(f"{schemas[-1].path}: ducks: {limit}")
 
-    def add_buses(self, design: Design) -> list[str]:
-        """Gives a note for each thing that cannot be changed while the engine runs."""
+    def add_buses(self, schema: BankSchema) -> list[str]:
+        """Adds a bank's new buses. Returns a note on each change that must wait for a restart."""
         notes = []
-        for name, bus in design.buses.items():
-            if name not in self._engine.buses:
-                self._engine.buses.add(name, Strip(**bus.fixed))
-                self._makers[name] = design.path
-            made = self._engine.buses[name].strip
-            if self._makers.get(name) == design.path:
+        for name, bus in schema.buses.items():
+            if name not in self._host.buses:
+                self._host.buses.add(name, Strip(**bus.fixed))
+                self._makers[name] = schema.path
+            made = self._host.buses[name].strip
+            if self._makers.get(name) == schema.path:
                 wanted, cause = Strip(**bus.fixed), "this change waits for the game to restart"
             else:
                 wanted, cause = replace(made, **bus.fixed), "is fixed, as the bus exists already"
@@ -68,11 +68,12 @@ class Mixer:
             notes += [f"{bus.key}.{key}: {cause}" for key in differing]
         return notes
 
-    def install(self, designs: list[Design]) -> None:
-        self._install_ducks(duck for design in designs for duck in design.ducks)
-        self._snapshots = {name: s for design in designs for name, s in design.snapshots.items()}
+    def install(self, schemas: list[BankSchema]) -> None:
+        """Glides the buses to what these banks ask for."""
+        self._install_ducks(duck for schema in schemas for duck in schema.ducks)
+        self._snapshots = {name: s for schema in schemas for name, s in schema.snapshots.items()}
         before, amounts = self._shapes, self._amounts
-        self._shapes = self._gather(designs)
+        self._shapes = self._gather(schemas)
         self._amounts = {name: self._amount(name) for name in self._snapshots}
         curves = [curve for shape in self._shapes.values() for curve in shape.curves]
         curves += [snapshot.curve for snapshot in self._snapshots.values() if snapshot.curve]
@@ -81,7 +82,9 @@ class Mixer:
             shape = self._shapes.get(place)
             blended = shape and any(amounts.get(n) != self._amounts[n] for n in shape.snapshots)
             if shape is None or shape != before.get(place) or blended or shape.curves:
-                self._apply(place, _EDIT_FADE if self._engine.time else 0, unhurried=True)
+                self._apply(
+                    place, _EDIT_FADE if self._host.launcher.control.time else 0, unhurried=True
+                )
 
     def set_snapshot(self, name: str, amount: float, fade: float | None) -> None:
         choose("snapshot", name, self._snapshots)
@@ -103,23 +106,23 @@ class Mixer:
                 self._apply(place, max(fades), unhurried=True)
 
     def _install_ducks(self, ducks: Iterable[Duck]) -> None:
-        usual = {(duck.source, duck.target): duck for duck in self._engine.mix.ducks}
+        usual = {(duck.source, duck.target): duck for duck in self._host.ducks}
         wanted = {(duck.source, duck.target): duck for duck in ducks}
         for pair, old in self._ducks.items():
             wanted.setdefault(pair, usual.get(pair) or Duck(*pair, 0, old.attack, old.release))
         for pair, duck in wanted.items():
             if duck != self._ducks.get(pair):
-                self._engine.buses.duck(duck)
+                self._host.buses.duck(duck)
         self._ducks = wanted
 
-    def _gather(self, designs: list[Design]) -> dict[tuple[str, str], _Shape]:
+    def _gather(self, schemas: list[BankSchema]) -> dict[tuple[str, str], _Shape]:
         shapes: dict[tuple[str, str], _Shape] = {}
 
         def shape(bus: str, setting: str) -> _Shape:
             return shapes.setdefault((bus, setting), _Shape())
 
         # The music's filter is only partly in, or out, so a designer's cutoff brings it in.
-        for name, bus in (item for design in designs for item in design.buses.items()):
+        for name, bus in (item for schema in schemas for item in schema.buses.items()):
             if "cutoff" in {*bus.settings, *(curve.target for curve in bus.curves)}:
                 shape(name, "filter_mix").constant = 1
             for setting, value in bus.settings.items():
@@ -152,8 +155,8 @@ class Mixer:
                 self._apply(place, fade, unhurried=False)
 
     def _apply(self, place: tuple[str, str], fade: float, unhurried: bool) -> None:
-        """An `unhurried` change does not cut short a fade that is under way."""
-        now = self._engine.time
+        """Lays the overlay on one setting. If `unhurried`, it cuts no fade short."""
+        now = self._host.launcher.control.time
         if unhurried:
             fade = max(fade, self._fades_until.get(place, 0) - now)
         self._fades_until[place] = now + fade
@@ -163,7 +166,7 @@ class Mixer:
             levels = [self._at(curve) for curve in shape.curves]
             blends = [(value, self._amounts[name]) for name, value in shape.snapshots.items()]
             overlay = partial(_heard, setting, shape.constant, levels, blends)
-        self._engine.buses[bus].overlay(setting, overlay, fade)
+        self._host.buses[bus].overlay(setting, overlay, fade)
 
 
 def _heard(
@@ -174,7 +177,7 @@ def _heard(
     own: float,
     set_by_game: bool,
 ) -> float:
-    """Gains multiply, the lowest cutoff that anyone asks for holds, and otherwise the last does."""
+    """Returns what is heard. Gains multiply, the lowest cutoff holds, and else the last does."""
     value = own if constant is None or set_by_game else constant
     if setting == "trim":
         gains = [1 + (gain - 1) * amount for gain, amount in blends]

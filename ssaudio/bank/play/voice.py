@@ -1,224 +1,314 @@
-"""One `Voice` for all the layers of a bank's sound."""
+"""The voice of a bank's sound. The core keeps its layers together; this says which they are."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
 
-from ssaudio.bank.load.assets import Asset
-from ssaudio.bank.load.schema import Value
-from ssaudio.bank.play.curves import Dial
-from ssaudio.bank.play.layers import Part, Plan, Route, settle
-from ssaudio.engine.tempo import Meter
-from ssaudio.engine.voice import Cone, Voice
-from ssaudio.native import Struct, Vector, lib
+from ssaudio.bank.load.schema import DISTANCE, SoundSchema
+from ssaudio.bank.play.bank import Bank
+from ssaudio.bank.play.curves import Level, send
+from ssaudio.bank.play.layers import Choices, Layer
+from ssaudio.bank.play.parameters import GlobalParameters
+from ssaudio.engine.banks import Value
+from ssaudio.engine.launcher import Launcher
+from ssaudio.engine.options import Options, merge, to_params
+from ssaudio.engine.tempo import Tempo
+from ssaudio.engine.voice import Voice
+from ssaudio.media.clip import Clip
+from ssaudio.media.stream import Stream
+from ssaudio.native import Struct, Vector, choose, ffi, lib, limits
 
-if TYPE_CHECKING:
-    from ssaudio.bank.play.recipe import BankSound
-    from ssaudio.bank.play.runtime import Desk
-
-FALLOFF = ("min_distance", "max_distance", "rolloff", "doppler")
-
-
-@dataclass(eq=False, slots=True)
-class Layer:
-    route: Route
-    part: Part
-    asset: Asset
-    options: dict[str, Any]
-    voice: Voice
-    gain: Dial
-    rate: Dial
-    leaving: bool = False  # another has taken its place
+_CROSSFADE = 0.05  # to a layer that takes another's place
+_FIXED = ("bus", "loop", "times", "loop_start", "loop_end")  # only a new layer can take these
+_LAYER = lib.ssa_default_layer()
+_MAX_GAIN, (_MIN_RATE, _MAX_RATE) = limits("gain")[1], limits("rate")
 
 
-class LayeredVoice(Voice):
-    """Its timeline is that of its longest layer. Its `id` holds even when layers are replaced."""
+class BankVoice(Voice):
+    """Plays a bank's sound, and changes its layers when a switch moves or the bank is reloaded.
 
-    def __init__(self, desk: "Desk", recipe: "BankSound", given: dict[str, Any]) -> None:
-        super().__init__(desk.control, 0, given.pop("gain", 1), given.pop("rate", 1), None)
-        self.recipe = recipe
-        self.given = given  # the game's say, which outlasts any layer
-        self.plan = Plan(desk.dice)
-        self.layers: list[Layer] = []  # those that have not ended, longest first
-        self.dials: list[Dial] = []
-        self.inherited: dict[str, Value] = {}  # from `play`, or from its entity
-        self.own: dict[str, Value] = {}
-        self.values = self.inherited  # both together
-        self.begins = 0.0  # the `engine.time` that delays count from
-        self.fades_until = 0.0
-        self.stops_at: tuple[float, float] | None = None  # with its fade
-        self.ending: Callable[[], None] | None = None
-        self._desk = desk
+    The game's gain and rate are the whole voice's, and the bank's are each layer's.
+    """
 
-    @property
-    def playing(self) -> bool:
-        return self._lead() is not None
+    __slots__ = (
+        *("bank", "name", "choices", "levels", "values", "inherited", "follows"),
+        *("_launcher", "_parameters", "_followers", "_defaults", "_own", "_lasting"),
+    )
 
-    @property
-    def time(self) -> float:
-        return lead.time if (lead := self._lead()) else 0.0
-
-    @property
-    def elapsed(self) -> float:
-        return lead.elapsed if (lead := self._lead()) else 0.0
-
-    @property
-    def loop(self) -> tuple[float, float] | None:
-        return lead.loop if (lead := self._lead()) else None
-
-    @property
-    def meter(self) -> Meter | None:
-        return self.plan.meter
-
-    @property
-    def rate(self) -> float:
-        return self._rate
-
-    @rate.setter
-    def rate(self, rate: float) -> None:
-        with self._control.batch():
-            self._control.change(rate, lib.ssa_voice_set_rate, 0, rate)  # only checks it
-            self._rate = rate
-            self.tune(None)
-
-    @property
-    def position(self) -> tuple[float, float, float] | None:
-        return super().position
-
-    @position.setter
-    def position(self, position: Vector | None) -> None:
-        with self._control.batch():
-            Voice.position.fset(self, position)  # type: ignore[attr-defined]
-            self._desk.placed(self)
-
-    def fade_to(self, gain: float, seconds: float) -> None:
-        with self._control.batch():
-            self._control.change((gain, seconds), lib.ssa_voice_set_gain, 0, gain, seconds)
-            self._gain = gain
-            self.fades_until = self._desk.engine.time + seconds if seconds else 0
-            self.tune(seconds)
-
-    def seek(self, time: float) -> None:
-        with self._control.batch():
-            for layer in self.layers:
-                layer.voice.seek(time)
-                if layer.leaving:  # the line at which it was to hand over has lost its meaning
-                    layer.voice.stop()
-
-    def stop_at(self, time: float, fade: float = 0) -> None:
-        with self._control.batch():
-            self._control.change((time, fade), lib.ssa_voice_stop_at, 0, time, fade)
-            self.stops_at = None if time == math.inf else (time, fade)
-            lead, now = self._lead(), self.elapsed
-            pace = next((layer.rate.level for layer in self.layers if layer.voice is lead), 1) or 1
-            for layer in self.layers:
-                if layer.leaving:
-                    continue
-                ratio = (layer.rate.level or 1) / pace
-                if ratio == 1 and not layer.part.delay:
-                    layer.voice.stop_at(time, fade)
-                else:  # it has a timeline of its own
-                    layer.voice.stop_at(max(0, layer.voice.elapsed + (time - now) * ratio), fade)
-
-    def end_loop(self, notice: float = 0) -> None:
-        if (lead := self._lead()) and lead.loop and lead.loop[1] == math.inf:
-            self._each(lambda voice: voice.end_loop(notice))
-        else:
-            super().end_loop(notice)
-
-    def set_priority(self, priority: int | None) -> None:
-        with self._control.batch():
-            if priority is None:
-                self.given.pop("priority", None)
-                for layer in self.layers:
-                    layer.voice.set_priority(layer.part.options.get("priority"))
-            else:
-                super().set_priority(priority)
-                self.given["priority"] = priority
-
-    def set_cone(self, cone: Cone | None) -> None:
-        super().set_cone(cone)
-        self.given["cone"] = cone
-
-    def set_falloff(
+    def __init__(
         self,
-        min_distance: float | None = None,
-        max_distance: float | None = None,
-        rolloff: float | None = None,
-        doppler: float | None = None,
+        launcher: Launcher,
+        parameters: GlobalParameters,
+        followers: dict[str | None, dict["BankVoice", None]],
+        bank: Bank,
+        name: str,
+        options: Options,
+        defaults: Options,
     ) -> None:
-        """What is left out goes back to the bank's value."""
-        falloff = dict(zip(FALLOFF, (min_distance, max_distance, rolloff, doppler), strict=True))
-        given = {
-            name: value
-            for name, value in (self.given | falloff).items()
-            if value is not None or name not in FALLOFF
-        }
-        with self._control.batch():
-            for layer in self.layers:
-                set_falloff(layer.voice, settle(layer.part, {}, given))
-            self.given = given
+        super().__init__(launcher.control, options)
+        self.bank, self.name = bank, name
+        self.choices = Choices(launcher)
+        self.levels: list[Level] = []  # of the layers that have curves
+        self.inherited: dict[str, Value] = dict(options.get("parameters", ()))  # or its entity's
+        self.values = self.inherited  # with its own laid over them
+        self.follows: set[str | None] = set()  # the keys that it is under in `followers`
+        self._launcher, self._parameters, self._followers = launcher, parameters, followers
+        self._defaults = defaults
+        self._own: dict[str, Value] = {}
+        self._lasting = False
+
+    @property
+    def tempo(self) -> Tempo | None:
+        return self.choices.tempo
+
+    @property
+    def loops(self) -> bool:
+        for layer in self.choices.layers:
+            if layer.loops:
+                return True
+        return self._lasting
 
     def set_parameter(self, name: str, value: Value | None) -> None:
-        value = self._desk.parameters.checked(name, value)
+        value = self._parameters.checked(name, value)
         with self._control.batch():
-            self.own.pop(name, None)
+            self._own.pop(name, None)
             if value is not None:
-                self.own[name] = value
-            self._desk.hand([(self, self.inherited)])
+                self._own[name] = value
+            send(self._control.engine, self.follow_parameters(self.inherited))
 
-    def cue(self, time: float) -> tuple[int, float]:
-        return lead.cue(time) if (lead := self._lead()) else (0, time)
+    def set_options(self, changes: Options) -> None:
+        with self._control.batch():
+            super().set_options(changes)
+            self._merge_options()
+            self._apply_layer_options(whole=True)
 
-    def when_ended(self, ending: Callable[[], None]) -> None:
-        if self.layers:
-            self.ending = ending
-        else:
-            ending()
+    def keep_open(self) -> None:
+        self._lasting = True
+        self._change(self, lib.ssa_voice_set_open, True)
 
-    def value_of(self, name: str) -> Value | None:
+    def end_loop(self) -> None:
+        self._lasting = False
+        super().end_loop()
+
+    def layer(self, id: int) -> Voice:
+        """Returns a handle on one of its layers."""
+        layer = Voice(self._control, {})
+        layer.id = id
+        return layer
+
+    # ---- Starting ----
+
+    def choose_layers(self, sound: SoundSchema) -> list[Layer]:
+        """Works out its layers as they should be now, with the one that is to lead first."""
+        self.choices.choose(self.bank, sound, self._value_of)
+        self._merge_options()
+        layers, self.levels = self.choices.layers, []
+        lead, longest = 0, -1.0
+        for index, layer in enumerate(layers):
+            layer.gain = min(layer.gain, _MAX_GAIN)
+            layer.rate = min(max(layer.rate, _MIN_RATE), _MAX_RATE)
+            if len(layers) > 1:  # the first loop leads, or else the longest
+                clip = layer.asset.decoded
+                seconds = clip.frames / clip.sample_rate if clip else layer.asset.duration()
+                length = float("inf") if layer.loops else layer.delay + seconds / layer.rate
+                lead, longest = (index, length) if length > longest else (lead, longest)
+            if layer.curves:
+                gain, rate = layer.levels = (
+                    Level("gain", layer.gain, layer.curves),
+                    Level("rate", layer.rate, layer.curves),
+                )
+                gain.follow(self.values, self._parameters.values)
+                rate.follow(self.values, self._parameters.values)
+                layer.gain, layer.rate = gain.value, rate.value
+                self.levels += [level for level in layer.levels if level.curves]
+        layers.insert(0, layers.pop(lead))
+        return layers
+
+    def start(self, layers: list[Layer]) -> None:
+        """Plays these of its layers. Needs a batch."""
+        control, lead = self._control, layers[0]
+        # The whole voice has its lead's options, so that layers like the lead share its sends.
+        options = lead.options | {"times": 1}
+        options.pop("bus", None)
+        own_fades = False
+        for layer in layers:
+            layer.origin = layer.delay * lead.rate * options.get("rate", 1)
+            own_fades |= bool(layer.delay) or layer.options.get("fade") != options.get("fade")
+        if own_fades := own_fades and "fade" not in self.options:
+            options.pop("fade", None)
+        params = to_params(options, control.bus_ids)
+
+        described, streams = self._describe(layers, own_fades)
+        ids = ffi.new("ssa_voice[]", 1 + len(layers))
+        if result := lib.ssa_play_layers(
+            control.engine, described, len(layers), params, ids, ids + 1
+        ):
+            for stream in streams:
+                stream.close()
+            self._launcher.refuse(result, lead.options)
+        self.id = ids[0]
+        for index, layer in enumerate(layers, 1):
+            layer.id = ids[index]
+            if layer.bank_options != lead.bank_options:
+                self._apply_options(layer.id, layer.options)
+        control.endings[self.id] = [self._stop_following]
+        self._start_following()
+        if streams:
+            self._launcher.feed(self.id, streams, queued="after" in options)
+
+    # ---- Following parameters and reloads; each needs a batch ----
+
+    def follow_parameters(self, inherited: dict[str, Value]) -> list[Level]:
+        """Takes the values that it inherits, and follows its switches. Returns levels to send."""
+        self.inherited = inherited
+        own = self.values = inherited | self._own if self._own else inherited
+        switches = self.choices.switches
+        if switches and any(self._value_of(k) != v for k, v in switches.items()) and self.loops:
+            self.renew(switched=True)
+        shared = self._parameters.values
+        return [level for level in self.levels if level.follow(own, shared)]
+
+    def measure_distance(self) -> list[Level]:
+        """Reads its distance from the core. Returns the levels to send."""
+        self._own[DISTANCE] = self._read(self.id).distance
+        return self.follow_parameters(self.inherited)
+
+    def renew(self, switched: bool = False) -> None:
+        """Changes only the layers that differ: a new one joins in step, as the one before fades."""
+        status, sound = self._read(self.id), self.bank.schema.sounds.get(self.name)
+        if not status.playing or status.stopping:
+            return
+        if sound is None:
+            self._withdraw()
+            return
+        if self.silence:
+            self.silence = None
+            self._change(self, lib.ssa_voice_set_open, self._lasting)
+        fade = sound.crossfade if switched and sound.crossfade is not None else _CROSSFADE
+        line = self.next_line(sound.sync) if switched and status.started else None
+        old = {layer.branch: layer for layer in self.choices.layers}
+        old_lead = next(iter(old.values()), None)
+        afresh = switched and not self.tempo and not any(layer.loops for layer in old.values())
+
+        for layer in (layers := self.choose_layers(sound)):
+            before, leads = old.get(layer.branch), layer is layers[0]
+            if before and _can_stay(before, layer) and (before is old_lead or not leads):
+                del old[layer.branch]
+                layer.id, layer.origin = before.id, before.origin
+                self._retune(before, layer)
+                continue
+            layer.origin = layer.delay * layers[0].rate * self.rate
+            if before and before.delay == layer.delay:
+                layer.origin = before.origin
+            # In step, a sound with no loop would be over already.
+            from_start = switched and status.started and not before and (afresh or not layer.loops)
+            self._add(layer, leads, line or 0, None if from_start else fade * status.started)
+            layer.origin += (line or status.elapsed) if from_start else 0
+        for layer in old.values():
+            if line and self._read(layer.id).started:
+                lib.ssa_voice_stop_at(self._control.engine, layer.id, line, fade)
+            else:
+                lib.ssa_voice_stop(self._control.engine, layer.id, fade)
+        self._apply_layer_options(whole=not switched)
+        self._start_following()
+
+    def _withdraw(self) -> None:
+        """Silences a loop whose sound has gone. It keeps time, in case an edit brings that back."""
+        if not self.loops and not self.silence:
+            return
+        if not self.bank.loaded:
+            self.silence = "its bank has been unloaded"
+            self.stop(_CROSSFADE)
+            return
+        self.silence = f"{self.name!r} is no longer in {self.bank.path}"
+        self._change(self, lib.ssa_voice_set_open, True)
+        for layer in self.choices.layers:
+            lib.ssa_voice_stop(self._control.engine, layer.id, _CROSSFADE)
+        self.choices.layers, self.levels = [], []
+
+    def _add(self, layer: Layer, leads: bool, enter: float, fade: float | None) -> None:
+        """Adds a layer that fades in in step or, with no `fade`, plays from its start."""
+        described, streams = self._describe([layer], own_fades=True)
+        core, added = described[0], ffi.new("ssa_voice *")
+        core.leads, core.enter, core.from_start = leads, enter, fade is None
+        if fade is not None and layer.origin <= self.elapsed:
+            core.fade_in = fade
+        if result := lib.ssa_add_layer(self._control.engine, self.id, described, added):
+            self._launcher.refuse(result, layer.options)
+        layer.id = added[0]
+        self._launcher.feed(layer.id, streams)
+
+    def _retune(self, before: Layer, layer: Layer) -> None:
+        if layer.gain != (before.levels[0].value if before.levels else before.gain):
+            fade = layer.levels[0].fade if layer.levels else 0
+            lib.ssa_voice_set_gain(self._control.engine, layer.id, layer.gain, fade)
+        lib.ssa_voice_set_rate(self._control.engine, layer.id, layer.rate)
+
+    def _describe(self, layers: Sequence[Layer], own_fades: bool) -> tuple[Struct, list[Stream]]:
+        """Opens the layers' sounds. Returns an array of `ssa_layer`, and the streams among them."""
+        described, streams = ffi.new("ssa_layer[]", [_LAYER] * len(layers)), []
+        for index, layer in enumerate(layers):
+            options, core = layer.options, described[index]
+            source = layer.asset.decoded or layer.asset.open(options.get("stream", False))
+            if isinstance(source, Clip):
+                core.clip = source.handle
+            else:
+                core.stream = source.handle
+                streams.append(source)
+            core.gain, core.rate, core.delay = layer.gain, layer.rate, layer.origin
+            if "bus" in options:
+                core.bus = choose("bus", options["bus"], self._control.bus_ids)
+            if own_fades:
+                core.fade_in = layer.bank_options.get("fade", 0)
+            times = options.get("times", 1)
+            if layer.loops or times > 1:
+                core.loop, core.times = True, 0 if layer.loops else int(times)
+                core.loop_start = options.get("loop_start", 0)
+                core.loop_end = options.get("loop_end", 0)
+        return described, streams
+
+    def _merge_options(self) -> None:
+        defaults = self._defaults | {"bus": "music"} if self.choices.tempo else self._defaults
+        for layer in self.choices.layers:
+            options = layer.options = merge(defaults | layer.bank_options, self.options)
+            if layer.bank_options.get("loop") is False:  # an Emitter asks for a loop by default
+                options["loop"] = False
+            layer.loops = bool(options.get("loop")) and options.get("times", 1) == 1
+
+    def _apply_layer_options(self, whole: bool) -> None:
+        layers = self.choices.layers
+        if whole and layers:
+            self._apply_options(self.id, layers[0].options)
+        for layer in layers:
+            if not whole or layer.bank_options != layers[0].bank_options:
+                self._apply_options(layer.id, layer.options)
+
+    def _value_of(self, name: str) -> Value | None:
         own = self.values.get(name)
-        return self._desk.parameters.values.get(name) if own is None else own
+        return self._parameters.values.get(name) if own is None else own
 
-    def fade_left(self) -> float:
-        """Of a `fade_to`, which a curve must not cut short."""
-        left = self.fades_until - self._desk.engine.time
-        if left <= 0:
-            self.fades_until = 0
-        return max(left, 0)
+    def _start_following(self) -> None:
+        if self.follows:
+            self._stop_following()
+        self.follows = {None, *self.choices.switches}
+        for layer in self.choices.layers:
+            for level in layer.levels:
+                level.id = layer.id
+            for curve in layer.curves:
+                self.follows.add(curve.parameter)
+        for name in self.follows:
+            self._followers[name][self] = None
+        if DISTANCE in self.follows and DISTANCE not in self._own:
+            send(self._control.engine, self.measure_distance(), at_once=True)
 
-    def tune(self, fade: float | None) -> None:
-        """Works every gain and rate out afresh. Needs a batch."""
-        for layer in self.layers:
-            layer.gain.follow(self._gain * layer.part.gain, layer.part.curves)
-            layer.rate.follow(self._rate * layer.part.rate, layer.part.curves)
-        dials = [dial for layer in self.layers for dial in (layer.gain, layer.rate)]
-        self.dials = dials
-        self._desk.turn([self], fade)
-        self.dials = [dial for dial in dials if dial.curves]
+    def _stop_following(self) -> None:
+        for name in self.follows:
+            del self._followers[name][self]
 
-    def _lead(self) -> Voice | None:
-        with self._control.lock:
-            return next((layer.voice for layer in self.layers if layer.voice.playing), None)
-
-    def _each(self, change: Callable[[Voice], None]) -> None:
+    def _place(self, position: Vector | None) -> None:
         with self._control.batch():
-            for layer in self.layers:
-                change(layer.voice)
-
-    def _change(self, given: object, function: Callable[..., int], *args: object) -> None:
-        with self._control.batch():
-            for id in [layer.voice.id for layer in self.layers] or [0]:
-                self._control.change(given, function, id, *args)
-
-    def _read(self) -> Struct:
-        with self._control.lock:
-            for layer in self.layers:
-                if (status := layer.voice._read()).playing:
-                    return status
-            return super()._read()
+            super()._place(position)
+            if DISTANCE in self.follows:
+                send(self._control.engine, self.measure_distance())
 
 
-def set_falloff(voice: Voice, options: dict[str, Any]) -> None:
-    voice.set_falloff(**{name: options[name] for name in FALLOFF if name in options})
+def _can_stay(old: Layer, new: Layer) -> bool:
+    return old.asset is new.asset and all(old.options.get(k) == new.options.get(k) for k in _FIXED)

@@ -24,6 +24,7 @@ _FOR_THE_HEAVIEST = (Emitter, Hazard, FedBy, Reactor)
 
 
 def split(space: Space, listener: Point, part: int, pieces: list[int], held: int | None) -> None:
+    """Moves a Part's sound, joints and touches to its pieces."""
     if not pieces or part in pieces:
         raise ValueError(f"pieces must be one or more entities other than {part} (got {pieces})")
     if missing := [piece for piece in pieces if not esper.entity_exists(piece)]:
@@ -71,7 +72,7 @@ def _inherit_place(part: int, pieces: list[int]) -> None:
 
 
 def _inherit_material(part: int, pieces: list[int]) -> None:
-    """Pieces with no mass of their own share what the others leave."""
+    """Gives each piece the material. Those with no mass share what the others leave."""
     if (whole := esper.try_component(part, AudioMaterial)) is None:
         return
     bare = [piece for piece in pieces if not esper.has_component(piece, AudioMaterial)]

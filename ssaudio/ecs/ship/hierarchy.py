@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 
 
 class Structure:
-    """Parts, Groups and Joints. A Hierarchy is found when asked for, and kept until it changes."""
+    """Holds Parts, Groups and Joints. A Hierarchy is found when asked for, and then kept."""
 
     def __init__(self, mass_of: Callable[[int], float] = lambda _: 0) -> None:
         self.parts: dict[int, int | None] = {}  # the Group of each
         self.groups: dict[int, set[int]] = {}  # the Parts of each
         self.revision = 0
+        self.has_had_ties = False  # whether mass has ever chosen a Group's side
+        self._tied: set[int] = set()  # the Groups whose side it has chosen now
         self._mass_of = mass_of
         self._joints: dict[int, tuple[int, int]] = {}
         self._links: dict[int, dict[int, int]] = {}  # for each end, by joint, the other end
@@ -37,7 +39,7 @@ class Structure:
         self._forget([part])
 
     def join(self, joint: int, a: int, b: int) -> None:
-        """An end that is not a Part holds nothing."""
+        """Adds or moves a joint. An end that is not a Part holds nothing."""
         if self._joints.get(joint) == (a, b):
             return
         self.cut(joint)
@@ -54,7 +56,7 @@ class Structure:
             self._forget([end])
 
     def hierarchy(self, entity: int) -> Set[int]:
-        """Every Part that is joined to a Part, or to a Group's largest side."""
+        """Returns every Part that is joined to a Part, or to a Group's largest side."""
         if entity not in self.parts:
             return self.hierarchy(min(self.side(entity))) if entity in self.groups else frozenset()
         if not self._hierarchies.get(entity):
@@ -63,7 +65,7 @@ class Structure:
         return self._hierarchies[entity]
 
     def side(self, group: int) -> Set[int]:
-        """The Parts that keep a Group's sound: the most, then the heaviest, then the oldest."""
+        """Returns the side that keeps a Group's sound: the largest, then heaviest, then oldest."""
         if group not in self._sides:
             members = self.groups[group]
             if members <= self.hierarchy(next(iter(members))):
@@ -72,8 +74,17 @@ class Structure:
                 sides: dict[int, set[int]] = {}
                 for part in members:
                     sides.setdefault(id(self.hierarchy(part)), set()).add(part)
-                self._sides[group] = max(sides.values(), key=self._size)
+                self._sides[group] = side = max(sides.values(), key=self._size)
+                if sum(len(other) == len(side) for other in sides.values()) > 1:
+                    self.has_had_ties = True
+                    self._tied.add(group)
         return self._sides[group]
+
+    def weigh_again(self, part: int) -> None:
+        """Takes note that a Part's mass may have changed."""
+        if (group := self.parts.get(part)) is not None and group in self._tied:
+            before = self._sides.pop(group)
+            self.revision += self.side(group) != before
 
     def _size(self, side: Set[int]) -> tuple[int, float, int]:
         return len(side), sum(map(self._mass_of, side)), -min(side)
@@ -92,24 +103,25 @@ class Structure:
     def _forget(self, parts: Iterable[int]) -> None:
         self.revision += 1
         self._sides.clear()
+        self._tied.clear()
         for part in parts:
             self._hierarchies.pop(part, set()).clear()
 
 
 class Touches(NamedTuple):
-    """How many hands hold something, and how many of its Parts the body rests against."""
+    """Counts the hands that hold something, and its Parts that the body rests against."""
 
     grab: int = 0
     prox: int = 0
 
     @property
     def route(self) -> Literal["grab", "prox"] | None:
-        """What is both grabbed and near is heard once, as grabbed."""
+        """The route that it is felt by. What is both grabbed and near is felt as grabbed."""
         return "grab" if self.grab else "prox" if self.prox else None
 
 
 class Contacts:
-    """The touches of one tick. They are derived afresh each time, so that none can stick."""
+    """Counts the touches of one tick. They are derived afresh each time, so that none can stick."""
 
     def __init__(
         self,
@@ -124,7 +136,7 @@ class Contacts:
         self.touched = {e: Touches(grabs[e], proxes[e]) for e in grabs.keys() | proxes.keys()}
 
     def of(self, entity: int | None) -> Touches:
-        """For a Part or a Group."""
+        """Returns the touches on a Part or a Group."""
         return _UNTOUCHED if entity is None else self.touched.get(entity, _UNTOUCHED)
 
     def of_hierarchy(self, entity: int) -> Touches:
@@ -134,7 +146,7 @@ class Contacts:
         return Touches(sum(p in parts for p in self._grabbed), sum(p in parts for p in self._near))
 
     def of_reactors(self) -> Touches:
-        """The firmest touch on any Hierarchy that holds a Reactor."""
+        """Returns the firmest touch on any Hierarchy that holds a Reactor."""
         return max(map(self.of_hierarchy, self._reactors), default=_UNTOUCHED)
 
     def _with_groups(self, parts: Iterable[int]) -> Iterable[int]:

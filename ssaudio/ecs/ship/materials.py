@@ -7,7 +7,7 @@ from ssaudio.engine.sounds import Sound
 
 
 def impact_sound(material: AudioMaterial) -> Sound | None:
-    """The tag while enough of the object is left, then the family."""
+    """Returns the tag while enough of the object is left, then the family."""
     mass, original = material.mass, original_mass(material)
     if not (0 < mass < math.inf and 0 < original < math.inf):
         raise ValueError(f"mass and original_mass must be above 0 (got {mass!r}, {original!r})")
@@ -19,7 +19,7 @@ def impact_sound(material: AudioMaterial) -> Sound | None:
 
 
 def impact_rate(mass: float, reference_mass: float, detune: float = 1) -> float:
-    """Heavier is lower, within an octave either way."""
+    """Returns the rate for a mass. Heavier is lower, within an octave either way."""
     return min(max(detune * math.pow(reference_mass / mass, 1 / 6), 0.5), 2)
 
 

@@ -1,45 +1,42 @@
 """Emitters, with the supplies that feed them and the mark that makes them hazards."""
 
-from typing import Any
+from dataclasses import replace
 
 from ssaudio.ecs.components import Emitter, FedBy, Hazard, Supply
-from ssaudio.ecs.faults import BAD_DATA
 from ssaudio.ecs.sources import Source, felt_directly
-from ssaudio.ecs.systems.voiced import Playing, VoicedSystem
-from ssaudio.ecs.watch.world import Table
-from ssaudio.ecs.weak_map import Memory
-from ssaudio.engine.voice import TOUCHES, Cone
+from ssaudio.ecs.systems.voices import Playing, VoiceSystem
+from ssaudio.ecs.watch.world import ComponentTable
+from ssaudio.engine.options import FALLOFF, TOUCHES, Cone, Options
+from ssaudio.engine.voice import Voice
 from ssaudio.native import choose
 
-_FALLOFF = ("min_distance", "max_distance", "rolloff", "doppler")
+_AS_THEY_ARE = ("loop", "times", "gain", "rate", "pan", "bus", "priority", "touch", *FALLOFF)
 _CONE = {"cone_inner": "inner", "cone_outer": "outer", "cone_outer_gain": "outer_gain"}
 _SUPPLY_OFF = "its supply is off"
 _SPENT = "it has ended"
 
 
-class EmitterSystem(VoicedSystem[Emitter]):
+class EmitterSystem(VoiceSystem[Emitter]):
+    """Plays each Emitter's sound at its entity's position."""
+
     kind = Emitter
-    fixed = ("sound", "loop", "bus", "stream", "touch")
+    fixed = ("sound", "loop", "times", "bus", "stream", "touch")
 
     def setup(self) -> None:
         super().setup()
         world = self.stage.world
-        self._hazards = Table(world, Hazard)
-        self._feeds = Table(world, FedBy)
-        self._supplies = Table(world, Supply)
+        self._hazards = ComponentTable(world, Hazard)
+        self._feeds = ComponentTable(world, FedBy)
+        self._supplies = ComponentTable(world, Supply)
         self._turning: dict[int, Emitter] = {}  # those whose direction can change in place
-        self._spent = Memory[object]()  # the scene in which a one-shot Emitter has had its turn
         self._listener: int | None = None
-        self._scene: object = None
 
     def step(self) -> None:
-        world, listener = self.stage.world, self.stage.ears.entity
         super().step()
-        if listener != self._listener:
+        if (listener := self.stage.listener.entity) != self._listener:
             self._check_owner(self._listener)
             self._check_owner(listener)
-        self._listener, self._scene = listener, world.scene
-
+            self._listener = listener
         for entity, _, _ in self._hazards.changes():
             if voice := self.voice(entity):
                 voice.set_hazard(entity in self._hazards.components)
@@ -48,46 +45,71 @@ class EmitterSystem(VoicedSystem[Emitter]):
         if self._supplies.changes():
             for entity in self._feeds.components:
                 self._feed(entity)
-        for entity, emitter in self._turning.items():
-            try:
-                if voice := self.voice(entity):
-                    voice.set_cone(self._cone(emitter))
-            except BAD_DATA as error:
-                self.stage.faults.report(entity, Emitter, error)
+        if self._turning:
+            self._turn()
 
-    def start(self, entity: int, component: Emitter, **options: Any) -> Source:
-        in_world = entity != self.stage.ears.entity  # the player's own suit needs no air
+    def close(self) -> None:
+        """Also notes the one-shots that have had their turn, so that a return repeats none."""
+        for entity, emitter in self.table.components.items():
+            if not self.loops(emitter) and self.why_silent(entity) in (None, _SPENT):
+                self.stage.shared.notes.keep(emitter, self.stage.world.scene)
+        super().close()
+
+    def describe(self, entity: int, component: Emitter) -> tuple[Source, Options]:
+        in_world = entity != self.stage.listener.entity  # the player's own suit needs no air
         feel = None if choose("touch", component.touch, TOUCHES) else felt_directly
-        source = Source(entity, follows=in_world, airborne=in_world, feel=feel)
-        for name in ("loop", "gain", "rate", "bus", "priority", "touch", *_FALLOFF):
-            options[name] = getattr(component, name)
-        self.stage.sources.start(
-            source,
-            component.sound,
-            cone=self._cone(component),
-            paused=component.paused or None,
-            stream=component.stream or None,
-            hazard=Hazard in self.stage.world.row(entity) or None,
-            **options,
-        )
-        return source
+        options = {
+            name: value for name in _AS_THEY_ARE if (value := getattr(component, name)) is not None
+        }
+        if component.direction is not None:
+            options["cone"] = _cone(component)
+        hazard = Hazard in self.stage.world.row(entity)
+        for name, flag in (
+            ("paused", component.paused),
+            ("stream", component.stream),
+            ("hazard", hazard),
+        ):
+            if flag:
+                options[name] = True
+        return Source(entity, follows=in_world, airborne=in_world, feel=feel), options
 
-    def edit(self, source: Source, component: Emitter, name: str) -> None:
-        voice = source.voice
-        if name in ("gain", "rate"):
-            setattr(voice, name, getattr(component, name))
-        elif name in _FALLOFF:
-            falloff = {field: getattr(component, field) for field in _FALLOFF}
-            voice.set_falloff(**self.stage.sources.in_metres(falloff))
+    def loops(self, component: Emitter) -> bool:
+        return bool(component.loop) and component.times in (None, 1)
+
+    def edit(self, voice: Voice, component: Emitter, name: str) -> None:
+        space = self.stage.space
+        if name == "gain":
+            voice.gain = component.gain
+        elif name == "rate":
+            voice.rate = component.rate
+        elif name in ("pan", "priority", *FALLOFF):
+            names = FALLOFF if name in FALLOFF else [name]
+            voice.set_options(space.in_metres({each: getattr(component, each) for each in names}))
         elif name == "direction" or name in _CONE:
-            voice.set_cone(self._cone(component))
-        elif name == "priority":
-            voice.set_priority(component.priority)
+            cone = _cone(component)
+            voice.set_cone(cone and replace(cone, direction=space.direction(cone.direction)))
         elif name == "paused":
             (voice.pause if component.paused else voice.resume)()
 
+    def arrive(self, entity: int, component: Emitter, moved: bool) -> None:
+        if moved and (voice := self.voice(entity)):
+            voice.set_hazard(Hazard in self.stage.world.row(entity))
+            self._check_owner(entity)
+            self._feed(entity)
+        elif self.stage.shared.notes.take(component) is self.stage.world.scene:
+            self.playing[entity] = Playing(self.values_of(component), silence=_SPENT)
+
+    def apply(self, entity: int, component: Emitter) -> None:
+        if component.direction is not None and not isinstance(component.direction, tuple):
+            self._turning[entity] = component
+        playing = self.playing.get(entity)
+        spent = playing and playing.silence == _SPENT and playing.values[0] is component.sound
+        if not spent or self.loops(component):
+            super().apply(entity, component)
+
     def restart(self, entity: int, component: Emitter, carry_on: bool = False) -> None:
-        if carry_on and not component.loop and (voice := self.voice(entity)) and not voice.playing:
+        voice = self.voice(entity)
+        if carry_on and not self.loops(component) and voice and not voice.playing:
             return
         if self._is_fed(entity):
             super().restart(entity, component, carry_on)
@@ -95,40 +117,24 @@ class EmitterSystem(VoicedSystem[Emitter]):
             self.stop(entity, self.playing[entity], component)
             self.playing[entity].silence = _SUPPLY_OFF
 
-    def leave(self, entity: int, playing: Playing, component: Emitter) -> None:
-        self._turning.pop(entity, None)
-        new_scene = self.visit != self.stage.world.visit
-        if new_scene and not component.loop and playing.silence in (None, _SPENT):
-            self._spent.keep(component, self._scene)
-
-    def arrive(self, entity: int, component: Emitter, moved: Playing | None) -> None:
-        if moved is not None and moved.source is not None:
-            moved.source.voice.set_hazard(Hazard in self.stage.world.row(entity))
-            self._check_owner(entity)
-            self._feed(entity)
-        elif self._spent.take(component) is self.stage.world.scene:
-            self.playing[entity] = Playing(vars(component).copy(), silence=_SPENT)
-
-    def apply(self, entity: int, component: Emitter) -> None:
-        if component.direction is None or isinstance(component.direction, tuple):
-            self._turning.pop(entity, None)
-        else:
-            self._turning[entity] = component
-        playing = self.playing.get(entity)
-        spent = playing and playing.silence == _SPENT and playing.fields["sound"] is component.sound
-        if not spent or component.loop:
-            super().apply(entity, component)
+    def _turn(self) -> None:
+        """Aims the cones whose direction is a list or a vector, which tells of no write."""
+        for entity, emitter in list(self._turning.items()):
+            still = emitter.direction is None or isinstance(emitter.direction, tuple)
+            if still or self.table.components.get(entity) is not emitter:
+                del self._turning[entity]
+            elif voice := self.voice(entity):
+                try:
+                    self.edit(voice, emitter, "direction")
+                except Exception as error:
+                    self.stage.faults.report(entity, Emitter, error)
 
     def _check_owner(self, entity: int | None) -> None:
-        """An Emitter may have become the player's own, or have ceased to be."""
+        """Restarts an Emitter that has become the player's own, or has ceased to be."""
         if entity is None or entity not in self.playing:
             return
-        source = self.playing[entity].source
-        if (
-            source
-            and source.airborne == (entity == self.stage.ears.entity)
-            and source.voice.playing
-        ):
+        source, is_own = self.playing[entity].source, entity == self.stage.listener.entity
+        if source and source.airborne == is_own and source.voice.playing:
             self.restart(entity, self.table.components[entity], carry_on=True)
 
     def _is_fed(self, entity: int) -> bool:
@@ -143,9 +149,10 @@ class EmitterSystem(VoicedSystem[Emitter]):
         if playing and self._is_fed(entity) == (playing.silence == _SUPPLY_OFF):
             self.restart(entity, self.table.components[entity])
 
-    def _cone(self, emitter: Emitter) -> Cone | None:
-        if emitter.direction is None:
-            return None
-        shape = {name: getattr(emitter, field) for field, name in _CONE.items()}
-        given = {name: value for name, value in shape.items() if value is not None}
-        return Cone(self.stage.space.direction(emitter.direction), **given)
+
+def _cone(emitter: Emitter) -> Cone | None:
+    """Returns an Emitter's cone, in the game's axes."""
+    if emitter.direction is None:
+        return None
+    shape = {name: getattr(emitter, field) for field, name in _CONE.items()}
+    return Cone(emitter.direction, **{k: v for k, v in shape.items() if v is not None})

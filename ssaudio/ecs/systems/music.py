@@ -1,90 +1,108 @@
-"""The newest MusicTrack plays until it is replaced, or removed in its own world."""
-
-from typing import Any
+"""Plays the newest MusicTrack until it is replaced, or removed in its own world."""
 
 from ssaudio.ecs.components import MusicTrack, Parameters
-from ssaudio.ecs.faults import BAD_DATA
-from ssaudio.ecs.stage import Knob, System
-from ssaudio.ecs.watch.world import Table
-from ssaudio.engine.sounds import Sound
+from ssaudio.ecs.sources import Source
+from ssaudio.ecs.stage import System
+from ssaudio.ecs.watch.world import ComponentTable
 from ssaudio.engine.voice import Voice
 
 
 class MusicSystem(System):
+    """Takes charge of the music when its scene's MusicTrack changes, or no other scene has one."""
+
     def setup(self) -> None:
-        self._tracks = Table(self.stage.world, MusicTrack)
-        self._cutoff = Knob(self.stage, "music_cutoff", None)
-        self._track: MusicTrack | None = None
-        self._asked: tuple[Sound, dict[str, Any]] | None = None
-        self._sound: Sound | None = None  # the last that did start
-        self._fault: str | None = None  # why the last that was asked for did not
-        self._started = True  # whether the last that was asked for did
-        self._entity: int | None = None
-        self._home: object = None
-        self._visit = self._names = 0
+        self._tracks = ComponentTable(self.stage.world, MusicTrack)
+        self._current, self._sounds = self.stage.shared.track, self.stage.engine.sounds
+        self._source: Source | None = None
+        self._names = self._sounds.revision
 
     def step(self) -> None:
-        world, names = self.stage.world, self.stage.engine.sounds.revision
-        retry = self._names != names and not self._started
-        self._names = names
-        if retry:  # it may have been waiting for its name
-            self._asked = None
-        if not self._tracks.changes() and self._visit == world.visit and not retry:
-            return
-        self._visit = world.visit
-        entity, track = self._tracks.newest()
-        if entity not in self.stage.sources.track:
-            self.stage.sources.track = {}
-        try:
-            if entity is not None and track is not None:
-                self._entity, self._home = entity, world.entities
+        current, changed = self._current, bool(self._tracks.changes())
+        if self._names != self._sounds.revision:  # it may have been waiting for its name
+            self._names = self._sounds.revision
+            if current.in_charge is self and self._could_start_now():
+                current.asked, changed = None, True
+        if not self._tracks.components:
+            if current.home is self.stage.world.entities:
+                self._stop()
+        elif changed or current.in_charge is None:
+            entity, track = self._tracks.newest()
+            assert entity is not None
+            assert track is not None
+            try:
                 self._play(entity, track)
-            elif self._track is not None and self._home is world.entities:
-                self._stop(self._track)
-        except BAD_DATA as error:
-            self._fault = str(error)
-            self.stage.faults.report(self._entity, MusicTrack, error)
+            except Exception as error:
+                current.fault = str(error)
+                self.stage.faults.report(entity, MusicTrack, error)
 
-    def take_over(self, last: "MusicSystem") -> None:
-        """The music that another system started on this engine is now this one's to change."""
-        self._track, self._asked, self._sound = last._track, last._asked, last._sound
-        self._entity, self._home = last._entity, last._home
+    def close(self) -> None:
+        if self._current.in_charge is self:
+            self._current.in_charge = None
 
     def voice(self, entity: int) -> Voice | None:
         return self.stage.engine.music.voice if entity == self._tracks.newest()[0] else None
 
     def why_silent(self, entity: int) -> str | None:
+        """Returns why an entity's MusicTrack has no voice, if that is so."""
         if entity not in self._tracks.components:
             return None
         if entity != (newest := self._tracks.newest()[0]):
             return f"entity {newest} has a newer MusicTrack"
-        return self._fault or (None if self.stage.engine.music.voice else "it has ended")
+        if self._current.in_charge is not self:
+            return "another world has a newer MusicTrack"
+        ended = (self._current.voice and self._current.voice.silence) or "it has ended"
+        return self._current.fault or (None if self.stage.engine.music.voice else ended)
+
+    def _could_start_now(self) -> bool:
+        track, voice = self._current.component, self._current.voice
+        if self._current.fault or not (track and voice and voice.id):
+            return True
+        lost = voice.silence and voice.stopped and track.loop  # to a bank that was unloaded
+        return bool(lost) and track.sound in self._sounds
 
     def _play(self, entity: int, track: MusicTrack) -> None:
-        if track is not self._track:
-            self._track, self._asked = track, None
-            self._cutoff.turn(None, self._entity, MusicTrack)
-        self._cutoff.turn(track.cutoff, self._entity, MusicTrack)
-        given = {name: getattr(track, name) for name in ("loop", "loop_start", "loop_end")}
-        options = {name: value for name, value in given.items() if value is not None}
-        if (track.sound, options) != self._asked:
-            music, fade = self.stage.engine.music, self._fade(track)
-            self._asked, self._started = (track.sound, options), False
-            # A first track has nothing to cross from, and its opening is part of the music.
-            fade = fade if music.voice else 0
-            own = dict(self.stage.world.row(entity).get(Parameters, ()))
-            voice = music.play(track.sound, fade=fade, parameters=own, **options)
-            self.stage.sources.track = {entity: voice}
-            if self.stage.engine.observer:  # with banks in use; the track may have played on
-                self.stage.sources.hand_parameters({entity: own})
-            self._sound, self._fault, self._started = track.sound, None, bool(voice.id)
+        stage, current, music = self.stage, self._current, self.stage.engine.music
+        current.entity, current.home, current.in_charge = entity, stage.world.entities, self
+        if track is not current.component:
+            current.component, current.asked = track, None
+            stage.shared.music_cutoff.ask(None, None, entity, MusicTrack)
+        stage.shared.music_cutoff.ask(None, track.cutoff, entity, MusicTrack)
 
-    def _stop(self, track: MusicTrack) -> None:
-        """Leaves alone any music that the game has since started on the engine."""
-        music = self.stage.engine.music
-        if self._sound is not None and music.plays(self._sound):
-            music.stop(self._fade(track))
-        self._track = self._sound = self._home = None
+        before, asked = current.asked, (track.sound, track.loop, track.loop_start, track.loop_end)
+        row = stage.world.row(entity)
+        own = dict(row.get(Parameters, ()))
+        if asked != before:
+            current.asked, sound = asked, track.sound
+            # A first track has nothing to cross from, and its opening is part of the music.
+            fade = self._fade(track) if music.voice else 0
+            if current.sound is not None and before and before[0] is sound and not current.fault:
+                sound = current.sound  # in full, as the directory may have changed since
+            if music.plays(sound):
+                music.move_loop(track.loop_start, track.loop_end)
+            points = {"loop_start": track.loop_start or 0, "loop_end": track.loop_end}
+            current.voice = music.play(sound, loop=track.loop, fade=fade, parameters=own, **points)  # type: ignore[arg-type]
+            current.sound, current.fault = self._sounds.anchored(sound), None
+            if track.loop:
+                current.voice.keep_open()
+        if current.voice:
+            self._follow(Source(entity, airborne=False, voice=current.voice, row=row))
+        stage.sources.set_parameters({entity: own})  # the track may have played on
+
+    def _stop(self) -> None:
+        """Fades the track, but leaves alone any music that the game has since started."""
+        current, music = self._current, self.stage.engine.music
+        if current.component and current.sound is not None and music.plays(current.sound):
+            music.stop(self._fade(current.component))
+        current.component = current.sound = current.voice = current.home = current.in_charge = None
+        self._follow(None)
+
+    def _follow(self, source: Source | None) -> None:
+        """Has the track's voice follow its entity's Parameters."""
+        if self._source:
+            self.stage.sources.remove(self._source)
+        self._source = source
+        if source:
+            self.stage.sources.add(source)
 
     def _fade(self, track: MusicTrack) -> float:
-        return max(self.stage.faults.number(self._entity, track, "fade") or 0, 0)
+        return max(self.stage.faults.number(self._current.entity, track, "fade") or 0, 0)

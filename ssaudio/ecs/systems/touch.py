@@ -9,42 +9,42 @@ from numpy.typing import NDArray
 from ssaudio.ecs.components import AudioMaterial, Hands, Joint, Part, Proximity, Reactor
 from ssaudio.ecs.ship.hierarchy import Contacts, Structure
 from ssaudio.ecs.stage import System
-from ssaudio.ecs.watch.positions import Tracker, distances
-from ssaudio.ecs.watch.world import Table
+from ssaudio.ecs.watch.positions import PositionTracker, distances
+from ssaudio.ecs.watch.world import ComponentTable
 
 PROXIMITY_METRES = 1.0
 
 
 class TouchSystem(System):
+    """Reads the Parts, Joints, Hands and Proximity, and tells the sources what is touched."""
+
     def setup(self) -> None:
         stage = self.stage
-        self._parts = Table(stage.world, Part)
-        self._joints = Table(stage.world, Joint)
+        self._parts = ComponentTable(stage.world, Part)
+        self._joints = ComponentTable(stage.world, Joint)
         self._structure = Structure(self._mass_of)
-        self._spheres = Tracker[int](stage.world, stage.space, stage.faults)
+        self._spheres = PositionTracker[int](stage.world, stage.space, stage.faults)
         self._groups = _Groups(self._structure, self._spheres)
+        self._materials = ComponentTable(stage.world, AudioMaterial)  # read once mass matters
         self._state: object = None
-        self._visit = 0
+        self._stepped = False
 
     def catch_up(self, entities: Iterable[int | None]) -> None:
-        """A sound between ticks goes by the last tick's touches, if this scene has had one.
+        """Steps now if a sound between ticks cannot go by the last tick's touches.
 
-        One with no place may be on a Group that has been made since.
+        That is before a scene's first tick, and for a Group that may have been made since.
         """
         stage = self.stage
-        unplaced = any(
-            stage.space.kind not in stage.world.entities[entity]
-            for entity in entities
-            if entity in stage.world.entities and entity not in stage.sources.stand_ins
-        )
-        if self._visit != stage.world.visit or (unplaced and self._parts.stale):
+        for entity in entities:
+            row = stage.world.entities.get(entity)  # type: ignore[arg-type]
+            unplaced = row is not None and stage.space.kind not in row
+            if unplaced and entity not in stage.sources.stand_ins and self._parts.stale:
+                self._stepped = False
+        if not self._stepped:
             self.step()
 
     def step(self) -> None:
-        stage, structure = self.stage, self._structure
-        if self._visit != stage.world.visit:
-            self._visit, self._state = stage.world.visit, None
-            self._groups = _Groups(structure, self._spheres)
+        stage, structure, self._stepped = self.stage, self._structure, True
         self._read_structure()
         if not structure.parts and self._state is None:
             return
@@ -52,19 +52,23 @@ class TouchSystem(System):
         near: list[int] = []
         reach = self._reach()
         if reach is not None or structure.groups or stage.sources.stand_ins:
-            distance = distances(self._spheres.read()[0], stage.ears.point)
-            self._choose_stand_ins(distance)
+            distance = distances(self._spheres.read(), stage.listener.point)
+            for group, part in self._groups.changes(distance):
+                stage.sources.set_stand_in(group, part)
             if reach is not None:
                 slots = np.flatnonzero(distance - np.array(self._spheres.numbers) <= reach)
                 near = [self._spheres.keys[slot] for slot in slots.tolist()]
-        hands = stage.ears.row.get(Hands)
-        held = (stage.faults.entity(stage.ears.entity, hands, hand) for hand in ("left", "right"))
+        hands = stage.listener.row.get(Hands)
+        held = (
+            stage.faults.entity(stage.listener.entity, hands, hand) for hand in ("left", "right")
+        )
         grabbed = [part for part in held if part is not None and part in structure.parts]
 
         state = grabbed, near, structure.revision, stage.world.revision
         if state != self._state:
             self._state = state
-            self._touch(Contacts(structure, grabbed, near, list(stage.world.having(Reactor))))
+            reactors = list(stage.world.having(Reactor))
+            stage.sources.set_contacts(Contacts(structure, grabbed, near, reactors))
 
     def _read_structure(self) -> None:
         faults, structure = self.stage.faults, self._structure
@@ -82,34 +86,17 @@ class TouchSystem(System):
                 structure.cut(entity)
             else:
                 structure.join(entity, a, b)
+        if structure.has_had_ties:
+            for entity, _, _ in self._materials.changes():
+                structure.weigh_again(entity)
 
     def _reach(self) -> float | None:
         stage = self.stage
-        if (proximity := stage.ears.row.get(Proximity)) is None:
+        if (proximity := stage.listener.row.get(Proximity)) is None:
             return None
         if proximity.radius is None:
             return PROXIMITY_METRES * stage.space.units_per_meter
-        return stage.faults.number(stage.ears.entity, proximity, "radius")
-
-    def _choose_stand_ins(self, distance: NDArray[np.float64]) -> None:
-        sources = self.stage.sources
-        for group, part in self._groups.changes(distance):
-            if part is None:
-                sources.stand_ins.pop(group, None)
-            elif part == sources.stand_ins.get(group):
-                continue
-            else:
-                sources.stand_ins[group] = part
-            if group in sources.by_entity:
-                sources.refresh_place(group)
-                sources.refresh(group)
-
-    def _touch(self, contacts: Contacts) -> None:
-        sources = self.stage.sources
-        before, sources.contacts = sources.contacts, contacts
-        for entity in before.touched.keys() | contacts.touched.keys():
-            sources.refresh(entity)
-        sources.refresh_far_felt()
+        return stage.faults.number(stage.listener.entity, proximity, "radius")
 
     def _mass_of(self, part: int) -> float:
         material = self.stage.world.row(part).get(AudioMaterial)
@@ -119,14 +106,14 @@ class TouchSystem(System):
 class _Groups:
     """Finds each Group's Part nearest the listener, for all Groups at once."""
 
-    def __init__(self, structure: Structure, spheres: Tracker[int]) -> None:
+    def __init__(self, structure: Structure, spheres: PositionTracker[int]) -> None:
         self._structure, self._spheres = structure, spheres
         self._revisions = (-1, -1)
         self._groups: list[int] = []
         self._nearest: NDArray[np.int64] = np.zeros(0, np.int64)
 
     def changes(self, distance: NDArray[np.float64]) -> list[tuple[int, int | None]]:
-        """(group, part) wherever it may be new. `distance` is by the tracker's slots."""
+        """Returns (group, part) wherever it may be new. `distance` is by the tracker's slots."""
         changes: list[tuple[int, int | None]] = []
         revisions = self._structure.revision, self._spheres.revision
         if revisions != self._revisions:

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssaudio.ecs.components import WarpPuddle, WarpState
-from ssaudio.ecs.hooks import Hook
-from ssaudio.ecs.stage import Knob, System
-from ssaudio.ecs.watch.positions import Tracker, distances
-from ssaudio.ecs.watch.world import NO_ROW, Table
-from ssaudio.ecs.weak_map import Memory
+from ssaudio.ecs.stage import System
+from ssaudio.ecs.watch.positions import PositionTracker, distances
+from ssaudio.ecs.watch.world import NO_ROW, ComponentTable
 
 
 @dataclass(slots=True)
 class _Flight:
-    """What a WarpState was at the last tick."""
+    """Remembers what a WarpState was at the last tick."""
 
     intensity: float = 0
     inside: bool = False
@@ -24,30 +22,25 @@ class _Flight:
 
 
 class WarpSystem(System):
-    """Every WarpState follows the puddles. The listener's, or else the newest, drives the music."""
-
-    seconds = 0.25
-    """How long the tween takes from 0 to 1, or back."""
+    """Has each WarpState follow the puddles. The listener's, or else the newest, is heard."""
 
     def setup(self) -> None:
         stage = self.stage
-        self.on_enter, self.on_exit = Hook(), Hook()
-        self._states = Table(stage.world, WarpState)
-        self._puddles = Table(stage.world, WarpPuddle)
-        self._pools = Tracker[int](stage.world, stage.space, stage.faults)
+        self._settings, self._warp = stage.shared.warp, stage.shared.settings["warp"]
+        self._states = ComponentTable(stage.world, WarpState)
+        self._puddles = ComponentTable(stage.world, WarpPuddle)
+        self._pools = PositionTracker[int](stage.world, stage.space, stage.faults)
         self._flights: dict[int, _Flight] = {}
-        self._elsewhere = Memory[_Flight]()
-        self._warp = Knob(stage, "warp", 0)
         self._warped: int | None = None  # the entity whose entry was last announced
         self._warped_row = NO_ROW
 
     def step(self) -> None:
         for entity, old, new in self._states.changes():
             if old is None and new is not None:
-                self._flights[entity] = self._elsewhere.take(new) or _Flight()
+                self._flights[entity] = self.stage.shared.notes.take(new) or _Flight()
                 self._flights[entity].since = None
             elif old is not None and new is None:
-                self._elsewhere.keep(old, self._flights.pop(entity))
+                self.stage.shared.notes.keep(old, self._flights.pop(entity))
         self._test_puddles()
         for entity, state in self._states.components.items():
             flight = self._flights[entity]
@@ -58,6 +51,12 @@ class WarpSystem(System):
                 self._tween(entity, state, flight)
         self._drive_music()
 
+    def close(self) -> None:
+        for entity, state in self._states.components.items():
+            self.stage.shared.notes.keep(state, self._flights[entity])
+        if self._warped is not None:
+            self.stage.shared.after_tick += self._settings.on_exit.calls(None)
+
     def _test_puddles(self) -> None:
         stage, pools = self.stage, self._pools
         changes = self._puddles.changes()
@@ -66,7 +65,7 @@ class WarpSystem(System):
                 pools.discard(entity)
             else:
                 pools.put(entity, entity, stage.world.row(entity), radius)
-        centres = pools.read()[0] if self._puddles.components and self._flights else None
+        centres = pools.read() if self._puddles.components and self._flights else None
         for entity, flight in self._flights.items():
             in_puddle = False
             if centres is not None and stage.space.kind in (row := stage.world.row(entity)):
@@ -80,13 +79,14 @@ class WarpSystem(System):
                 flight.in_puddle = self._states.components[entity].inside = in_puddle
 
     def _tween(self, entity: int, state: WarpState, flight: _Flight) -> None:
-        now = self.stage.now()
+        now = self.stage.shared.now()
         if state.intensity != flight.intensity:  # the game has taken over
             written = self.stage.faults.number(entity, state, "intensity")
             if written is not None:
                 flight.intensity, flight.tweening = written, False
         if flight.tweening and flight.since is not None:
-            stride = (now - flight.since) / self.seconds if self.seconds else 1
+            seconds = self._settings.seconds
+            stride = (now - flight.since) / seconds if seconds else 1
             moved = min(max(flight.intensity, 0), 1) + (stride if flight.inside else -stride)
             state.intensity = flight.intensity = min(max(round(moved, 12), 0.0), 1.0)
             flight.tweening = flight.intensity != flight.inside
@@ -95,17 +95,18 @@ class WarpSystem(System):
         flight.since = now
 
     def _drive_music(self) -> None:
-        entity = self.stage.ears.entity
+        entity = self.stage.listener.entity
         if entity not in self._flights:
             entity, _ = self._states.newest()
         flight = None if entity is None else self._flights[entity]
-        self._warp.turn(flight.intensity if flight else None, entity, WarpState)
+        self._warp.ask(self.stage, flight.intensity if flight else None, entity, WarpState)
         inside = flight is not None and flight.inside
         world = self.stage.world
         if inside and self._warped is None:
-            self.stage.after_tick += self.on_enter.calls(entity)
+            self.stage.shared.after_tick += self._settings.on_enter.calls(entity)
         elif not inside and self._warped is not None:
             still_here = world.entities.get(self._warped) is self._warped_row  # ids are reused
-            self.stage.after_tick += self.on_exit.calls(self._warped if still_here else None)
+            leaving = self._warped if still_here else None
+            self.stage.shared.after_tick += self._settings.on_exit.calls(leaving)
         self._warped = entity if inside else None
         self._warped_row = world.row(self._warped)

@@ -1,22 +1,25 @@
 """Polls the positions of many entities at once."""
 
-import math
 from array import array
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssaudio.ecs.faults import Faults
-from ssaudio.ecs.space import UNREADABLE, Point, Space
+from ssaudio.ecs.space import Point, Space
 from ssaudio.ecs.watch.world import Row, World
 
 K = TypeVar("K", bound=Hashable)
 
 
-class Tracker(Generic[K]):
-    """Each key follows one entity and carries one number. Those with a position have a slot."""
+class PositionTracker(Generic[K]):
+    """Follows one entity for each key, which also carries a number.
+
+    A key has a slot while its entity has a position that can be read.
+    """
 
     def __init__(self, world: World, space: Space, faults: Faults) -> None:
         self.keys: list[K] = []  # by slot, as are the next four
@@ -27,10 +30,17 @@ class Tracker(Generic[K]):
         self.slots: dict[K, int] = {}
         self.revision = 0  # counts changes to the slots
         self._unplaced: dict[K, tuple[int, Row, float]] = {}
+        self._unreadable: dict[K, tuple[int, Row, float]] = {}
         self._world, self._space, self._faults = world, space, faults
         self._world_revision = 0
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether it has any key."""
+        return bool(self.keys or self._unplaced or self._unreadable)
+
     def put(self, key: K, entity: int, row: Row, number: float) -> None:
+        """Adds a key, or points it at another entity."""
         kind = self._space.kind
         if kind not in row:
             self.discard(key)
@@ -40,6 +50,7 @@ class Tracker(Generic[K]):
             self._rows[slot], self._positions[slot] = row, row[kind]
         else:
             self._unplaced.pop(key, None)
+            self._unreadable.pop(key, None)
             self.slots[key] = len(self.keys)
             self.keys.append(key)
             self.numbers.append(number)
@@ -50,6 +61,7 @@ class Tracker(Generic[K]):
 
     def discard(self, key: K) -> None:
         self._unplaced.pop(key, None)
+        self._unreadable.pop(key, None)
         if (slot := self.slots.get(key)) is None:
             return
         self.slots[self.keys[-1]] = slot
@@ -60,31 +72,42 @@ class Tracker(Generic[K]):
             column.pop()
         self.revision += 1
 
-    def read(self) -> tuple[NDArray[np.float64], bool]:
-        """The points, shaped (3, slots), and whether all are good. A bad one is infinite."""
+    def read(self) -> NDArray[np.float64]:
+        """Returns the points, shaped (3, slots)."""
         if self._world_revision != self._world.revision:
             self._world_revision = self._world.revision
             self._find_positions()
-        if not self._positions:
-            return np.zeros((3, 0)), True
+        if self._unreadable:
+            for key, (entity, row, number) in list(self._unreadable.items()):
+                if self._read_one(entity, row):
+                    self.put(key, entity, row, number)
+        if self._positions:
+            with suppress(Exception):  # whatever the game's own code raises; the cause is below
+                points = self._space.read_all(self._positions)
+                if -self._space.limit <= points.min() and points.max() <= self._space.limit:
+                    return points
+        return self._read_each()
+
+    def _read_each(self) -> NDArray[np.float64]:
+        """Takes the slots from those that cannot be read, so that they do not slow the rest."""
+        points = {}
+        columns = self.keys, self._entities, self._rows, self.numbers
+        for key, entity, row, number in list(zip(*columns, strict=True)):
+            points[key] = self._read_one(entity, row)
+            if points[key] is None:
+                self.discard(key)
+                self._unreadable[key] = entity, row, number
+        return np.array([points[key] for key in self.keys]).reshape(-1, 3).T
+
+    def _read_one(self, entity: int, row: Row) -> Point | None:
         try:
-            points = self._space.read_all(self._positions)
-            if -self._space.limit <= points.min() and points.max() <= self._space.limit:
-                return points, True
-            suspects = np.flatnonzero(~(np.abs(points) <= self._space.limit).all(axis=0)).tolist()
-        except UNREADABLE:
-            points = np.zeros((3, len(self._positions)))
-            suspects = list(range(len(self._positions)))
-        for slot in suspects:
-            try:
-                points[:, slot] = self._space.read(self._positions[slot])
-            except ValueError as error:
-                points[:, slot] = math.inf
-                self._faults.report(self._entities[slot], self._space.kind, error)
-        return points, False
+            return self._space.read(row[self._space.kind]) if self._space.kind in row else None
+        except ValueError as error:
+            self._faults.report(entity, self._space.kind, error)
+            return None
 
     def _find_positions(self) -> None:
-        """A position may have been added, replaced or removed."""
+        """Looks again for each position, since any may have been added, replaced or removed."""
         kind = self._space.kind
         for key in [key for key, (_, row, _) in self._unplaced.items() if kind in row]:
             self.put(key, *self._unplaced[key])

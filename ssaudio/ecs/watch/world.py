@@ -1,12 +1,18 @@
 """Watches esper's current world for what comes, goes and is written.
 
 This file alone reads esper's tables directly. Its queries are rebuilt whenever any entity comes or
-goes, which takes longer than a whole tick should, and they cannot tell when ids start again at 1.
-It also puts a subclass in place of esper's set of the entities that have one of our types, so
-that a bullet does not cost a scan of every Part. The game's own types are left as they are.
+goes, which takes longer than a whole tick should, and they cannot tell when a world is cleared.
+
+It leaves two things in a world's table of which entities have which type. In place of the set for
+each of our own types it puts a subclass, so that a bullet does not cost a scan of every Part. And
+under a type that no component has it puts an empty set, the mark of a *scene*: one world, from when
+it is made or cleared until it is cleared or deleted. The mark dies with the scene, which tells us
+of that at once, even if nothing ticks again.
 """
 
-from collections.abc import Set
+import sys
+import weakref
+from collections.abc import Callable, Set
 from functools import partial
 from itertools import compress
 from operator import is_not, itemgetter
@@ -23,6 +29,7 @@ Row: TypeAlias = dict[type, Any]
 
 NO_ROW: Row = {}
 _NONE: Set[int] = frozenset()
+_MARK = type(None)
 
 
 class _Members(set[int]):
@@ -44,28 +51,49 @@ class _Members(set[int]):
         return set, (list(self),)  # a saved game holds nothing of this
 
 
-class World:
-    """The current world as of the last `sync`. An entity whose deletion is pending has gone."""
+def has_processor(processor: esper.Processor) -> bool:
+    """Returns True if the current world runs it. `get_processor` misses a list that was emptied."""
+    return processor in esper._processors
 
-    def __init__(self) -> None:
-        self.entities: dict[int, Row] = {}  # the same object for as long as a world lasts
-        self.scene: object = None  # the same object until a world is cleared: its ids are unique
-        self.visit = 0  # counts changes of scene
+
+def _unless_exiting(call: Callable[[], None], is_exiting: Callable[[], bool], _: object) -> None:
+    if not is_exiting():  # by then the modules that it needs may have gone
+        call()
+
+
+class World:
+    """Shows the current scene as of the last `sync`. An entity whose deletion is pending has gone.
+
+    `on_end` is called as the scene is cleared or deleted.
+    """
+
+    def __init__(self, on_end: Callable[[], None]) -> None:
+        mark = esper._components.setdefault(_MARK, set())
+        self.scene = weakref.ref(mark)  # the same object for everyone who watches this scene
+        self.entities: dict[int, Row] = esper._entities  # the same object even after a clearing
         self.revision = 0  # counts changes to which entity has which component
-        self._members: dict[type, set[int]] = {}
+        self.writes: list[dict[int, str]] = []  # for each table, those that it has yet to report
+        self.tables: list[ComponentTable[Any]] = []
+        self._ending = weakref.ref(mark, partial(_unless_exiting, on_end, sys.is_finalizing))
         self._dying = _NONE
         self._canary: object = None
 
-    def sync(self) -> None:
-        canary = esper.get_component(World)  # always empty, and replaced at any change of structure
+    def sync(self) -> bool:
+        """Takes in any change of structure. Returns False if another scene is the current one."""
+        canary = esper.get_component(_MARK)  # always empty, and replaced at any such change
         if canary is not self._canary or esper._dead_entities != self._dying:
+            if esper._components.get(_MARK, _NONE) is not self.scene():
+                return False
             self._canary, self._dying = canary, frozenset(esper._dead_entities)
-            self._look_at(esper._entities, esper._components, esper._entity_count)
+            self.revision += 1
+        return True
 
-    def look_away(self) -> None:
-        """Sees an empty world until the next `sync`."""
-        self._canary = None
-        self._look_at({}, {}, object())
+    def close(self) -> None:
+        """Stops watching the scene and its components."""
+        del self._ending
+        for table in self.tables:
+            for entity, component in table.components.items():
+                del component._watchers[table, entity]
 
     def row(self, entity: int | None) -> Row:
         if entity is None or entity in self._dying:
@@ -73,25 +101,21 @@ class World:
         return self.entities.get(entity, NO_ROW)
 
     def having(self, kind: type) -> Set[int]:
-        members = self._members.get(kind, _NONE)
+        """Returns the entities that have a component of this type."""
+        members = esper._components.get(kind, _NONE)
         return members if members.isdisjoint(self._dying) else members - self._dying
 
     def stamp(self, kind: type) -> object:
-        """Stays equal for as long as the same entities have the same components of this type."""
-        if (members := self._members.get(kind)) is None:
-            return self.visit
+        """Returns a value that stays equal while the same entities have the same of this type."""
+        if (members := esper._components.get(kind)) is None:
+            return None
         if not isinstance(members, _Members):
-            members = self._members[kind] = _Members(members)
-        return self.visit, members.version, members & self._dying
-
-    def _look_at(self, entities: dict[int, Row], members: dict[type, set[int]], scene: Any) -> None:
-        self.visit += scene is not self.scene
-        self.revision += 1
-        self.entities, self._members, self.scene = entities, members, scene
+            members = esper._components[kind] = _Members(members)
+        return members.version, members & self._dying
 
 
-class Table(Generic[C]):
-    """The components of one type, oldest first, as of the last call to `changes`."""
+class ComponentTable(Generic[C]):
+    """Holds the components of one type, oldest first, as of the last call to `changes`."""
 
     def __init__(self, world: World, kind: type[C]) -> None:
         self.components: dict[int, C] = {}
@@ -100,11 +124,13 @@ class Table(Generic[C]):
         self._rows: dict[int, Row] = {}  # in the same order
         self._entities: set[int] = set()
         self._written: dict[int, str] = {}
-        self._revision = self._visit = 0
+        self._revision = 0
         self._stamp: object = None
+        world.tables.append(self)
+        world.writes.append(self._written)
 
     def changes(self) -> list[tuple[int, C | None, C | None]]:
-        """(entity, old, new) for removals, then arrivals, then writes, where `old is new`."""
+        """Returns (entity, old, new) for removals, arrivals, then writes, where old is new."""
         if self._revision == self._world.revision and not self._written:
             return []
         changes = self._rescan() if self._revision != self._world.revision else []
@@ -124,15 +150,13 @@ class Table(Generic[C]):
 
     def _rescan(self) -> list[tuple[int, C | None, C | None]]:
         world, kind = self._world, self._kind
-        same_scene = self._visit == world.visit
-        self._revision, self._visit = world.revision, world.visit
+        self._revision = world.revision
         before, self._stamp = self._stamp, world.stamp(kind)
         if self._stamp == before:
             return []
 
         present = world.having(kind)
-        gone = self._entities - present if same_scene else self._entities
-        changes = [self._remove(entity) for entity in list(gone)]
+        changes = [self._remove(entity) for entity in self._entities - present]
         current = map(itemgetter(kind), self._rows.values())
         replaced = compress(self.components, map(is_not, current, self.components.values()))
         changes += [self._remove(entity) for entity in list(replaced)]

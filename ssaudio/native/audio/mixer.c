@@ -2,6 +2,8 @@
 
 #include "audio/cue.h"
 #include "audio/denormals.h"
+#include "audio/group.h"
+#include "model/stream.h"
 
 void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *mix,
                     const ssa_kernels *kernels, ssa_mailbox *mailbox, ssa_arena *arena) {
@@ -29,43 +31,62 @@ void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *m
 }
 
 void ssa_mixer_prepare_slot(ssa_mixer *mixer, uint32_t slot) {
-    memset(&mixer->voices[slot], 0, sizeof(ssa_player));
+    memset(&mixer->voices[slot], 0, sizeof(ssa_playback));
 }
 
-static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place) {
-    for (uint32_t i = 0; i < packet->changed_voices.count; i++) {
-        uint32_t slot = packet->changed_voices.slots[i];
-        ssa_player *voice = &mixer->voices[slot];
-        const ssa_voice_settings *settings = &packet->voices[slot];
-        if (settings->id != voice->settings.id) {
-            ssa_player_begin(voice, &mixer->stage, settings, packet->positions[slot]);
-            mixer->waiting.slots[mixer->waiting.count++] = (uint16_t)slot;
-        } else if (voice->phase != VOICE_ENDED) {
-            voice->position = packet->positions[slot];
-            if (settings->paused != voice->settings.paused) mixer->quanta_until_ranking = 0;
-            ssa_player_change(voice, &mixer->stage, settings);
-        }
+static void apply_voice(ssa_mixer *mixer, const ssa_packet *packet, uint32_t slot) {
+    ssa_playback *voice = &mixer->voices[slot];
+    const ssa_voice_settings *settings = &packet->voices[slot];
+    if (settings->id != voice->settings.id) {
+        ssa_playback_begin(voice, &mixer->stage, settings, packet->positions[slot]);
+        mixer->waiting.slots[mixer->waiting.count++] = (uint16_t)slot;
+        ssa_playback *group = &mixer->voices[ssa_slot_of(settings->group)];
+        if (settings->group && group->settings.id == settings->group && group->phase != VOICE_ENDED)
+            ssa_group_add(group, voice, &mixer->stage);
+    } else if (voice->phase != VOICE_ENDED) {
+        voice->position = packet->positions[slot];
+        if (settings->paused != voice->settings.paused) mixer->quanta_until_ranking = 0;
+        ssa_playback_change(voice, &mixer->stage, settings);
     }
+}
+
+static void place_with_layers(ssa_playback *voice, const ssa_stage *stage) {
+    ssa_playback_place(voice, stage);
+    if (voice->kind == VOICE_GROUP)
+        EACH_LAYER (layer, voice) ssa_playback_place(layer, stage);
+}
+
+/* Layers come second, so that in each list of slots they follow their group. */
+static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place) {
+    for (int layers = 0; layers < 2; layers++)
+        for (uint32_t i = 0; i < packet->changed_voices.count; i++) {
+            uint32_t slot = packet->changed_voices.slots[i];
+            if ((packet->voices[slot].kind == VOICE_LAYER) == layers)
+                apply_voice(mixer, packet, slot);
+        }
     for (uint32_t i = 0; i < packet->moved_voices.count; i++) {
         uint32_t slot = packet->moved_voices.slots[i];
-        ssa_player *voice = &mixer->voices[slot];
+        ssa_playback *voice = &mixer->voices[slot];
         voice->position = packet->positions[slot];
-        if (place && voice->phase != VOICE_ENDED) ssa_player_place(voice, &mixer->stage);
+        if (place && voice->phase != VOICE_ENDED) place_with_layers(voice, &mixer->stage);
     }
 }
 
 static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
     ssa_stage *stage = &mixer->stage;
     const ssa_scene *was = &stage->settings.scene, *is = &packet->scene.scene;
-    bool place_all = !same_place(was->position, is->position) ||
-                     !same_place(was->forward, is->forward) || !same_place(was->right, is->right) ||
+    bool place_all = !same_place(stage->settings.listener, packet->scene.listener) ||
+                     !same_direction(was->forward, is->forward) ||
+                     !same_direction(was->right, is->right) ||
+                     stage->settings.pan_width != packet->scene.pan_width ||
                      was->resynthesizer != is->resynthesizer;
-    bool wake_music = was->warp != is->warp, pauses_change = false;
-    for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++)
-        if (packet->changed_buses >> bus & 1)
-            pauses_change |= packet->buses[bus].paused != stage->strips[bus]->paused;
-    if (pauses_change) mixer->quanta_until_ranking = 0;
-    bool wake_all = pauses_change || was->pressure != is->pressure;
+    bool wake_music = was->warp != is->warp, wake_all = was->pressure != is->pressure;
+    for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++) {
+        if (!(packet->changed_buses >> bus & 1)) continue;
+        bool pause_changes = packet->buses[bus].paused != stage->strips[bus]->paused;
+        if (pause_changes) mixer->quanta_until_ranking = 0;
+        wake_all |= pause_changes || packet->buses[bus].rate != stage->strips[bus]->rate;
+    }
 
     stage->settings = packet->scene;
     ssa_buses_apply(&mixer->buses, stage, packet);
@@ -74,21 +95,25 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
     const ssa_slot_list lists[] = {mixer->waiting, mixer->started};
     for (int list = 0; list < 2 && (place_all || wake_music || wake_all); list++)
         for (uint32_t i = 0; i < lists[list].count; i++) {
-            ssa_player *voice = &mixer->voices[lists[list].slots[i]];
+            ssa_playback *voice = &mixer->voices[lists[list].slots[i]];
             if (place_all &&
                 (voice->settings.placement.positioned || voice->settings.placement.hazard))
-                ssa_player_place(voice, stage);
+                ssa_playback_place(voice, stage);
             if (wake_all || (wake_music && stage->routes[voice->settings.bus].is_music))
-                ssa_player_wake(voice, stage);
+                ssa_playback_wake(voice, stage);
         }
 }
 
 static void end_voice(ssa_mixer *mixer, uint32_t slot) {
-    ssa_player *voice = &mixer->voices[slot];
+    ssa_playback *voice = &mixer->voices[slot];
     voice->phase = VOICE_ENDED;
     mixer->virtual_voices -= voice->is_virtual;
     ssa_source *source = voice->settings.source;
-    if (source->is_stream) atomic_store(&source->voice_ended, true);
+    if (source && source->is_stream) atomic_store(&ssa_stream_of(source)->voice_ended, true);
+    if (source)
+        atomic_fetch_add_explicit(&mixer->stage.mailbox->sources_ended, 1, memory_order_relaxed);
+    if (voice->kind == VOICE_GROUP)
+        EACH_LAYER (layer, voice) layer->group = NULL;
     ssa_mailbox_report_end(mixer->stage.mailbox, slot);
 }
 
@@ -98,17 +123,20 @@ static void report_frame(ssa_mixer *mixer, uint32_t slot) {
 }
 
 static void report_state(ssa_mixer *mixer, uint32_t slot) {
-    const ssa_player *voice = &mixer->voices[slot];
-    uint32_t state = voice->seeks_done << REPORT_SEEK_SHIFT | REPORT_STARTED |
-                     (voice->is_virtual ? REPORT_VIRTUAL : 0);
+    const ssa_playback *voice = &mixer->voices[slot];
+    uint32_t state = REPORT_STARTED | (voice->is_virtual ? REPORT_VIRTUAL : 0);
+    if (voice->kind != VOICE_LAYER)
+        state |= voice->seeks_done << REPORT_SEEK_SHIFT;
+    else if (ssa_layer_is_idle(voice))
+        state = ssa_reader_is_early(&voice->reader) ? REPORT_WAITING : REPORT_ENDED;
     report_frame(mixer, slot);
     atomic_store_explicit(&mixer->stage.mailbox->reports[slot].state, state, memory_order_release);
 }
 
 /* A voice that is queued behind one that was stopped while it waited moves up into its place. */
-static const ssa_player *find_leader(const ssa_mixer *mixer, ssa_player *voice) {
+static ssa_playback *find_leader(const ssa_mixer *mixer, ssa_playback *voice) {
     while (voice->after) {
-        const ssa_player *leader = &mixer->voices[ssa_slot_of(voice->after)];
+        ssa_playback *leader = &mixer->voices[ssa_slot_of(voice->after)];
         if (leader->settings.id != voice->after) break;
         if (leader->phase != VOICE_ENDED) return leader;
         if (!leader->fresh || voice->after_frame != SSA_NEVER) break;
@@ -118,22 +146,47 @@ static const ssa_player *find_leader(const ssa_mixer *mixer, ssa_player *voice) 
     return NULL;
 }
 
+/* Takes in what may have changed with no commit: a stream's ring, or a group's layers. */
+static void refresh(ssa_playback *voice, const ssa_stage *stage) {
+    if (voice->kind == VOICE_GROUP) {
+        if (voice->reader.head.frame >= voice->calm_until) ssa_group_update(voice, stage);
+    } else if (voice->kind == VOICE_PLAIN && voice->settings.source->is_stream) {
+        ssa_playback_find_end(voice, stage);
+    }
+}
+
+static void start_if_due(ssa_mixer *mixer, ssa_playback *voice) {
+    const ssa_stage *stage = &mixer->stage;
+    if (voice->kind == VOICE_LAYER) {
+        if (voice->group && voice->group->phase == VOICE_STARTED) {
+            if (!voice->joined) ssa_group_update(voice->group, stage);
+            voice->phase = VOICE_STARTED;
+        }
+        return;
+    }
+    /* A stopped voice still starts if it is due now, and its fade is worth hearing. */
+    if (ssa_playback_is_leaving(voice, stage) || (voice->fading_out && voice->after)) return;
+    ssa_playback *leader = find_leader(mixer, voice);
+    if (leader && leader->phase == VOICE_STARTED) refresh(leader, stage);
+    refresh(voice, stage);
+    ssa_cue_voice(voice, leader, stage);
+}
+
 static void start_voices(ssa_mixer *mixer) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < mixer->waiting.count; i++) {
         uint16_t slot = mixer->waiting.slots[i];
-        ssa_player *voice = &mixer->voices[slot];
-        /* A stopped voice still starts if it is due now, and its fade is worth hearing. */
-        bool dropped =
-            ssa_player_is_leaving(voice, &mixer->stage) || (voice->fading_out && voice->after);
-        if (!dropped) ssa_cue_voice(voice, find_leader(mixer, voice), &mixer->stage);
+        ssa_playback *voice = &mixer->voices[slot];
+        start_if_due(mixer, voice);
         if (voice->phase == VOICE_STARTED) {
             mixer->started.slots[mixer->started.count++] = slot;
             mixer->quanta_until_ranking = 0;
-        } else if (voice->fading_out) {
+        } else if (voice->kind == VOICE_LAYER ? !voice->group : voice->fading_out) {
             end_voice(mixer, slot);
         } else {
             mixer->waiting.slots[kept++] = slot;
+            atomic_store_explicit(&mixer->stage.mailbox->reports[slot].state, REPORT_WAITING,
+                                  memory_order_relaxed);
         }
     }
     mixer->waiting.count = kept;
@@ -147,21 +200,29 @@ static void rank_voices(ssa_mixer *mixer) {
                                             mixer->started.slots, mixer->started.count);
 }
 
+/* Gives false once the voice has ended. A layer has been rendered by its group. */
+static bool render_voice(ssa_playback *voice, const ssa_stage *stage) {
+    if (voice->kind == VOICE_LAYER) return voice->group;
+    if (voice->kind == VOICE_GROUP) return ssa_group_render(voice, stage);
+    return ssa_playback_render_changing(voice, stage);
+}
+
 static void render_voices(ssa_mixer *mixer) {
     enum { LOOK_AHEAD = 2 };
     uint16_t *slots = mixer->started.slots;
     uint32_t kept = 0, count = mixer->started.count;
     for (uint32_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count) {
-            const ssa_player *coming = &mixer->voices[slots[i + LOOK_AHEAD]];
+            const ssa_playback *coming = &mixer->voices[slots[i + LOOK_AHEAD]];
             if (coming->level > 0) ssa_reader_prefetch(&coming->reader);
         }
         uint16_t slot = slots[i];
-        ssa_player *voice = &mixer->voices[slot];
-        if (voice->reader.head.frame < voice->calm_until) {
-            ssa_player_render_calm(voice, &mixer->stage);
+        ssa_playback *voice = &mixer->voices[slot];
+        if (voice->reader.head.frame < voice->calm_until && voice->kind == VOICE_PLAIN) {
+            ssa_sends_mix_calm(&voice->sends, &mixer->stage, &voice->reader, voice->level);
+            ssa_reader_advance(&voice->reader);
             report_frame(mixer, slot);
-        } else if (ssa_player_render_changing(voice, &mixer->stage)) {
+        } else if (render_voice(voice, &mixer->stage)) {
             report_state(mixer, slot);
         } else {
             end_voice(mixer, slot);

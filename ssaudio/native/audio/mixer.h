@@ -14,7 +14,7 @@ typedef struct ssa_slot_list {
 typedef struct ssa_mixer {
     ssa_stage stage;
     ssa_buses buses;
-    ssa_player *voices; /* by slot */
+    ssa_playback *voices; /* by slot */
     ssa_slot_list waiting, started;
     ssa_ranking ranking;
     uint32_t virtual_voices, quanta_until_ranking;

@@ -4,8 +4,15 @@
 
 void ssa_reader_init(ssa_reader *reader, ssa_timeline timeline, int64_t frame) {
     *reader = (ssa_reader){.head = {frame, 0}, .timeline = timeline};
-    for (uint32_t channel = 0; channel < timeline.source->channels; channel++)
+    for (uint32_t channel = 0; timeline.source && channel < timeline.source->channels; channel++)
         reader->planes[channel] = ssa_source_plane(timeline.source, channel);
+}
+
+ssa_reader ssa_reader_of_rows(ssa_row *rows) {
+    return (ssa_reader){.step = SSA_UNIT_STEP,
+                        .span = QUANTUM,
+                        .planes = {rows[0], rows[1]},
+                        .run = {0, QUANTUM, 0}};
 }
 
 void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step) {

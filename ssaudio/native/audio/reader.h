@@ -2,6 +2,7 @@
 #ifndef SSA_READER_H
 #define SSA_READER_H
 
+#include "dsp/maths.h"
 #include "dsp/resampler.h"
 #include "model/timeline.h"
 
@@ -25,6 +26,16 @@ typedef struct ssa_playhead {
     uint32_t fraction;
 } ssa_playhead;
 
+static inline double ssa_playhead_place(ssa_playhead head) {
+    return (double)head.frame + head.fraction / (double)SSA_UNIT_STEP;
+}
+
+/* Moves a head by any number of frames, whole or not. */
+static inline ssa_playhead ssa_playhead_from(int64_t frame, double frames_on) {
+    double whole = floor(frames_on), fraction = (frames_on - whole) * (double)SSA_UNIT_STEP;
+    return (ssa_playhead){frame + (int64_t)whole, (uint32_t)fmin(fraction, UINT32_MAX)};
+}
+
 typedef struct ssa_reader {
     ssa_playhead head;
     uint64_t step;
@@ -35,7 +46,11 @@ typedef struct ssa_reader {
     ssa_timeline timeline;
 } ssa_reader;
 
+/* With no source, it only keeps time. */
 void ssa_reader_init(ssa_reader *reader, ssa_timeline timeline, int64_t frame);
+
+/* Reads one quantum that is in two rows already. */
+ssa_reader ssa_reader_of_rows(ssa_row *rows);
 
 /* `step` is in source frames. */
 void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step);
@@ -63,13 +78,35 @@ static inline bool ssa_reader_is_exact(const ssa_reader *reader) {
     return reader->step == SSA_UNIT_STEP && reader->head.fraction == 0;
 }
 
+/* Rounds a distance by which `reader` is to follow `leader`, if that lets its samples pass
+ * unchanged: half a frame's error is a small price for that. */
+static inline double ssa_reader_following(const ssa_reader *reader, const ssa_reader *leader,
+                                          double frames) {
+    bool rounds = reader->step == SSA_UNIT_STEP && leader->step != SSA_UNIT_STEP;
+    return rounds ? floor(frames + 0.5) : frames;
+}
+
+/* Whether this quantum is all before the timeline begins. */
+static inline bool ssa_reader_is_early(const ssa_reader *reader) {
+    return reader->head.frame - reader->behind + reader->span <= reader->timeline.begin;
+}
+
+/* Whether all up to `end` has been played. The resampler rings on for a few frames. */
+static inline bool ssa_reader_is_past(const ssa_reader *reader, int64_t end) {
+    return reader->head.frame - (ssa_reader_is_exact(reader) ? 0 : reader->behind) >= end;
+}
+
 /* A quantum of one channel, which is in `row` or in the span. */
 const float *ssa_reader_read(ssa_reader *reader, const ssa_kernels *kernels, uint32_t channel,
                              float *scratch, float *row);
 
+static inline ssa_playhead ssa_playhead_after(ssa_playhead head, uint64_t step) {
+    uint64_t moved = head.fraction + step * QUANTUM;
+    return (ssa_playhead){head.frame + (int64_t)(moved >> 32), (uint32_t)moved};
+}
+
 static inline void ssa_reader_advance(ssa_reader *reader) {
-    uint64_t moved = reader->head.fraction + reader->step * QUANTUM;
-    reader->head = (ssa_playhead){reader->head.frame + (int64_t)(moved >> 32), (uint32_t)moved};
+    reader->head = ssa_playhead_after(reader->head, reader->step);
 }
 
 /* With hundreds of voices in turn, the CPU cannot guess where each will read. */

@@ -17,14 +17,15 @@ void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placeme
                      ssa_bearing bearing, uint32_t quanta) {
     uint32_t speakers = stage->format.channels, sources = sends->source_channels;
     float gains[SSA_MAX_CHANNELS];
-    ssa_pan(bearing, speakers, gains);
+    ssa_pan(bearing, stage->settings.pan_width, speakers, gains);
     float share = sources == 1 ? bearing.falloff : bearing.falloff / 2; /* a place is one point */
     for (uint32_t source = 0; source < sources; source++)
         for (uint32_t speaker = 0; speaker < speakers; speaker++) {
             ssa_pan_gain *pan = &sends->pan[source][speaker];
             pan->target = placement->positioned
                               ? gains[speaker] * share
-                              : ssa_unpanned_gain(sources, source, speakers, speaker);
+                              : ssa_unpanned_gain(sources, source, speakers, speaker) *
+                                    ssa_balance_gain(placement->pan, speakers, speaker);
             if (quanta == 0) pan->now = pan->target;
         }
     sends->pan_quanta_left = quanta;
@@ -77,6 +78,12 @@ float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
         loudest = greater(loudest, send < SEND_GRAB ? level * sends->falloff : level);
     }
     return loudest;
+}
+
+bool ssa_sends_are_silent(const ssa_sends *sends) {
+    ssa_slope level = sends->levels[SEND_BUS];
+    bool out_of_range = sends->falloff == 0 && sends->pan_quanta_left == 0;
+    return sends->only_to_bus && (out_of_range || level.from + level.to == 0);
 }
 
 void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain) {

@@ -39,6 +39,9 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
 /* The loudest send, as far as the master volume. */
 float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage);
 
+/* Whether nothing that is mixed in this quantum would reach any bus. */
+bool ssa_sends_are_silent(const ssa_sends *sends);
+
 /* Mixes a quantum from `reader` into the buses, and leaves both where they are. */
 void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain);
 

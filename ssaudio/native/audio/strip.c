@@ -30,27 +30,35 @@ void ssa_strip_apply(ssa_strip *strip, const ssa_format *format, const ssa_bus_s
     for (int param = 0; param < SSA_PARAM_COUNT; param++) {
         ssa_glide glide = settings->params[param];
         if (strip->introduced && !ssa_glide_differs(glide, strip->glides[param])) continue;
+        ssa_fader *fader = &strip->faders[param];
+        float origin = to_ramp(param, glide.origin), target = to_ramp(param, glide.target);
+        bool detours = strip->introduced &&
+                       ssa_glide_detours(glide, strip->glides[param], fader->ramp.quanta_left > 0);
         if (!strip->introduced) {
             strip->params[param] = glide.origin;
-            strip->ramps[param] = ssa_ramp_at(to_ramp(param, glide.origin));
+            fader->ramp = ssa_ramp_at(origin);
         }
         strip->glides[param] = glide;
         if (!strip->introduced && glide.origin == glide.target) continue;
-        ssa_ramp_start(&strip->ramps[param], to_ramp(param, glide.target),
-                       ssa_quanta(format, glide.seconds, format->glide));
+        uint32_t quanta = ssa_quanta(format, glide.seconds, format->glide);
+        if (detours)
+            ssa_fader_start_from(fader, origin, target, quanta, format->glide);
+        else
+            ssa_fader_start(fader, target, quanta);
         strip->gliding |= 1U << param;
     }
     if (!strip->introduced) ssa_compressor_set(&strip->compressor, format, strip->params);
     strip->introduced = true;
     strip->paused = settings->paused;
+    strip->rate = settings->rate;
 }
 
 void ssa_strip_glide(ssa_strip *strip, const ssa_format *format) {
     uint32_t gliding = strip->gliding;
     for (int param = 0; gliding >> param; param++) {
         if (!(gliding >> param & 1)) continue;
-        strip->params[param] = from_ramp(param, ssa_ramp_next(&strip->ramps[param]));
-        if (strip->ramps[param].quanta_left > 0) continue;
+        strip->params[param] = from_ramp(param, ssa_fader_next(&strip->faders[param]));
+        if (strip->faders[param].ramp.quanta_left > 0) continue;
         strip->params[param] = strip->glides[param].target;
         strip->gliding &= ~(1U << param);
     }

@@ -18,6 +18,7 @@ typedef struct ssa_strip {
     ssa_row rows[SSA_MAX_CHANNELS]; /* first, to be aligned; zeros between quanta */
     bool has_input;
     bool paused, introduced;
+    float rate;            /* of its voices */
     uint32_t awake_quanta; /* left, if only silence comes */
     uint32_t memory_quanta;
     float peak, meter;
@@ -27,7 +28,7 @@ typedef struct ssa_strip {
 
     uint32_t gliding; /* a bit for each param */
     float params[SSA_PARAM_COUNT];
-    ssa_ramp ramps[SSA_PARAM_COUNT];
+    ssa_fader faders[SSA_PARAM_COUNT];
     ssa_glide glides[SSA_PARAM_COUNT];
 
     ssa_glitch glitch;

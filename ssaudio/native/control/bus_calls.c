@@ -13,11 +13,23 @@ static ssa_result check_bus(const ssa_engine *engine, const ssa_bus_config *conf
         ssa_find_bus(engine, config->name, &namesake) == SSA_OK)
         return SSA_ERROR_BUS_NAME;
     if (config->slider < SSA_SLIDER_NONE || config->slider > SSA_SLIDER_MUSIC ||
-        !is_within(config->lookahead, 0, 0.02f))
+        !is_quantity(SSA_QUANTITY_LOOKAHEAD, config->lookahead))
         return SSA_ERROR_BUS_CONFIG;
     for (int param = 0; param < SSA_PARAM_COUNT; param++)
         if (!is_param_value((ssa_param)param, config->params[param])) return SSA_ERROR_PARAM;
     return SSA_OK;
+}
+
+/* Works out the pause and the rate that reach a bus, and each later one, from above. */
+static void pass_down(ssa_engine *engine, ssa_bus bus) {
+    ssa_bus_settings *buses = engine->draft.buses;
+    for (; is_bus(engine, bus); bus++) {
+        ssa_bus parent = engine->mixer.stage.routes[bus].parent;
+        buses[bus].paused = engine->buses[bus].paused || (parent >= 0 && buses[parent].paused);
+        float rate = engine->buses[bus].rate * (parent >= 0 ? buses[parent].rate : 1);
+        buses[bus].rate = clamp(rate, 1e-6f, 1e6f);
+        engine->draft.changed_buses |= (uint64_t)1 << bus;
+    }
 }
 
 ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config) {
@@ -44,10 +56,10 @@ ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config) {
     memcpy(engine->buses[bus].name, config->name, sizeof config->name);
     for (int param = 0; param < SSA_PARAM_COUNT; param++)
         ssa_glide_set(&draft->buses[bus].params[param], config->params[param], 0);
-    draft->buses[bus].paused = parent >= 0 && draft->buses[parent].paused;
+    engine->buses[bus].rate = 1;
     atomic_store(&engine->mailbox.bus_ducking[bus], 1);
-    draft->changed_buses |= (uint64_t)1 << bus;
     draft->scene.bus_count++;
+    pass_down(engine, bus);
     return SSA_OK;
 }
 
@@ -94,29 +106,45 @@ ssa_result ssa_bus_set_paused(ssa_engine *engine, ssa_bus bus, bool paused) {
     ssa_result result = check_target(engine, bus);
     if (result) return result;
     engine->buses[bus].paused = paused;
-    ssa_bus_settings *buses = engine->draft.buses;
-    for (; is_bus(engine, bus); bus++) {
-        ssa_bus parent = engine->mixer.stage.routes[bus].parent;
-        buses[bus].paused = engine->buses[bus].paused || (parent >= 0 && buses[parent].paused);
-        engine->draft.changed_buses |= (uint64_t)1 << bus;
-    }
+    pass_down(engine, bus);
     return SSA_OK;
+}
+
+ssa_result ssa_bus_set_rate(ssa_engine *engine, ssa_bus bus, float rate) {
+    ssa_result result = check_target(engine, bus);
+    if (result) return result;
+    if (!is_rate(rate)) return SSA_ERROR_LIMIT_RATE;
+    engine->buses[bus].rate = rate;
+    pass_down(engine, bus);
+    return SSA_OK;
+}
+
+/* A group is on a bus if all of its layers are. */
+static bool plays_on(const ssa_engine *engine, const ssa_voice_settings *voice, ssa_bus bus) {
+    if (voice->kind != VOICE_GROUP || !voice->next_layer)
+        return is_at_or_below(engine, voice->bus, bus);
+    while ((voice = ssa_next_layer(engine, voice)))
+        if (!is_at_or_below(engine, voice->bus, bus)) return false;
+    return true;
 }
 
 ssa_result ssa_bus_stop(ssa_engine *engine, ssa_bus bus, float fade) {
     ssa_result result = check_target(engine, bus);
     if (result) return result;
     if (!is_fade(fade)) return SSA_ERROR_TIME;
-    for (uint32_t slot = 0; slot < engine->slots_used; slot++)
-        if (engine->occupants[slot] && is_at_or_below(engine, engine->draft.voices[slot].bus, bus))
-            ssa_voice_stop(engine, engine->occupants[slot], fade);
+    for (uint32_t slot = 0; slot < engine->slots_used; slot++) {
+        const ssa_voice_settings *voice = &engine->draft.voices[slot];
+        if (!engine->occupants[slot] || !plays_on(engine, voice, bus)) continue;
+        const ssa_voice_settings *group = ssa_find_voice(engine, voice->group);
+        if (!group || !plays_on(engine, group, bus)) ssa_voice_stop(engine, voice->id, fade);
+    }
     return SSA_OK;
 }
 
 ssa_result ssa_set_duck(ssa_engine *engine, const ssa_duck *duck) {
     if (!engine || !duck) return SSA_ERROR_NULL;
     if (!is_bus(engine, duck->source) || !is_bus(engine, duck->target)) return SSA_ERROR_BUS;
-    if (duck->source == duck->target || !is_within(duck->amount_db, 0, 120) ||
+    if (duck->source == duck->target || !is_quantity(SSA_QUANTITY_DUCK_DB, duck->amount_db) ||
         !is_fade(duck->attack) || !is_fade(duck->release))
         return SSA_ERROR_DUCK;
     ssa_packet *draft = &engine->draft;
@@ -142,7 +170,9 @@ ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *st
     *status = (ssa_bus_status){.level = atomic_load(&engine->mailbox.bus_levels[bus]),
                                .reach = 1,
                                .ducked = atomic_load(&engine->mailbox.bus_ducking[bus]),
-                               .paused = engine->draft.buses[bus].paused};
+                               .paused = engine->draft.buses[bus].paused,
+                               .needs_air = engine->mixer.stage.routes[bus].is_airborne,
+                               .rate = engine->buses[bus].rate};
     read_params(engine, bus, status->params);
     const ssa_stage *stage = &engine->mixer.stage;
     for (; bus >= 0; bus = stage->routes[bus].parent) {
@@ -150,6 +180,7 @@ ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *st
         read_params(engine, bus, params);
         float gain = ssa_strip_gain(bus, &stage->routes[bus], params, &engine->draft.scene.scene,
                                     &stage->tuning);
+        if (stage->routes[bus].slider) status->slider = (int32_t)stage->routes[bus].slider;
         status->reach = lesser(status->reach * gain, 1e9f);
     }
     return SSA_OK;

@@ -118,6 +118,8 @@ ssa_play_params ssa_default_play_params(void) {
                              .pressure = 1};
 }
 
+ssa_layer ssa_default_layer(void) { return (ssa_layer){.bus = SSA_BUS_AUTO, .gain = 1, .rate = 1}; }
+
 ssa_duck ssa_default_duck(void) {
     return (ssa_duck){.amount_db = 9, .attack = 0.01f, .release = 0.25f};
 }
@@ -162,6 +164,7 @@ ssa_result ssa_flat_mix(ssa_mix *mix) {
     if (!mix) return SSA_ERROR_NULL;
     describe_bare_mix(mix);
     mix->buses[SSA_BUS_MUSIC].params[SSA_PARAM_FILTER_MIX] = 0;
+    mix->tuning.master_volume = mix->tuning.sfx_volume = mix->tuning.music_volume = 1;
     mix->tuning.depth_trim = 0;
     return SSA_OK;
 }
@@ -192,6 +195,14 @@ ssa_result ssa_param_range(ssa_param param, float *lowest, float *highest) {
     if ((uint32_t)param >= SSA_PARAM_COUNT) return SSA_ERROR_PARAM;
     *lowest = PARAMS[param].lowest;
     *highest = PARAMS[param].highest;
+    return SSA_OK;
+}
+
+ssa_result ssa_quantity_range(ssa_quantity quantity, float *lowest, float *highest) {
+    if (!lowest || !highest) return SSA_ERROR_NULL;
+    if ((uint32_t)quantity >= SSA_QUANTITY_COUNT) return SSA_ERROR_PARAM;
+    *lowest = SSA_QUANTITIES[quantity][0];
+    *highest = SSA_QUANTITIES[quantity][1];
     return SSA_OK;
 }
 

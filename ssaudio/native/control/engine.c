@@ -1,6 +1,8 @@
 /* An engine's life, and the calls that cross between its two sides. */
 #include "control/engine.h"
 
+#include "model/stream.h"
+
 uint32_t ssa_version(void) {
     return SSA_VERSION_MAJOR * 10000 + SSA_VERSION_MINOR * 100 + SSA_VERSION_PATCH;
 }
@@ -79,21 +81,32 @@ ssa_result ssa_engine_create(const ssa_config *config, ssa_engine **engine) {
 void ssa_engine_destroy(ssa_engine *engine) {
     if (!engine) return;
     for (uint32_t slot = 0; slot < engine->slots_used; slot++) {
-        if (!engine->occupants[slot]) continue;
-        atomic_store(&engine->draft.voices[slot].source->voice_ended, true);
-        ssa_source_release(engine->draft.voices[slot].source);
+        ssa_source *source = engine->occupants[slot] ? engine->draft.voices[slot].source : NULL;
+        if (!source) continue;
+        if (source->is_stream) atomic_store(&ssa_stream_of(source)->voice_ended, true);
+        ssa_source_release(source);
     }
     ssa_arena_free(engine->arena);
 }
 
+static void unlink_layer(ssa_engine *engine, const ssa_voice_settings *layer) {
+    ssa_voice_settings *before = ssa_find_voice(engine, layer->group);
+    while (before && before->next_layer != layer->id) before = ssa_next_layer(engine, before);
+    if (before) before->next_layer = layer->next_layer;
+}
+
 void ssa_reclaim_voices(ssa_engine *engine) {
     uint64_t ended = atomic_load_explicit(&engine->mailbox.ended_count, memory_order_acquire);
-    for (; engine->endings_written < ended; engine->endings_written++) {
-        uint16_t slot = engine->mailbox.ended_slots[engine->endings_written % SSA_MAX_LIVE_VOICES];
-        engine->endings[engine->endings_written % ENDINGS_KEPT] = engine->occupants[slot];
+    for (; engine->reclaimed < ended; engine->reclaimed++) {
+        uint16_t slot = engine->mailbox.ended_slots[engine->reclaimed % SSA_MAX_LIVE_VOICES];
+        const ssa_voice_settings *voice = &engine->draft.voices[slot];
+        if (voice->kind == VOICE_LAYER)
+            unlink_layer(engine, voice);
+        else
+            engine->endings[engine->endings_written++ % ENDINGS_KEPT] = voice->id;
         engine->occupants[slot] = 0;
         engine->free_slots[engine->free_count++] = slot;
-        ssa_source_release(engine->draft.voices[slot].source);
+        if (voice->source) ssa_source_release(voice->source);
     }
 }
 
@@ -121,6 +134,12 @@ ssa_result ssa_render(ssa_engine *engine, float *out, uint32_t frames) {
     return SSA_OK;
 }
 
+ssa_result ssa_set_offline(ssa_engine *engine, bool offline) {
+    if (!engine) return SSA_ERROR_NULL;
+    atomic_store(&engine->mailbox.offline, offline);
+    return SSA_OK;
+}
+
 uint64_t ssa_frames_rendered(const ssa_engine *engine) {
     return engine ? atomic_load(&engine->mailbox.frames_rendered) : 0;
 }
@@ -129,7 +148,7 @@ ssa_result ssa_get_stats(const ssa_engine *engine, ssa_stats *stats) {
     if (!engine || !stats) return SSA_ERROR_NULL;
     const ssa_mailbox *mailbox = &engine->mailbox;
     const ssa_stage *stage = &engine->mixer.stage;
-    uint32_t voices = (uint32_t)(engine->plays - atomic_load(&mailbox->ended_count));
+    uint32_t voices = (uint32_t)(engine->sources_played - atomic_load(&mailbox->sources_ended));
     *stats = (ssa_stats){
         .voices = voices,
         .virtual_voices = (uint32_t)earlier(atomic_load(&mailbox->virtual_voices), voices),

@@ -8,7 +8,8 @@ enum { ENDINGS_KEPT = 2 * SSA_MAX_LIVE_VOICES };
 
 typedef struct ssa_bus_record {
     char name[SSA_BUS_NAME_BYTES];
-    bool paused; /* itself */
+    float rate; /* these two are its own */
+    bool paused;
 } ssa_bus_record;
 
 struct ssa_engine {
@@ -22,11 +23,12 @@ struct ssa_engine {
     ssa_voice *occupants; /* by slot; 0 in a free one */
     uint16_t *free_slots;
     uint32_t slots_used, free_count; /* ever, and of those now */
-    uint64_t plays;
-    ssa_voice_settings ended_voice; /* takes the changes to any voice that has gone */
+    uint64_t plays, sources_played;  /* the second leaves out groups */
+    ssa_voice_settings ended_voice;  /* takes the changes to any voice that has gone */
 
     ssa_voice *endings; /* a ring of the reports that the host has yet to take */
     uint64_t endings_written, endings_read;
+    uint64_t reclaimed; /* of the mailbox's ended slots */
 };
 
 /* False for NaN. */
@@ -38,13 +40,39 @@ static inline bool is_within(float value, float lowest, float highest) {
     return value >= lowest && value <= highest;
 }
 
-static inline bool is_gain(float gain) { return is_within(gain, 0, SSA_MAX_GAIN); }
+static const float SSA_QUANTITIES[SSA_QUANTITY_COUNT][2] = {
+    [SSA_QUANTITY_GAIN] = {0, SSA_MAX_GAIN},
+    [SSA_QUANTITY_RATE] = {1.0f / SSA_MAX_SLOWDOWN, SSA_MAX_RATE},
+    [SSA_QUANTITY_PAN] = {-1, 1},
+    [SSA_QUANTITY_SECONDS] = {0, SSA_MAX_SECONDS},
+    [SSA_QUANTITY_COORDINATE] = {-1e15f, 1e15f}, /* the square of any distance is finite */
+    [SSA_QUANTITY_MIN_DISTANCE] = {1e-9f, 1e15f},
+    [SSA_QUANTITY_ROLLOFF] = {0, 10},
+    [SSA_QUANTITY_DOPPLER] = {0, 10},
+    [SSA_QUANTITY_LOOKAHEAD] = {0, 0.02f},
+    [SSA_QUANTITY_DUCK_DB] = {0, 120},
+};
+
+static inline bool is_quantity(ssa_quantity quantity, float value) {
+    return is_within(value, SSA_QUANTITIES[quantity][0], SSA_QUANTITIES[quantity][1]);
+}
+
+static inline bool is_gain(float gain) { return is_quantity(SSA_QUANTITY_GAIN, gain); }
+static inline bool is_rate(float rate) { return is_quantity(SSA_QUANTITY_RATE, rate); }
 static inline bool is_time(double seconds) { return in_range(seconds, 0, SSA_MAX_SECONDS); }
 static inline bool is_fade(float seconds) { return is_time((double)seconds); }
 
-/* Small enough that the square of any distance is finite. */
+static inline ssa_point point_of(ssa_vec3 v) {
+    return (ssa_point){(double)v.x, (double)v.y, (double)v.z};
+}
+
 static inline bool is_place(ssa_vec3 v) {
-    return (fabsf(v.x) <= 1e15f) & (fabsf(v.y) <= 1e15f) & (fabsf(v.z) <= 1e15f);
+    float most = SSA_QUANTITIES[SSA_QUANTITY_COORDINATE][1];
+    return (fabsf(v.x) <= most) & (fabsf(v.y) <= most) & (fabsf(v.z) <= most);
+}
+
+static inline ssa_vec3 vec3_of(ssa_point p) {
+    return (ssa_vec3){(float)p.x, (float)p.y, (float)p.z};
 }
 
 static inline bool is_bus(const ssa_engine *engine, ssa_bus bus) {
@@ -59,6 +87,12 @@ static inline ssa_voice_settings *ssa_find_voice(const ssa_engine *engine, ssa_v
     uint32_t slot = ssa_slot_of(voice);
     bool live = voice && slot < engine->slots_used && engine->occupants[slot] == voice;
     return live ? &engine->draft.voices[slot] : NULL;
+}
+
+/* The layer that follows a group, or another layer, in the group's list. */
+static inline ssa_voice_settings *ssa_next_layer(const ssa_engine *engine,
+                                                 const ssa_voice_settings *before) {
+    return ssa_find_voice(engine, before->next_layer);
 }
 
 /* Frees the slots and sources of the voices that the audio thread has finished with. */

@@ -21,7 +21,8 @@ const char *ssa_result_message(ssa_result result) {
         return "a stream needs a capacity of at least 4,096 frames, and at most 1 GiB";
     case SSA_ERROR_STREAM_FULL: return "the stream has no room for that many frames";
     case SSA_ERROR_STREAM_PLAYED: return "a stream can be played only once";
-    case SSA_ERROR_STREAM_LOOP: return "the core cannot loop a stream: keep writing to it instead";
+    case SSA_ERROR_STREAM_LOOP:
+        return "a stream that you write cannot loop: keep writing to it instead";
     case SSA_ERROR_BUS:
         return "there is no such bus, or it is the limiter, which takes only the glue";
     case SSA_ERROR_BUS_NAME: return "a bus needs a name of its own, of 1 to 63 bytes";
@@ -48,6 +49,12 @@ const char *ssa_result_message(ssa_result result) {
     case SSA_ERROR_DOPPLER: return "doppler must be from 0 to 10";
     case SSA_ERROR_TOUCH: return "there is no such touch route";
     case SSA_ERROR_RESYNTH_LEVEL: return "a resynthesizer's level is 1, 2 or 3, or 0 for none";
+    case SSA_ERROR_PAN:
+        return "a pan must be from -1 (left) to 1 (right), and a pan width finite and not negative";
+    case SSA_ERROR_LAYER:
+        return "a layer plays one clip or one stream, in a voice from ssa_play_layers";
+    case SSA_ERROR_STREAM_KIND:
+        return "a stream with a decoder is filled, and one without is written to";
     case SSA_ERROR_LIMIT_ENGINE_RATE:
         return "an engine's sample rate must be within the limits of 22,050 and 192,000 Hz";
     case SSA_ERROR_LIMIT_SOURCE_RATE:

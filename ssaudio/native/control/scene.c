@@ -74,18 +74,34 @@ ssa_vec3 ssa_normalised(ssa_vec3 v) {
     return (ssa_vec3){v.x / length, v.y / length, v.z / length};
 }
 
-ssa_result ssa_set_listener(ssa_engine *engine, const ssa_vec3 *position, const ssa_vec3 *forward,
-                            const ssa_vec3 *up) {
+ssa_result ssa_set_listener_point(ssa_engine *engine, const ssa_point *position,
+                                  const ssa_vec3 *forward, const ssa_vec3 *up) {
     if (!engine || !position || !forward || !up) return SSA_ERROR_NULL;
-    if (!is_place(*position)) return SSA_ERROR_POSITION;
+    if (!is_place(vec3_of(*position))) return SSA_ERROR_POSITION;
     if (!is_place(*forward) || !is_place(*up)) return SSA_ERROR_ORIENTATION;
     ssa_vec3 f = ssa_normalised(*forward), u = ssa_normalised(*up);
     ssa_vec3 right = {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x};
     if (dot(right, right) < 1e-12f) return SSA_ERROR_ORIENTATION;
     ssa_scene *scene = edit_scene(engine);
-    scene->position = *position;
+    engine->draft.scene.listener = *position;
+    scene->position = vec3_of(*position);
     scene->forward = f;
     scene->right = ssa_normalised(right);
+    return SSA_OK;
+}
+
+ssa_result ssa_set_listener(ssa_engine *engine, const ssa_vec3 *position, const ssa_vec3 *forward,
+                            const ssa_vec3 *up) {
+    if (!position) return SSA_ERROR_NULL;
+    ssa_point point = point_of(*position);
+    return ssa_set_listener_point(engine, &point, forward, up);
+}
+
+ssa_result ssa_set_pan_width(ssa_engine *engine, float metres) {
+    if (!engine) return SSA_ERROR_NULL;
+    if (metres != 0 && !is_quantity(SSA_QUANTITY_MIN_DISTANCE, metres)) return SSA_ERROR_PAN;
+    engine->draft.scene.pan_width = metres;
+    engine->draft.scene_changed = true;
     return SSA_OK;
 }
 

@@ -1,20 +1,38 @@
 /* The calls that change voices. */
 #include "control/voice_calls.h"
 
-/* The draft of a voice, marked as changed. One that has ended gets a stand-in that nothing reads,
- * so its calls are checked like any other's and do nothing. */
-static ssa_voice_settings *edit(ssa_engine *engine, ssa_voice voice) {
+#include "model/stream.h"
+
+ssa_voice_settings *ssa_edit_voice(ssa_engine *engine, ssa_voice voice) {
     ssa_voice_settings *settings = ssa_find_voice(engine, voice);
     if (!settings) return &engine->ended_voice;
     ssa_slot_set_add(&engine->draft.changed_voices, ssa_slot_of(voice));
     return settings;
 }
 
+/* The voice itself or, for a layer, its group. */
+static ssa_voice whole(const ssa_engine *engine, ssa_voice voice) {
+    const ssa_voice_settings *settings = ssa_find_voice(engine, voice);
+    return settings && settings->group ? settings->group : voice;
+}
+
+static ssa_voice_settings *edit_next(ssa_engine *engine, const ssa_voice_settings *before,
+                                     ssa_voice voice) {
+    bool more = before->next_layer && (before->kind == VOICE_GROUP || before->id != voice);
+    return more ? ssa_edit_voice(engine, before->next_layer) : NULL;
+}
+
+/* Edits a voice and then, if it is a group, each of its layers. */
+#define EDIT_EACH(each, engine, voice)                                                             \
+    for (ssa_voice_settings * (each) = ssa_edit_voice(engine, voice); (each);                      \
+         (each) = edit_next(engine, each, voice))
+
 ssa_result ssa_place_falloff(ssa_placement *placement, const ssa_falloff *falloff) {
-    if (!is_within(falloff->min_distance, 1e-9f, 1e15f) ||
-        !(falloff->max_distance >= falloff->min_distance) || !is_within(falloff->rolloff, 0, 10))
+    if (!is_quantity(SSA_QUANTITY_MIN_DISTANCE, falloff->min_distance) ||
+        !(falloff->max_distance >= falloff->min_distance) ||
+        !is_quantity(SSA_QUANTITY_ROLLOFF, falloff->rolloff))
         return SSA_ERROR_RANGE;
-    if (!is_within(falloff->doppler, 0, 10)) return SSA_ERROR_DOPPLER;
+    if (!is_quantity(SSA_QUANTITY_DOPPLER, falloff->doppler)) return SSA_ERROR_DOPPLER;
     placement->min_distance = falloff->min_distance;
     placement->max_distance = falloff->max_distance;
     placement->rolloff = falloff->rolloff;
@@ -37,19 +55,23 @@ ssa_result ssa_place_cone(ssa_placement *placement, const ssa_cone *cone) {
 
 ssa_result ssa_voice_set_falloff(ssa_engine *engine, ssa_voice voice, const ssa_falloff *falloff) {
     if (!engine || !falloff) return SSA_ERROR_NULL;
-    return ssa_place_falloff(&edit(engine, voice)->placement, falloff);
+    ssa_result result = SSA_OK;
+    EDIT_EACH (each, engine, voice) result = ssa_place_falloff(&each->placement, falloff);
+    return result;
 }
 
 ssa_result ssa_voice_set_cone(ssa_engine *engine, ssa_voice voice, const ssa_cone *cone) {
     if (!engine || !cone) return SSA_ERROR_NULL;
-    return ssa_place_cone(&edit(engine, voice)->placement, cone);
+    ssa_result result = SSA_OK;
+    EDIT_EACH (each, engine, whole(engine, voice)) result = ssa_place_cone(&each->placement, cone);
+    return result;
 }
 
 ssa_result ssa_voice_set_gain(ssa_engine *engine, ssa_voice voice, float gain, float seconds) {
     if (!engine) return SSA_ERROR_NULL;
     if (!is_gain(gain)) return SSA_ERROR_GAIN;
     if (!is_fade(seconds)) return SSA_ERROR_TIME;
-    ssa_glide_set(&edit(engine, voice)->gain, gain, seconds);
+    ssa_glide_set(&ssa_edit_voice(engine, voice)->gain, gain, seconds);
     return SSA_OK;
 }
 
@@ -58,7 +80,8 @@ ssa_result ssa_set_gains(ssa_engine *engine, const ssa_voice *voices, const floa
     if (!engine || (count && (!voices || !gains))) return SSA_ERROR_NULL;
     for (uint32_t i = 0; i < count; i++)
         if (!is_gain(gains[i])) return SSA_ERROR_GAIN;
-    for (uint32_t i = 0; i < count; i++) ssa_glide_set(&edit(engine, voices[i])->gain, gains[i], 0);
+    for (uint32_t i = 0; i < count; i++)
+        ssa_glide_set(&ssa_edit_voice(engine, voices[i])->gain, gains[i], 0);
     return SSA_OK;
 }
 
@@ -67,12 +90,28 @@ ssa_result ssa_set_rates(ssa_engine *engine, const ssa_voice *voices, const floa
     if (!engine || (count && (!voices || !rates))) return SSA_ERROR_NULL;
     for (uint32_t i = 0; i < count; i++)
         if (!is_rate(rates[i])) return SSA_ERROR_LIMIT_RATE;
-    for (uint32_t i = 0; i < count; i++) edit(engine, voices[i])->rate = rates[i];
+    for (uint32_t i = 0; i < count; i++) ssa_edit_voice(engine, voices[i])->rate = rates[i];
     return SSA_OK;
 }
 
 ssa_result ssa_voice_set_rate(ssa_engine *engine, ssa_voice voice, float rate) {
     return ssa_set_rates(engine, &voice, &rate, 1);
+}
+
+static void set_positioned(ssa_engine *engine, ssa_voice voice, bool positioned) {
+    EDIT_EACH (each, engine, whole(engine, voice)) each->placement.positioned = positioned;
+}
+
+static inline void move(ssa_engine *engine, ssa_voice voice, ssa_point position) {
+    const ssa_voice_settings *settings = ssa_find_voice(engine, voice);
+    if (!settings) return;
+    if (!settings->placement.positioned) set_positioned(engine, voice, true);
+    ssa_packet *draft = &engine->draft;
+    uint32_t slot = ssa_slot_of(settings->kind == VOICE_LAYER ? settings->group : voice);
+    if (settings->kind == VOICE_LAYER && engine->occupants[slot] != settings->group) return;
+    if (same_place(draft->positions[slot], position)) return;
+    draft->positions[slot] = position;
+    ssa_slot_set_add(&draft->moved_voices, slot);
 }
 
 ssa_result ssa_move(ssa_engine *engine, const ssa_voice *voices, const ssa_vec3 *positions,
@@ -81,73 +120,87 @@ ssa_result ssa_move(ssa_engine *engine, const ssa_voice *voices, const ssa_vec3 
     int faults = 0;
     for (uint32_t i = 0; i < count; i++) faults |= !is_place(positions[i]);
     if (faults) return SSA_ERROR_POSITION;
+    for (uint32_t i = 0; i < count; i++) move(engine, voices[i], point_of(positions[i]));
+    return SSA_OK;
+}
 
-    ssa_packet *draft = &engine->draft;
-    for (uint32_t i = 0; i < count; i++) {
-        const ssa_voice_settings *settings = ssa_find_voice(engine, voices[i]);
-        if (!settings) continue;
-        if (!settings->placement.positioned) edit(engine, voices[i])->placement.positioned = true;
-        uint32_t slot = ssa_slot_of(voices[i]);
-        if (same_place(draft->positions[slot], positions[i])) continue;
-        draft->positions[slot] = positions[i];
-        ssa_slot_set_add(&draft->moved_voices, slot);
-    }
+ssa_result ssa_move_points(ssa_engine *engine, const ssa_voice *voices, const ssa_point *positions,
+                           uint32_t count) {
+    if (!engine || (count && (!voices || !positions))) return SSA_ERROR_NULL;
+    int faults = 0;
+    for (uint32_t i = 0; i < count; i++) faults |= !is_place(vec3_of(positions[i]));
+    if (faults) return SSA_ERROR_POSITION;
+    for (uint32_t i = 0; i < count; i++) move(engine, voices[i], positions[i]);
     return SSA_OK;
 }
 
 ssa_result ssa_voice_set_position(ssa_engine *engine, ssa_voice voice, const ssa_vec3 *position) {
     if (position || !engine) return ssa_move(engine, &voice, position, 1);
-    edit(engine, voice)->placement.positioned = false;
+    set_positioned(engine, voice, false);
+    return SSA_OK;
+}
+
+ssa_result ssa_voice_set_pan(ssa_engine *engine, ssa_voice voice, float pan) {
+    if (!engine) return SSA_ERROR_NULL;
+    if (!is_quantity(SSA_QUANTITY_PAN, pan)) return SSA_ERROR_PAN;
+    EDIT_EACH (each, engine, voice) each->placement.pan = pan;
     return SSA_OK;
 }
 
 ssa_result ssa_voice_set_priority(ssa_engine *engine, ssa_voice voice, int32_t priority) {
     if (!engine) return SSA_ERROR_NULL;
-    edit(engine, voice)->priority = priority;
+    EDIT_EACH (each, engine, voice) each->priority = priority;
     return SSA_OK;
 }
 
 ssa_result ssa_voice_set_paused(ssa_engine *engine, ssa_voice voice, bool paused) {
     if (!engine) return SSA_ERROR_NULL;
-    edit(engine, voice)->paused = paused;
+    ssa_edit_voice(engine, whole(engine, voice))->paused = paused;
     return SSA_OK;
 }
 
 ssa_result ssa_voice_set_hazard(ssa_engine *engine, ssa_voice voice, bool hazard) {
     if (!engine) return SSA_ERROR_NULL;
-    edit(engine, voice)->placement.hazard = hazard;
+    EDIT_EACH (each, engine, whole(engine, voice)) each->placement.hazard = hazard;
     return SSA_OK;
 }
 
 ssa_result ssa_voice_set_pressure(ssa_engine *engine, ssa_voice voice, float pressure) {
     if (!engine) return SSA_ERROR_NULL;
     if (!isfinite(pressure)) return SSA_ERROR_NOT_FINITE;
-    edit(engine, voice)->pressure = clamp(pressure, 0, 1);
+    EDIT_EACH (each, engine, whole(engine, voice)) each->pressure = clamp(pressure, 0, 1);
     return SSA_OK;
 }
 
 ssa_result ssa_voice_set_touch(ssa_engine *engine, ssa_voice voice, ssa_touch touch) {
     if (!engine) return SSA_ERROR_NULL;
     if (!is_touch((int32_t)touch)) return SSA_ERROR_TOUCH;
-    edit(engine, voice)->touch = (int32_t)touch;
+    EDIT_EACH (each, engine, whole(engine, voice)) each->touch = (int32_t)touch;
     return SSA_OK;
 }
 
 ssa_result ssa_voice_seek(ssa_engine *engine, ssa_voice voice, double time) {
     if (!engine) return SSA_ERROR_NULL;
     if (!is_time(time)) return SSA_ERROR_TIME;
-    ssa_voice_settings *settings = edit(engine, voice);
-    if (!settings->source) return SSA_OK;
-    settings->seek_frame = earlier(frame_at(time, settings->source->sample_rate),
-                                   atomic_load(&settings->source->written));
+    ssa_voice_settings *settings = ssa_edit_voice(engine, whole(engine, voice));
+    settings->seek_frame = frame_at(time, settings->sample_rate);
     settings->seeks++;
+    ssa_stream *stream =
+        settings->source && settings->source->is_stream ? ssa_stream_of(settings->source) : NULL;
+    if (stream && !stream->decoder.read)
+        settings->seek_frame = earlier(settings->seek_frame, atomic_load(&stream->written));
+    for (ssa_voice_settings *layer = settings; (layer = edit_next(engine, layer, settings->id));) {
+        if (layer->stopping || layer->stop_frame != SSA_NEVER) ssa_voice_stop(engine, layer->id, 0);
+        layer->stop_frame = SSA_NEVER;
+        layer->enter = 0;
+    }
     return SSA_OK;
 }
 
 ssa_result ssa_voice_stop(ssa_engine *engine, ssa_voice voice, float fade) {
     if (!engine) return SSA_ERROR_NULL;
     if (!is_fade(fade)) return SSA_ERROR_TIME;
-    ssa_voice_settings *settings = edit(engine, voice);
+    ssa_voice_settings *settings = ssa_edit_voice(engine, voice);
     settings->stop_fade = settings->stopping ? lesser(settings->stop_fade, fade) : fade;
     settings->stopping = true;
     return SSA_OK;
@@ -156,9 +209,24 @@ ssa_result ssa_voice_stop(ssa_engine *engine, ssa_voice voice, float fade) {
 ssa_result ssa_voice_stop_at(ssa_engine *engine, ssa_voice voice, double time, float fade) {
     if (!engine) return SSA_ERROR_NULL;
     if (!is_time_or_never(time) || !is_fade(fade)) return SSA_ERROR_TIME;
-    ssa_voice_settings *settings = edit(engine, voice);
-    if (!settings->source) return SSA_OK;
-    settings->stop_frame = frame_at(time, settings->source->sample_rate);
+    ssa_voice_settings *settings = ssa_edit_voice(engine, voice);
+    const ssa_voice_settings *group = ssa_find_voice(engine, settings->group);
+    settings->stop_frame = frame_at(time, (group ? group : settings)->sample_rate);
     settings->stop_frame_fade = fade;
+    settings->last_pass = false;
+    return SSA_OK;
+}
+
+ssa_result ssa_voice_end_loop(ssa_engine *engine, ssa_voice voice) {
+    if (!engine) return SSA_ERROR_NULL;
+    ssa_voice_settings *settings = ssa_edit_voice(engine, whole(engine, voice));
+    settings->last_pass = true;
+    settings->open = false;
+    return SSA_OK;
+}
+
+ssa_result ssa_voice_set_open(ssa_engine *engine, ssa_voice voice, bool open) {
+    if (!engine) return SSA_ERROR_NULL;
+    ssa_edit_voice(engine, whole(engine, voice))->open = open;
     return SSA_OK;
 }

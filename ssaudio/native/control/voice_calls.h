@@ -4,9 +4,6 @@
 
 #include "control/engine.h"
 
-static inline bool is_rate(float rate) {
-    return is_within(rate, 1.0f / SSA_MAX_SLOWDOWN, SSA_MAX_RATE);
-}
 static inline bool is_touch(int32_t touch) { return in_range(touch, 0, SSA_TOUCH_PHYSICS); }
 static inline bool is_time_or_never(double seconds) {
     return is_time(seconds) || seconds == HUGE_VAL;
@@ -15,6 +12,13 @@ static inline bool is_time_or_never(double seconds) {
 static inline int64_t frame_at(double seconds, uint32_t sample_rate) {
     return seconds == HUGE_VAL ? SSA_NEVER : (int64_t)(seconds * sample_rate + 0.5);
 }
+
+/* The draft of a voice, marked as changed. One that has ended gets a stand-in that nothing reads,
+ * so its calls are checked like any other's and do nothing. */
+ssa_voice_settings *ssa_edit_voice(ssa_engine *engine, ssa_voice voice);
+
+/* Where a voice is on its timeline, as far as the control side can tell. */
+int64_t ssa_voice_frame(const ssa_engine *engine, const ssa_voice_settings *voice);
 
 /* Each leaves `placement` alone unless it gives SSA_OK. */
 ssa_result ssa_place_falloff(ssa_placement *placement, const ssa_falloff *falloff);

@@ -1,13 +1,73 @@
 /* What a host can read of a voice: its draft, and what the audio thread last reported. */
-#include "control/engine.h"
+#include "control/voice_calls.h"
+
+static uint32_t state_of(const ssa_engine *engine, const ssa_voice_settings *voice) {
+    return atomic_load(&engine->mailbox.reports[ssa_slot_of(voice->id)].state);
+}
 
 /* Until the audio thread has started the voice, or made its seek, it is where it was told to be. */
-static int64_t frame_on_timeline(const ssa_voice_settings *settings, const ssa_voice_report *report,
-                                 uint32_t state) {
-    uint32_t seeks_pending = (state >> REPORT_SEEK_SHIFT ^ settings->seeks) << REPORT_SEEK_SHIFT;
-    if (seeks_pending) return settings->seek_frame;
-    if (!(state & REPORT_STARTED)) return settings->start;
-    return later(atomic_load(&report->frame), settings->seeks ? 0 : settings->start);
+int64_t ssa_voice_frame(const ssa_engine *engine, const ssa_voice_settings *voice) {
+    uint32_t state = state_of(engine, voice);
+    uint32_t seeks_pending = (state >> REPORT_SEEK_SHIFT ^ voice->seeks) << REPORT_SEEK_SHIFT;
+    if (seeks_pending) return voice->seek_frame;
+    if (!(state & REPORT_STARTED)) return voice->start;
+    int64_t frame = atomic_load(&engine->mailbox.reports[ssa_slot_of(voice->id)].frame);
+    return later(frame, voice->seeks || voice->group ? 0 : voice->start);
+}
+
+/* `sounding` has the loop, and its sound begins `origin` seconds along the voice's timeline. */
+static void read_time(const ssa_engine *engine, const ssa_voice_settings *voice,
+                      const ssa_voice_settings *sounding, double origin, ssa_voice_status *status) {
+    int64_t frame = ssa_voice_frame(engine, voice);
+    status->time = status->elapsed = (double)frame / voice->sample_rate;
+    if (!sounding) return;
+    ssa_loop loop = ssa_loop_within(sounding->loop, atomic_load(&sounding->source->length));
+    if (loop.start == SSA_NEVER) return;
+    double rate = sounding->sample_rate;
+    status->loop_start = origin + (double)loop.start / rate;
+    status->loop_end = loop.end == SSA_NEVER ? HUGE_VAL : origin + (double)loop.end / rate;
+    if (sounding != voice) frame = (int64_t)((status->elapsed - origin) * rate + 0.5);
+    if (frame >= loop.end) status->time = origin + (double)ssa_frame_in_sound(loop, frame) / rate;
+}
+
+/* `whole` is the voice itself or, for a layer, its group. */
+static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
+                       const ssa_voice_settings *whole, ssa_voice_status *status) {
+    const ssa_stage *stage = &engine->mixer.stage;
+    const ssa_scene *scene = &engine->draft.scene.scene;
+    const ssa_placement *placement = &voice->placement;
+    ssa_point position = engine->draft.positions[ssa_slot_of(whole->id)];
+    ssa_bearing bearing =
+        ssa_find_bearing(placement, position, &engine->draft.scene, &stage->tuning);
+    float gain = voice->gain.target * (whole == voice ? 1 : whole->gain.target);
+    float air = ssa_source_air_gain(&stage->routes[voice->bus], voice->pressure);
+    float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
+                    ssa_vacuum_between(scene->pressure, voice->pressure);
+    status->position = vec3_of(position);
+    status->distance = bearing.distance;
+    status->falloff = bearing.falloff;
+    status->bus_send = gain * bearing.falloff * air;
+    status->resynth_send = gain * bearing.falloff * resynth;
+    status->touch_send = voice->touch ? gain : 0;
+    status->bus = voice->bus;
+    status->is_virtual = state_of(engine, voice) & REPORT_VIRTUAL;
+}
+
+static void read_layers(const ssa_engine *engine, const ssa_voice_settings *group,
+                        ssa_voice_status *status) {
+    const ssa_voice_settings *loudest = NULL;
+    float most = -1;
+    for (const ssa_voice_settings *layer = group; (layer = ssa_next_layer(engine, layer));) {
+        status->layers++;
+        if (state_of(engine, layer) & REPORT_ENDED) continue;
+        read_route(engine, layer, group, status);
+        float sent = status->bus_send + status->resynth_send + status->touch_send;
+        if (sent >= most) most = sent, loudest = layer;
+    }
+    read_route(engine, loudest ? loudest : group, group, status);
+    if (!loudest) status->bus_send = status->resynth_send = status->touch_send = 0;
+    const ssa_voice_settings *lead = ssa_find_voice(engine, group->lead);
+    read_time(engine, group, lead, lead ? (double)lead->origin / group->sample_rate : 0, status);
 }
 
 ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice, ssa_voice_status *status) {
@@ -15,42 +75,40 @@ ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice, ssa_voice_st
     *status = (ssa_voice_status){.playing = false};
     const ssa_voice_settings *settings = ssa_find_voice(engine, voice);
     if (!settings) return SSA_OK;
-    const ssa_voice_report *report = &engine->mailbox.reports[ssa_slot_of(voice)];
-    uint32_t state = atomic_load(&report->state);
-    if (state & REPORT_ENDED) return SSA_OK;
+    const ssa_voice_settings *whole =
+        settings->group ? ssa_find_voice(engine, settings->group) : settings;
+    uint32_t state = state_of(engine, settings);
+    if (!whole || state & REPORT_ENDED) return SSA_OK;
 
-    const ssa_stage *stage = &engine->mixer.stage;
-    const ssa_scene *scene = &engine->draft.scene.scene;
-    const ssa_placement *placement = &settings->placement;
-    ssa_vec3 position = engine->draft.positions[ssa_slot_of(voice)];
-    ssa_bearing bearing = ssa_find_bearing(placement, position, scene, &stage->tuning);
-    float gain = settings->gain.target, carried = gain * bearing.falloff;
-    float air = ssa_source_air_gain(&stage->routes[settings->bus], settings->pressure);
-    float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
-                    ssa_vacuum_between(scene->pressure, settings->pressure);
-    int64_t frame = frame_on_timeline(settings, report, state);
-    double rate = settings->source->sample_rate;
     *status = (ssa_voice_status){
-        .time = (double)ssa_frame_in_source(frame, settings->loop_start, settings->loop_end) / rate,
-        .elapsed = (double)frame / rate,
-        .position = position,
-        .gain = gain,
+        .gain = settings->gain.target,
         .rate = settings->rate,
-        .distance = bearing.distance,
-        .falloff = bearing.falloff,
-        .bus_send = carried * air,
-        .resynth_send = carried * resynth,
-        .touch_send = settings->touch ? gain : 0,
         .pressure = settings->pressure,
-        .bus = settings->bus,
         .touch = settings->touch,
         .playing = true,
         .started = state & REPORT_STARTED,
-        .stopping = settings->stopping,
-        .paused = settings->paused,
-        .positioned = placement->positioned,
-        .hazard = placement->hazard,
-        .is_virtual = state & REPORT_VIRTUAL,
+        .waiting = state & REPORT_WAITING,
+        .stopping = settings->stopping || whole->stopping,
+        .paused = whole->paused,
+        .positioned = settings->placement.positioned,
+        .hazard = settings->placement.hazard,
+        .layered = settings->kind == VOICE_GROUP,
     };
+    if (status->layered) {
+        read_layers(engine, settings, status);
+    } else {
+        read_route(engine, settings, whole, status);
+        read_time(engine, settings, settings, 0, status);
+    }
+    return SSA_OK;
+}
+
+ssa_result ssa_get_layers(const ssa_engine *engine, ssa_voice voice, ssa_voice *handles,
+                          uint32_t capacity) {
+    if (!engine || (capacity && !handles)) return SSA_ERROR_NULL;
+    const ssa_voice_settings *layer = ssa_find_voice(engine, voice);
+    if (!layer || layer->kind != VOICE_GROUP) return SSA_OK;
+    for (uint32_t i = 0; i < capacity && (layer = ssa_next_layer(engine, layer)); i++)
+        handles[i] = layer->id;
     return SSA_OK;
 }

@@ -31,4 +31,32 @@ static inline float ssa_ramp_next(ssa_ramp *ramp) {
     return ramp->value;
 }
 
+/* A ramp that can take a second leg, once the first has landed. */
+typedef struct ssa_fader {
+    ssa_ramp ramp;
+    float last_target;
+    uint32_t last_quanta;
+} ssa_fader;
+
+static inline void ssa_fader_start(ssa_fader *fader, float target, uint32_t quanta) {
+    ssa_ramp_start(&fader->ramp, target, quanta);
+    fader->last_quanta = 0;
+}
+
+/* Follows the line from `origin` to `target`, which it reaches from where it is in `joining`. */
+static inline void ssa_fader_start_from(ssa_fader *fader, float origin, float target,
+                                        uint32_t quanta, uint32_t joining) {
+    float share = (float)joining / (float)quanta;
+    ssa_ramp_start(&fader->ramp, share < 1 ? origin + (target - origin) * share : target, joining);
+    fader->last_target = target;
+    fader->last_quanta = quanta - joining;
+}
+
+static inline float ssa_fader_next(ssa_fader *fader) {
+    float value = ssa_ramp_next(&fader->ramp);
+    if (fader->ramp.quanta_left == 0 && fader->last_quanta > 0)
+        ssa_fader_start(fader, fader->last_target, fader->last_quanta);
+    return value;
+}
+
 #endif

@@ -16,10 +16,10 @@
  *
  * TERMS
  *   A frame is one sample for each channel. A clip is a sound held in memory, and a stream is one
- *   that you feed while it plays. A voice is one playing of either. Voices mix into buses, and
- *   buses into their parents. Times are seconds, and gains are linear unless named _db. Distances
- *   are metres, with +x right, +y up and -z ahead. Samples are interleaved floats, in the order
- *   FL FR FC LFE BL BR SL SR.
+ *   that is written or decoded while it plays. A voice is one playing of either, or of several as
+ *   its layers. Voices mix into buses, and buses into their parents.
+ *   Times are seconds, and gains are linear unless named _db. Distances are metres, with +x right,
+ *   +y up and -z ahead. Samples are interleaved floats, in the order FL FR FC LFE BL BR SL SR.
  *
  * THREADS
  *   ssa_render belongs to the audio thread. It never allocates, locks, waits or calls the system.
@@ -66,7 +66,7 @@ extern "C" {
 
 /* ---- Version, limits and results ---- */
 
-enum { SSA_VERSION_MAJOR = 0, SSA_VERSION_MINOR = 1, SSA_VERSION_PATCH = 0 };
+enum { SSA_VERSION_MAJOR = 0, SSA_VERSION_MINOR = 2, SSA_VERSION_PATCH = 0 };
 
 /* The version of the library that is running: major * 10000 + minor * 100 + patch. */
 SSA_API uint32_t ssa_version(void);
@@ -125,6 +125,9 @@ typedef enum ssa_result {
     SSA_ERROR_DOPPLER,
     SSA_ERROR_TOUCH,
     SSA_ERROR_RESYNTH_LEVEL,
+    SSA_ERROR_PAN,
+    SSA_ERROR_LAYER,
+    SSA_ERROR_STREAM_KIND,
 
     SSA_ERROR_LIMIT_ENGINE_RATE = 100, /* from here on, one of the limits above was passed */
     SSA_ERROR_LIMIT_SOURCE_RATE,
@@ -140,6 +143,24 @@ typedef enum ssa_result {
 /* What went wrong, in English. Never null, and never to be freed. */
 SSA_API const char *ssa_result_message(ssa_result result);
 
+/* The kinds of number that the calls below take. */
+typedef enum ssa_quantity {
+    SSA_QUANTITY_GAIN,
+    SSA_QUANTITY_RATE,
+    SSA_QUANTITY_PAN,
+    SSA_QUANTITY_SECONDS,
+    SSA_QUANTITY_COORDINATE,
+    SSA_QUANTITY_MIN_DISTANCE,
+    SSA_QUANTITY_ROLLOFF,
+    SSA_QUANTITY_DOPPLER,
+    SSA_QUANTITY_LOOKAHEAD,
+    SSA_QUANTITY_DUCK_DB,
+    SSA_QUANTITY_COUNT
+} ssa_quantity;
+
+/* Gives the limits within which such a number is accepted. */
+SSA_API ssa_result ssa_quantity_range(ssa_quantity quantity, float *lowest, float *highest);
+
 typedef struct ssa_engine ssa_engine;
 typedef struct ssa_clip ssa_clip;
 typedef struct ssa_stream ssa_stream;
@@ -149,6 +170,11 @@ typedef int32_t ssa_bus;
 typedef struct ssa_vec3 {
     float x, y, z;
 } ssa_vec3;
+
+/* A position in a world so large that floats would blur it: beyond about 100 km. */
+typedef struct ssa_point {
+    double x, y, z;
+} ssa_point;
 
 /* ---- Describing a mix ----
  *
@@ -277,7 +303,8 @@ typedef struct ssa_mix {
 /* Voiced for synthesised sound: compressors, a 2 kHz low-pass on the game bus, room and chorus. */
 SSA_API ssa_result ssa_default_mix(ssa_mix *mix);
 
-/* The same buses with no colour at rest. Warp, vacuum, touch and resynthesis still work. */
+/* Plays a sound at its own level and colour: the same buses, with every volume at 1 and no effects
+ * at rest. Warp, vacuum, touch and resynthesis still work. */
 SSA_API ssa_result ssa_flat_mix(ssa_mix *mix);
 
 /* ---- The engine ---- */
@@ -315,11 +342,15 @@ SSA_API ssa_result ssa_commit(ssa_engine *engine);
 /* Audio thread. Writes frames * channels samples. */
 SSA_API ssa_result ssa_render(ssa_engine *engine, float *out, uint32_t frames);
 
+/* While no device waits for it, a render may wait for decoders: it fills their streams itself, so
+ * they never run dry and seeks are exact. Nothing else may fill them meanwhile. Needs no commit. */
+SSA_API ssa_result ssa_set_offline(ssa_engine *engine, bool offline);
+
 /* The audio clock: the frames that ssa_render has given out. Safe on any thread. 0 for null. */
 SSA_API uint64_t ssa_frames_rendered(const ssa_engine *engine);
 
 typedef struct ssa_stats {
-    uint32_t voices;         /* played and not yet ended */
+    uint32_t voices;         /* played and not yet ended; each layer counts as one */
     uint32_t virtual_voices; /* of those, the ones that keep time unheard for want of a place */
     uint64_t steals;         /* times that a voice has had to go virtual */
     uint64_t underruns;      /* times that a stream has run dry */
@@ -360,6 +391,14 @@ SSA_API ssa_result ssa_set_resynthesizer(ssa_engine *engine, int32_t level);
 SSA_API ssa_result ssa_set_listener(ssa_engine *engine, const ssa_vec3 *position,
                                     const ssa_vec3 *forward, const ssa_vec3 *up);
 
+SSA_API ssa_result ssa_set_listener_point(ssa_engine *engine, const ssa_point *position,
+                                          const ssa_vec3 *forward, const ssa_vec3 *up);
+
+/* For a 2D game: the stereo pan opens gradually, as if it were heard from this far above. Levels
+ * do not change. It starts at 0, which pans by direction alone. */
+enum { SSA_2D_PAN_WIDTH = 5 };
+SSA_API ssa_result ssa_set_pan_width(ssa_engine *engine, float metres);
+
 /* What the calls above have last set. */
 typedef struct ssa_scene {
     float master_volume, sfx_volume, music_volume, depth, warp, pressure;
@@ -385,7 +424,9 @@ SSA_API ssa_result ssa_find_bus(const ssa_engine *engine, const char *name, ssa_
 SSA_API ssa_result ssa_bus_set(ssa_engine *engine, ssa_bus bus, ssa_param param, float value,
                                float seconds);
 
-/* These two reach every voice on the bus and below it. One played while paused waits. */
+/* These three reach every voice on the bus and below it. One played while paused waits. Rates
+ * multiply, as far as the limits of a voice's own. */
+SSA_API ssa_result ssa_bus_set_rate(ssa_engine *engine, ssa_bus bus, float rate);
 SSA_API ssa_result ssa_bus_set_paused(ssa_engine *engine, ssa_bus bus, bool paused);
 SSA_API ssa_result ssa_bus_stop(ssa_engine *engine, ssa_bus bus, float fade);
 
@@ -395,10 +436,14 @@ SSA_API ssa_result ssa_set_duck(ssa_engine *engine, const ssa_duck *duck);
 typedef struct ssa_bus_status {
     float params[SSA_PARAM_CAPACITY]; /* as last set */
     float level;                      /* a meter: the output's peak, falling 60 dB a second */
-    float reach;  /* all gains from here to the output together: faders, volumes and pressure */
-    float ducked; /* the gain that ducking leaves it now */
-    bool paused;  /* itself, or through a bus above it */
-    uint8_t reserved[51];
+    float reach;    /* all gains from here to the output together: faders, volumes and pressure */
+    float ducked;   /* the gain that ducking leaves it now */
+    bool paused;    /* itself, or through a bus above it */
+    bool needs_air; /* it is the air bus, or below it */
+    uint8_t unused[2];
+    int32_t slider; /* the ssa_slider that it follows, itself or through a bus above it */
+    float rate;     /* as last set */
+    uint8_t reserved[40];
 } ssa_bus_status;
 
 SSA_API ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *status);
@@ -409,6 +454,9 @@ SSA_API ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_st
 SSA_API ssa_result ssa_clip_create(const float *samples, uint64_t frames, uint32_t channels,
                                    uint32_t sample_rate, ssa_clip **clip);
 SSA_API void ssa_clip_release(ssa_clip *clip);
+
+/* Gives its samples, one whole channel after the other, for as long as you hold it. */
+SSA_API const float *ssa_clip_samples(const ssa_clip *clip);
 
 /* A ring of `capacity` frames, 4,096 or more, for one voice. Keep at least 25 ms of playing time in
  * it. When it runs dry the voice fades out, counts an underrun, and waits for more. */
@@ -426,6 +474,25 @@ SSA_API ssa_result ssa_stream_write(ssa_stream *stream, const float *samples, ui
 /* The voice is to end after what has been written. Any later write, even of no frames, takes this
  * back. */
 SSA_API ssa_result ssa_stream_finish(ssa_stream *stream);
+
+/* Writes up to `frames` frames of a sound, from `frame` on, and gives how many. That is 0 only at
+ * or past its end, and negative if it cannot be read, which ends the voice there. */
+typedef int64_t (*ssa_read)(void *state, uint64_t frame, float *samples, uint32_t frames);
+
+typedef struct ssa_decoder {
+    ssa_read read;
+    void *state;     /* must last for as long as anything fills the stream */
+    uint64_t frames; /* its length, or 0 if only reading will tell */
+    uint32_t channels, sample_rate;
+    uint8_t reserved[32];
+} ssa_decoder;
+
+/* A stream that asks a decoder for what it needs, so it starts, loops and seeks as a clip does. */
+SSA_API ssa_result ssa_stream_open(const ssa_decoder *decoder, uint32_t capacity,
+                                   ssa_stream **stream);
+
+/* Tops such a stream up, once it has been played. Call it every 10 ms or so, from one thread. */
+SSA_API ssa_result ssa_stream_fill(ssa_stream *stream);
 
 /* True once its voice has ended, so that a feeding thread needs no control call to find out. */
 SSA_API bool ssa_stream_ended(const ssa_stream *stream);
@@ -477,11 +544,14 @@ typedef struct ssa_play_params {
     ssa_cone cone;
     float pressure;  /* at the source */
     int32_t touch;   /* an ssa_touch */
-    bool loop;       /* clips only: to loop a stream, keep writing */
+    bool loop;       /* not for a stream that you write: keep writing instead */
     bool positioned; /* without it, position, falloff and cone play no part */
     bool hazard;     /* the resynthesizer picks it up */
     bool paused;
-    uint8_t reserved[68];
+    float pan;       /* without a position: -1 turns the right off, and 1 the left */
+    ssa_point point; /* is added to `position` */
+    uint32_t times;  /* above 0, a loop ends after this many passes */
+    uint8_t reserved[36];
 } ssa_play_params;
 
 /* Plays now, at gain and rate 1, with no loop or position. The falloff is from 2 m to 100 m. */
@@ -496,6 +566,7 @@ SSA_API ssa_result ssa_play_stream(ssa_engine *engine, ssa_stream *stream,
 SSA_API ssa_result ssa_voice_set_gain(ssa_engine *engine, ssa_voice voice, float gain,
                                       float seconds);
 SSA_API ssa_result ssa_voice_set_rate(ssa_engine *engine, ssa_voice voice, float rate);
+SSA_API ssa_result ssa_voice_set_pan(ssa_engine *engine, ssa_voice voice, float pan);
 SSA_API ssa_result ssa_voice_set_priority(ssa_engine *engine, ssa_voice voice, int32_t priority);
 SSA_API ssa_result ssa_voice_set_paused(ssa_engine *engine, ssa_voice voice, bool paused);
 SSA_API ssa_result ssa_voice_set_falloff(ssa_engine *engine, ssa_voice voice,
@@ -512,13 +583,16 @@ SSA_API ssa_result ssa_voice_set_position(ssa_engine *engine, ssa_voice voice,
 /* Sets many positions, gains or rates in one call. */
 SSA_API ssa_result ssa_move(ssa_engine *engine, const ssa_voice *voices, const ssa_vec3 *positions,
                             uint32_t count);
+SSA_API ssa_result ssa_move_points(ssa_engine *engine, const ssa_voice *voices,
+                                   const ssa_point *positions, uint32_t count);
 SSA_API ssa_result ssa_set_gains(ssa_engine *engine, const ssa_voice *voices, const float *gains,
                                  uint32_t count);
 SSA_API ssa_result ssa_set_rates(ssa_engine *engine, const ssa_voice *voices, const float *rates,
                                  uint32_t count);
 
-/* Crosses to `time` on the timeline. A stream can only skip ahead, as far as has been written:
- * to seek in one, write on from the new place and skip to the first of those frames. */
+/* Crosses to `time` on the timeline. A stream that you write can only skip ahead, as far as has
+ * been written: to seek in one, write on from the new place and skip to the first of those frames.
+ */
 SSA_API ssa_result ssa_voice_seek(ssa_engine *engine, ssa_voice voice, double time);
 
 /* Fades out with equal power, and ends. With 0 seconds, as fast as it can without a click. */
@@ -527,6 +601,10 @@ SSA_API ssa_result ssa_voice_stop(ssa_engine *engine, ssa_voice voice, float fad
 /* The same, once the voice reaches `time` on its timeline. With 0 seconds it ends on that very
  * frame, unfaded, for another voice to carry on from. An infinite time takes the call back. */
 SSA_API ssa_result ssa_voice_stop_at(ssa_engine *engine, ssa_voice voice, double time, float fade);
+
+/* Ends the voice with the pass of its loop that it is in, or that a later seek takes it to.
+ * ssa_voice_stop_at takes the call back. */
+SSA_API ssa_result ssa_voice_end_loop(ssa_engine *engine, ssa_voice voice);
 
 typedef struct ssa_voice_status {
     double time;    /* the place in the sound */
@@ -546,16 +624,71 @@ typedef struct ssa_voice_status {
     bool started;  /* false while it waits for its time */
     bool stopping; /* it has been told to stop */
     bool paused, positioned, hazard, is_virtual;
-    uint8_t reserved[53];
+    bool layered;                /* then its bus, falloff and sends are its loudest layer's */
+    uint32_t layers;             /* how many it has now */
+    double loop_start, loop_end; /* 0 with no loop; the end is infinite until it is known */
+    bool waiting; /* it has not started, and the audio thread has found that it is not yet due */
+    uint8_t reserved[31];
 } ssa_voice_status;
 
 SSA_API ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice,
                                  ssa_voice_status *status);
 
-/* Takes up to `capacity` voices that have ended, oldest first. Every voice is reported once. You
- * need never call this: only the last 2 * SSA_MAX_LIVE_VOICES reports are kept. */
+/* Takes up to `capacity` voices that have ended, oldest first. Every voice is reported once, and
+ * no layer is. You need never call this: only the last 2 * SSA_MAX_LIVE_VOICES reports are kept. */
 SSA_API ssa_result ssa_poll_ended(ssa_engine *engine, ssa_voice *voices, uint32_t capacity,
                                   uint32_t *count);
+
+/* ---- Layers ----
+ *
+ * Several sounds can play as one voice, with one place, gain, rate, pause, stop and timeline. Every
+ * call above reaches all of them. The timeline keeps pace with one layer, the lead, and has its
+ * loop. The voice waits while any layer's stream is dry, so they cannot part, and ends with the
+ * last of them.
+ *
+ * Each layer has a handle too. Gain, rate, pan, priority, falloff, stop and stop_at given to that
+ * apply to the layer alone, and other changes to the whole voice. Its gain and rate multiply with
+ * the voice's, and its stop_at is on the voice's timeline. A layer that has played out is not
+ * `playing`, though a seek can bring it back. A seek also makes at once the changes that waited
+ * for their time: each `enter`, and each layer's stop_at.
+ *
+ * The voice and each of its layers count towards SSA_MAX_LIVE_VOICES.
+ */
+
+typedef struct ssa_layer {
+    ssa_clip *clip; /* one of these two */
+    ssa_stream *stream;
+    double delay; /* the place on the timeline at which its sound begins */
+    double enter; /* it is unheard before this place, and then joins in step; if past, at once */
+    double loop_start, loop_end;
+    ssa_bus bus; /* SSA_BUS_AUTO is the one in the voice's params */
+    float gain, rate;
+    float fade_in;
+    uint32_t times; /* above 0, its loop ends after this many passes */
+    bool loop;
+    bool from_start; /* `delay` counts from where it enters, so that none of it is missed */
+    bool leads;      /* it takes the lead as it enters; the first layer leads in any case */
+    uint8_t reserved[57];
+} ssa_layer;
+
+/* Plays once, on the voice's bus, at gain and rate 1. */
+SSA_API ssa_layer ssa_default_layer(void);
+
+/* The loop in `params` plays no part. `voice` and `handles`, one for each layer, may be null. */
+SSA_API ssa_result ssa_play_layers(ssa_engine *engine, const ssa_layer *layers, uint32_t count,
+                                   const ssa_play_params *params, ssa_voice *voice,
+                                   ssa_voice *handles);
+
+/* Adds to a voice from ssa_play_layers. `handle` may be null, and gets 0 if the voice has ended. */
+SSA_API ssa_result ssa_add_layer(ssa_engine *engine, ssa_voice voice, const ssa_layer *layer,
+                                 ssa_voice *handle);
+
+/* An open voice keeps time in silence once its layers have ended, and waits for more. */
+SSA_API ssa_result ssa_voice_set_open(ssa_engine *engine, ssa_voice voice, bool open);
+
+/* Writes the handles of as many of a voice's layers as fit. Its status says how many it has. */
+SSA_API ssa_result ssa_get_layers(const ssa_engine *engine, ssa_voice voice, ssa_voice *handles,
+                                  uint32_t capacity);
 
 #ifdef __cplusplus
 }

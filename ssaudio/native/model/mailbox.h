@@ -16,13 +16,14 @@ typedef struct ssa_packet {
     bool scene_changed, ducks_changed;
 
     ssa_voice_settings *voices; /* by slot */
-    ssa_vec3 *positions;
+    ssa_point *positions;
     ssa_scene_settings scene;
     ssa_bus_settings buses[SSA_MAX_BUSES];
     ssa_duck ducks[SSA_MAX_DUCKS];
 } ssa_packet;
 
-enum { REPORT_STARTED = 1, REPORT_VIRTUAL = 2, REPORT_ENDED = 4, REPORT_SEEK_SHIFT = 3 };
+enum { REPORT_STARTED = 1, REPORT_VIRTUAL = 2, REPORT_ENDED = 4, REPORT_WAITING = 8 };
+enum { REPORT_SEEK_SHIFT = 4 };
 
 typedef struct ssa_voice_report {
     _Atomic int64_t frame;
@@ -39,6 +40,8 @@ typedef struct ssa_mailbox {
     _Atomic uint64_t ended_count;
     ssa_voice_report *reports; /* by slot */
     _Atomic uint64_t frames_rendered, steals, underruns;
+    _Atomic uint64_t sources_ended; /* plain voices and layers */
+    _Atomic bool offline;           /* the one setting that bypasses commits */
     _Atomic uint32_t virtual_voices;
     _Atomic float bus_levels[SSA_MAX_BUSES], bus_ducking[SSA_MAX_BUSES];
 } ssa_mailbox;

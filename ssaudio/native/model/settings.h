@@ -10,49 +10,82 @@ enum { SLOT_BITS = 16 };
 
 static inline uint32_t ssa_slot_of(ssa_voice voice) { return voice & (SSA_MAX_LIVE_VOICES - 1); }
 
-/* `origin` is where a glide begins if the audio side has seen no earlier value. */
+/* A value that was last set to `origin` at once, and has since been sent on to `target`. */
 typedef struct ssa_glide {
     float origin, target, seconds;
+    uint32_t jumps; /* counts the times that it was set at once */
 } ssa_glide;
 
 static inline void ssa_glide_set(ssa_glide *glide, float target, float seconds) {
-    *glide = (ssa_glide){seconds > 0 ? glide->origin : target, target, seconds};
+    bool jump = seconds == 0;
+    *glide = (ssa_glide){jump ? target : glide->origin, target, seconds, glide->jumps + jump};
 }
 
 static inline bool ssa_glide_differs(ssa_glide a, ssa_glide b) {
-    return a.target != b.target || a.seconds != b.seconds;
+    return a.target != b.target || a.seconds != b.seconds || (a.seconds > 0 && a.jumps != b.jumps);
+}
+
+/* Whether a glide must first visit its origin: that was set too lately to have been reached. */
+static inline bool ssa_glide_detours(ssa_glide glide, ssa_glide before, bool still_moving) {
+    return glide.seconds > 0 &&
+           (glide.jumps != before.jumps || (before.seconds == 0 && still_moving));
 }
 
 /* What decides a voice's gains, but for its position, which changes most and travels alone. */
 typedef struct ssa_placement {
     float min_distance, max_distance, rolloff, doppler;
+    float pan;
     bool positioned, has_cone, hazard;
     ssa_vec3 cone_direction;                  /* of length 1 */
     float cone_inner, cone_outer, outer_gain; /* radians from the axis */
 } ssa_placement;
 
-/* Frames are on the voice's timeline, except for `at`. */
+/* A group is a voice with no source, whose sound is that of its layers. */
+typedef enum ssa_voice_kind { VOICE_PLAIN, VOICE_GROUP, VOICE_LAYER } ssa_voice_kind;
+
+/* Frames are on the voice's timeline, unless they say otherwise. */
 typedef struct ssa_voice_settings {
     ssa_placement placement;
     ssa_bus bus;
     ssa_voice id;
     ssa_source *source;
-    int64_t start, loop_start, loop_end; /* with no loop, its end is SSA_NEVER */
-    int64_t at;
+    uint32_t sample_rate, channels; /* its source's or, for a group, its first layer's */
+    int64_t start;
+    ssa_loop loop;
+    int64_t at; /* on the audio clock */
     ssa_voice after;
-    int64_t after_frame; /* on the timeline of `after` */
-    int64_t seek_frame, stop_frame;
-    uint32_t seeks; /* a change is what asks for one */
+    int64_t after_frame;            /* on the timeline of `after` */
+    int64_t seek_frame, stop_frame; /* a layer's stop is on its group's timeline */
+    uint32_t seeks;                 /* a change is what asks for one */
+    uint32_t times;
     ssa_glide gain;
     float rate, pressure;
     float fade_in, stop_fade, stop_frame_fade;
     int32_t priority, touch;
-    bool paused, stopping;
+    uint8_t kind;
+    bool paused, stopping, last_pass;
+
+    bool open, from_start;
+    ssa_bus usual_bus; /* a group's, for a layer that names none; its `bus` is its first layer's */
+    ssa_voice lead;    /* a group's */
+    ssa_voice group;   /* a layer's */
+    ssa_voice next_layer; /* a list, which starts at the group */
+    int64_t delay, enter; /* a layer's, on its group's timeline */
+    int64_t origin;       /* where the control side expects its sound to begin on that */
 } ssa_voice_settings;
+
+/* How many of a layer's frames pass for each of its group's, whose pace is that of `lead`. */
+static inline double ssa_layer_pace(const ssa_voice_settings *layer,
+                                    const ssa_voice_settings *group,
+                                    const ssa_voice_settings *lead) {
+    double pace = (double)layer->sample_rate / group->sample_rate;
+    return lead ? pace * ((double)layer->rate / (double)lead->rate) : pace;
+}
 
 typedef struct ssa_bus_settings {
     ssa_glide params[SSA_PARAM_COUNT];
-    bool paused; /* itself, or through a bus above it */
+    float rate; /* these two take in the buses above it */
+    bool paused;
 } ssa_bus_settings;
 
 /* Fixed when a bus is added. A parent always has a lower number than its children. */
@@ -64,7 +97,8 @@ typedef struct ssa_bus_route {
 
 typedef struct ssa_scene_settings {
     ssa_scene scene;
-    float rush_gain;
+    ssa_point listener; /* scene.position, in full */
+    float pan_width, rush_gain;
     uint32_t bus_count, duck_count;
 } ssa_scene_settings;
 

@@ -5,10 +5,8 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+#include "model/loop.h"
 #include "ssaudio.h"
-
-/* A frame that is never reached, with room left to add to it. */
-#define SSA_NEVER (INT64_MAX / 2)
 
 typedef struct ssa_source {
     float *samples;
@@ -16,23 +14,23 @@ typedef struct ssa_source {
     uint32_t channels, sample_rate;
     bool is_stream;
     _Atomic uint32_t references;
-
-    /* A stream's frames are counted from its beginning, and frame n lies at n % frames. */
-    _Atomic int64_t written, end; /* by the feeder */
-    _Atomic int64_t played;       /* by the audio thread */
-    _Atomic bool has_voice, voice_ended;
+    _Atomic int64_t length; /* of the sound; a stream's is SSA_NEVER until it is known */
 } ssa_source;
-
-/* The ring keeps this much of what has been played, for the resampler to look back at. */
-enum { STREAM_HISTORY = 128 };
 
 struct ssa_clip {
     ssa_source source;
 };
 
-struct ssa_stream {
-    ssa_source source;
-};
+ssa_result ssa_check_format(uint64_t frames, uint32_t channels, uint32_t sample_rate);
+
+/* False if any sample is NaN or absurdly loud. */
+bool ssa_are_sound(const float *samples, size_t count);
+
+/* Gives `size` zeroed bytes that begin with a source, and have its samples after them, or null. */
+void *ssa_source_create(size_t size, uint64_t frames, uint32_t channels, uint32_t sample_rate);
+
+/* Stores interleaved samples from frame `at` on. */
+void ssa_source_store(ssa_source *source, int64_t at, const float *samples, int64_t frames);
 
 static inline float *ssa_source_plane(const ssa_source *source, uint32_t channel) {
     return source->samples + (size_t)source->frames * channel;

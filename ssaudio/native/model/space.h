@@ -8,7 +8,11 @@
 
 static inline float dot(ssa_vec3 a, ssa_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-static inline bool same_place(ssa_vec3 a, ssa_vec3 b) {
+static inline bool same_direction(ssa_vec3 a, ssa_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline bool same_place(ssa_point a, ssa_point b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
@@ -16,6 +20,7 @@ static inline bool same_place(ssa_vec3 a, ssa_vec3 b) {
 typedef struct ssa_bearing {
     float distance;
     float falloff;
+    float aside;        /* metres to the right */
     float right, ahead; /* a direction, which shortens to nothing inside min_distance */
 } ssa_bearing;
 
@@ -27,18 +32,22 @@ static inline float ssa_within_range(float distance, float range, float edge) {
 
 float ssa_cone_gain(const ssa_placement *placement, ssa_vec3 from_listener, float distance);
 
-static inline ssa_bearing ssa_find_bearing(const ssa_placement *placement, ssa_vec3 position,
-                                           const ssa_scene *scene, const ssa_tuning *tuning) {
+static inline ssa_bearing ssa_find_bearing(const ssa_placement *placement, ssa_point position,
+                                           const ssa_scene_settings *settings,
+                                           const ssa_tuning *tuning) {
     if (!placement->positioned) return (ssa_bearing){.falloff = 1};
-    ssa_vec3 offset = {position.x - scene->position.x, position.y - scene->position.y,
-                       position.z - scene->position.z};
+    const ssa_scene *scene = &settings->scene;
+    ssa_point listener = settings->listener;
+    ssa_vec3 offset = {(float)(position.x - listener.x), (float)(position.y - listener.y),
+                       (float)(position.z - listener.z)};
     float distance = sqrtf(dot(offset, offset));
     float per_metre = 1 / greater(distance, placement->min_distance);
     float falloff = placement->min_distance * per_metre;
     if (placement->rolloff != 1) falloff = powf(falloff, placement->rolloff);
     falloff *= ssa_within_range(distance, placement->max_distance, tuning->edge);
     if (placement->has_cone) falloff *= ssa_cone_gain(placement, offset, distance);
-    return (ssa_bearing){distance, falloff, dot(offset, scene->right) * per_metre,
+    float aside = dot(offset, scene->right);
+    return (ssa_bearing){distance, falloff, aside, aside * per_metre,
                          dot(offset, scene->forward) * per_metre};
 }
 

@@ -6,16 +6,17 @@
 
 ssa_run ssa_timeline_run(const ssa_timeline *timeline, int64_t frame) {
     if (frame < timeline->begin || frame >= timeline->end) return (ssa_run){0, 0, 0};
-    int64_t offset = ssa_frame_in_source(frame, timeline->loop_start, timeline->loop_end) - frame;
-    int64_t begin = offset == 0 ? 0 : timeline->loop_start - offset;
+    int64_t shift = timeline->shift;
+    int64_t offset = ssa_frame_in_sound(timeline->loop, frame + shift) - frame;
+    int64_t begin = offset == shift ? -shift : timeline->loop.start - offset;
     return (ssa_run){later(begin, timeline->begin),
-                     earlier(timeline->loop_end - offset, timeline->end), offset};
+                     earlier(timeline->loop.end - offset, timeline->end), offset};
 }
 
 static void copy_sound(const ssa_timeline *timeline, const float *plane, int64_t first,
                        int64_t count, float *out) {
-    int64_t loop = timeline->loop_end - timeline->loop_start;
-    int64_t loop_from = later(timeline->loop_start - first, 0);
+    int64_t loop = later(timeline->loop.end - timeline->loop.start, 1);
+    int64_t loop_from = later(timeline->loop.start - timeline->shift - first, 0);
     int64_t done = 0;
     while (done < count && done - loop_from < loop) {
         ssa_run run = ssa_timeline_run(timeline, first + done);

@@ -1,5 +1,5 @@
 /* A source as one voice sees it: silence, then the sound with its loop unrolled, then silence.
- * A stream's ring is a loop over all of its frames, which ends where the feeder has got to. */
+ * A stream's ring is a loop over all of its frames, which ends where the writer has got to. */
 #ifndef SSA_TIMELINE_H
 #define SSA_TIMELINE_H
 
@@ -8,17 +8,14 @@
 typedef struct ssa_timeline {
     const ssa_source *source;
     int64_t begin, end;
-    int64_t loop_start, loop_end;
+    ssa_loop loop;
+    int64_t shift; /* added to a frame, before the loop is unrolled */
 } ssa_timeline;
 
 /* A stretch of the timeline that lies in order in the source: frame n is at n + offset. */
 typedef struct ssa_run {
     int64_t begin, end, offset;
 } ssa_run;
-
-static inline int64_t ssa_frame_in_source(int64_t frame, int64_t loop_start, int64_t loop_end) {
-    return frame < loop_end ? frame : loop_start + (frame - loop_start) % (loop_end - loop_start);
-}
 
 /* Empty where the timeline is silent. */
 ssa_run ssa_timeline_run(const ssa_timeline *timeline, int64_t frame);

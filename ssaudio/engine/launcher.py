@@ -1,0 +1,119 @@
+"""Starts voices. Every play comes through here, from the engine, the music, a bank or the ECS."""
+
+import random
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NoReturn
+
+from ssaudio.engine.control import Control
+from ssaudio.engine.instances import Instances
+from ssaudio.engine.options import Options, check_options, merge, refused, to_params
+from ssaudio.engine.sounds import LayeredSound, Sound, Sounds
+from ssaudio.engine.voice import Voice
+from ssaudio.errors import AudioError
+from ssaudio.media.clip import Clip
+from ssaudio.media.stream import Feeder, Stream
+from ssaudio.native import Struct, check, ffi, lib
+
+_OPEN_STREAMS = 16  # a long playlist must not use up the process's file descriptors
+
+
+class Launcher:
+    """Turns a sound and its options into a voice of the core, and sees to what its end sets off."""
+
+    def __init__(self, control: Control, seed: int) -> None:
+        self.control = control
+        self.random = random.Random(seed)
+        self.sounds = Sounds(self.random)
+        self.instances = Instances(control)
+        self.feeder = Feeder()
+        self._new_id = ffi.new("ssa_voice *")
+        self._callbacks: deque[Callable[[], object]] = deque()
+
+    def play(self, sound: Sound, options: Options, defaults: Options | None = None) -> Voice:
+        """Starts a voice, which keeps `options`. `defaults` yield to a bank's own options."""
+        if options:
+            check_options(options, self.random.uniform)
+        source = sound if type(sound) is Clip else self.sounds.pick(sound)
+        control, cap = self.control, options.get("max_instances")
+        if not isinstance(source, LayeredSound):
+            options = merge(defaults, options) if defaults else options
+            if type(source) is not Clip and not options.get("stream"):
+                source = self.sounds.decode(source)  # with no lock, as it may take long
+        with control.lock:
+            control.batches += 1  # as `batch` does, in a fifth of the time
+            try:
+                if control.endings:
+                    control.run_endings()  # the core keeps only so many reports
+                key = cap and self.sounds.identity(sound)
+                if cap and options.get("when_full") == "skip" and self.instances.is_full(key, cap):
+                    voice = Voice(control, options)
+                    voice.silence = f"{cap} were playing already, and when_full is 'skip'"
+                elif isinstance(source, LayeredSound):
+                    voice = source.start(options, defaults or {})
+                else:
+                    voice = Voice(control, options)
+                    params = to_params(options, control.bus_ids)
+                    if not isinstance(source, Clip):
+                        with self.sounds.naming_mistakes(source):
+                            self._play_stream(voice, Stream(source), params)
+                    elif result := lib.ssa_play(
+                        control.engine, source.handle, params, self._new_id
+                    ):
+                        self.refuse(result, options)
+                    else:
+                        voice.id = self._new_id[0]
+                if cap and voice.id:
+                    self.instances.add(key, cap, voice, voice.id)
+                if "on_end" in options:
+                    self._call_at_end(voice, partial(options["on_end"], voice))
+            finally:
+                control.batches -= 1
+                if not control.batches:
+                    lib.ssa_commit(control.engine)
+        return voice
+
+    def feed(self, voice_id: int, streams: Sequence[Stream], queued: bool = False) -> None:
+        """Fills the streams of a new voice or layer, and keeps them filled. Needs a batch."""
+        for stream in streams:
+            lib.ssa_stream_fill(stream.handle)
+            if queued and len(self.feeder.streams) >= _OPEN_STREAMS:
+                stream.set_aside()
+            error, stream.error = stream.error, None
+            self.feeder.streams.add(stream)
+            if error:
+                lib.ssa_voice_stop(self.control.engine, voice_id, 0)
+                raise error
+
+    def refuse(self, result: int, options: Options) -> NoReturn:
+        """Raises the core's reason for refusing a play."""
+        if self.control.engine:
+            check(result, refused(result, options))
+        raise AudioError("the engine is closed")
+
+    def run_callbacks(self) -> None:
+        """Calls `on_end` for the voices that have ended, with no lock held."""
+        if self.control.endings:
+            with self.control.lock:
+                self.control.run_endings()
+        while self._callbacks:
+            try:
+                callback = self._callbacks.popleft()
+            except IndexError:  # another thread took it
+                return
+            callback()
+
+    def _play_stream(self, voice: Voice, stream: Stream, params: Struct) -> None:
+        if result := lib.ssa_play_stream(self.control.engine, stream.handle, params, self._new_id):
+            stream.close()
+            self.refuse(result, voice.options)
+        voice.id = self._new_id[0]
+        self.feed(voice.id, [stream], queued="after" in voice.options)
+
+    def _call_at_end(self, voice: Voice, callback: Callable[[], object]) -> None:
+        if voice.id:
+            ending = partial(self._callbacks.append, callback)
+            self.control.endings.setdefault(voice.id, []).append(ending)
+        else:
+            self._callbacks.append(callback)

@@ -1,0 +1,127 @@
+/* The audio side of one voice: its playhead and envelopes, from its start to its end.
+ * A group and each of its layers is one of these too; group.h renders those. */
+#ifndef SSA_PLAYBACK_H
+#define SSA_PLAYBACK_H
+
+#include "audio/doppler.h"
+#include "audio/sends.h"
+
+#define SSA_NOT_CALM INT64_MIN
+
+typedef enum ssa_voice_phase { VOICE_ENDED, VOICE_WAITING, VOICE_STARTED } ssa_voice_phase;
+
+/* What every quantum needs comes first. */
+typedef struct ssa_playback {
+    /* Until its head gets here, nothing about the voice changes but its place and its pan. */
+    _Alignas(64) int64_t calm_until;
+    float level; /* gain, fade and presence together, at the end of the last quantum */
+    uint8_t phase, kind;
+    bool is_virtual, fresh;
+    ssa_reader reader;
+    ssa_sends sends;
+
+    ssa_point position;
+    float distance;
+    bool shares_sends; /* a layer that is heard through its group's, and not its own */
+    ssa_voice_settings settings;
+    struct ssa_playback *group; /* a layer's */
+
+    ssa_fader gain;
+    ssa_ramp fade;     /* in at its start, and out at its end */
+    ssa_ramp presence; /* 0 while it is paused, starved or virtual */
+    bool fading_out, starved, bus_paused, creeping, stops_unfaded;
+    int64_t at;        /* its start, put off by any pause before it */
+    int64_t cut;       /* the frame at which it stops unfaded */
+    int64_t fade_from; /* or at which it starts to fade */
+    int64_t loop_stop; /* the frame at which its last pass ends */
+    int64_t end;       /* the first of these, or the end of its sound */
+    ssa_voice after;   /* its leader, which changes if that one leaves the queue */
+    int64_t after_frame;
+    uint32_t seeks_done;
+    ssa_playhead old_head; /* fades out after a seek, while the new one fades in */
+    ssa_timeline old_timeline;
+    ssa_ramp old_level;
+    ssa_doppler doppler;
+    float doppler_shift;
+
+    struct ssa_playback *next_layer; /* a list, which starts at the group */
+    struct ssa_playback *lead;       /* a group's */
+    int64_t origin, enter; /* where on its group's timeline a layer's sound begins, and is heard */
+    bool joined;           /* a layer has been put in step with its group */
+} ssa_playback;
+
+void ssa_playback_begin(ssa_playback *voice, const ssa_stage *stage,
+                        const ssa_voice_settings *settings, ssa_point position);
+void ssa_playback_change(ssa_playback *voice, const ssa_stage *stage,
+                         const ssa_voice_settings *settings);
+
+/* Aims its sends again, after it or the listener has moved. */
+void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage);
+
+/* Ends its calm, after something that it follows has changed: warp, pressure, or its bus. */
+void ssa_playback_wake(ssa_playback *voice, const ssa_stage *stage);
+
+static inline bool ssa_playback_is_held(const ssa_playback *voice) {
+    return voice->settings.paused || voice->bus_paused || voice->starved;
+}
+
+static inline bool ssa_playback_is_leaving(const ssa_playback *voice, const ssa_stage *stage) {
+    return voice->fading_out && voice->fade.quanta_left <= 2 * stage->format.glide;
+}
+
+static inline bool ssa_playback_has_faded(const ssa_playback *voice) {
+    return voice->fading_out && voice->fade.quanta_left == 0;
+}
+
+static inline ssa_loop ssa_playback_loop(const ssa_playback *voice) {
+    return ssa_loop_within(voice->settings.loop, atomic_load(&voice->settings.source->length));
+}
+
+/* Puts the head elsewhere, with silence before `begin`. A stream is asked for what lies there. */
+void ssa_playback_jump(ssa_playback *voice, const ssa_stage *stage, ssa_playhead head,
+                       int64_t begin);
+
+/* The same, while the old place fades out. */
+void ssa_playback_cross(ssa_playback *voice, const ssa_stage *stage, ssa_playhead head,
+                        int64_t begin);
+
+/* Makes a seek that has been asked for, unless the last is still fading. */
+void ssa_playback_seek_if_asked(ssa_playback *voice, const ssa_stage *stage);
+
+/* Decides whether its stop_at is a cut or a fade. */
+void ssa_playback_plan_stop(ssa_playback *voice);
+
+/* The frame of `looping` at which `voice` has had all the passes that it is to have. */
+int64_t ssa_playback_find_loop_stop(const ssa_playback *voice, const ssa_playback *looping);
+
+/* Works out `end` for a voice with a source, and takes in how far a stream has been written. */
+void ssa_playback_find_end(ssa_playback *voice, const ssa_stage *stage);
+
+/* ---- The steps of a quantum in which more than its place and pan may change ---- */
+
+/* Aims its envelopes and sends. Gives whether the sends will be the same in the next quantum. */
+bool ssa_playback_steer(ssa_playback *voice, const ssa_stage *stage);
+
+/* Moves its envelopes on, and gives its level through this quantum. */
+ssa_slope ssa_playback_next_level(ssa_playback *voice);
+
+/* Gives a reader of the place that a seek left, and its level. Moves both on. */
+ssa_reader ssa_playback_next_old_head(ssa_playback *voice, const ssa_stage *stage,
+                                      ssa_slope *level);
+
+/* Moves its head on, and works out how long it will now be calm. */
+void ssa_playback_advance(ssa_playback *voice, const ssa_stage *stage, bool sends_rest);
+
+/* All of those, for a plain voice. Gives false once it has ended. */
+bool ssa_playback_render_changing(ssa_playback *voice, const ssa_stage *stage);
+
+/* Mixes a quantum at a steady level, and moves the pan on. */
+static inline void ssa_sends_mix_calm(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
+                                      float level) {
+    if (level > 0 && !ssa_sends_mix_plain(sends, stage, reader, level)) {
+        ssa_sends_mix(sends, stage, reader, (ssa_slope){level, level});
+        ssa_sends_glide(sends, stage);
+    }
+}
+
+#endif
