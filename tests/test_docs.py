@@ -20,6 +20,7 @@ ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w/-]+\.\w+)\n")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+RELEASED = sorted(ROOT.glob("tests/released/*/manual/*.md"))  # the code of earlier manuals
 
 
 def program_of(page):
@@ -31,7 +32,9 @@ def program_of(page):
     return program
 
 
-@pytest.mark.parametrize("page", list(filter(program_of, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", list(filter(program_of, PAGES + RELEASED)), ids=lambda page: str(page.relative_to(ROOT))
+)
 @pytest.mark.usefixtures("no_card")
 def test_a_pages_code_runs(page, tmp_path):
     for language, content in BLOCK.findall(page.read_text(encoding="utf-8")):

@@ -29,10 +29,14 @@ static class Core
             Check(ssa_commit(engine));
             double tick = Now() - begin;
             Check(ssa_render(engine, block, 800));
+            Check(ssa_get_stats(engine, out ssa_stats stats));
+            Check(ssa_get_voice(engine, voices[count - 1], out ssa_voice_status last));
             begin = Now();
             for (int i = 0; i < count; i++)
                 Check(ssa_voice_set_position(engine, voices[i], ref positions[i]));
-            Console.WriteLine(FormattableString.Invariant($"{(Now() - begin) / count} {tick}"));
+            double call = (Now() - begin) / count;
+            Console.WriteLine(
+                FormattableString.Invariant($"{call} {tick} {stats.voices} {last.position.y}"));
         }
     }
 }

@@ -19,10 +19,13 @@ int main(int argc, char **argv) {
         CHECK(ssa_move(engine, voices, positions, count) || ssa_commit(engine));
         double tick = now() - begin;
         ssa_render(engine, out, TICK_FRAMES);
+        ssa_stats stats;
+        ssa_voice_status last;
+        CHECK(ssa_get_stats(engine, &stats) || ssa_get_voice(engine, voices[count - 1], &last));
         begin = now();
         for (int i = 0; i < count; i++)
             CHECK(ssa_voice_set_position(engine, voices[i], &positions[i]));
-        printf("%g %g\n", (now() - begin) / count, tick);
+        printf("%g %g %u %g\n", (now() - begin) / count, tick, stats.voices, last.position.y);
     }
     free(voices);
     free(positions);

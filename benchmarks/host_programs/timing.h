@@ -1,5 +1,6 @@
-/* Each program takes a number of voices and of rounds, and prints two times a round, in seconds:
- * one call, and one tick. */
+/* Each program takes a number of voices and of rounds, and prints four numbers a round: the seconds
+ * of one call and of one tick, and as read back after that tick, the voices and the last one's y.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

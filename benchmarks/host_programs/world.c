@@ -24,10 +24,14 @@ int main(int argc, char **argv) {
         CHECK(ssa_world_move(world, entities, positions, count) || ssa_world_tick(world));
         double tick = now() - begin;
         ssa_world_render(world, out, TICK_FRAMES);
+        ssa_stats stats;
+        ssa_field y;
+        CHECK(ssa_get_stats(ssa_world_engine(world), &stats));
+        CHECK(ssa_world_get(world, entities[count - 1], "Position", "y", &y));
         begin = now();
         for (int i = 0; i < count; i++)
             CHECK(ssa_world_set(world, entities[i], "Position", SSA_FIELDS(ssa_number("y", 2))));
-        printf("%g %g\n", (now() - begin) / count, tick);
+        printf("%g %g %u %g\n", (now() - begin) / count, tick, stats.voices, y.x);
     }
     free(entities);
     free(positions);

@@ -76,6 +76,9 @@ class Environment(Component):
 class WarpState(Component):
     """Warps the music by `intensity`, which a change of `inside` tweens to 1 or 0."""
 
+    # `progress` is its system's own. It is pickled, so that a saved game finishes its tween.
+    __slots__ = ("__dict__", "__weakref__", "progress")
+
     intensity: float = 0.0
     inside: bool = False
 

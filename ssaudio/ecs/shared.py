@@ -96,7 +96,7 @@ class Shared:
         self.scene_ended = False  # since the last tick, so a setting may have to go back to rest
         self.listeners: dict[object, None] = {}  # of each scene that has one; the last one hears
         self.listener_pose: tuple[Any, ...] = ()  # as the engine has it; empty until there is one
-        self.notes = WeakMap[Any]()  # what systems remember of a component while its world is away
+        self.spent = WeakMap[object]()  # the scene in which each one-shot Emitter has played
         self._clock_offset: float | None = None
 
     @classmethod

@@ -31,7 +31,7 @@ class SoundHandle:
 
     def __init__(self, audio: _Audio | None, sound: Sound, options: Options, gain: float) -> None:
         self._audio, self._sound, self._options = audio, sound, options
-        self._voices: dict[Voice, float] = {}  # each with the gain that it was played with
+        self._voices: dict[Voice, float] = {}  # each with its gain before this one's
         self.gain = gain
 
     def play(self, **options: Any) -> Voice:
@@ -60,8 +60,10 @@ class SoundHandle:
     def gain(self, gain: float) -> None:
         if not 0 <= gain <= _MAX_GAIN:
             raise ValueError(f"a gain must be from 0 to {_MAX_GAIN:g} (got {gain!r})")
-        for voice, own in self._voices.items():
-            voice.gain = own * gain
+        for voice in self._voices:
+            if self._gain:  # the game may have changed the voice's since
+                self._voices[voice] = voice.gain / self._gain
+            voice.gain = min(self._voices[voice] * gain, _MAX_GAIN)
         self._gain = gain
 
     def _forget_ended(self) -> None:

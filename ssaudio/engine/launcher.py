@@ -2,7 +2,7 @@
 
 import random
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NoReturn
 
@@ -29,7 +29,7 @@ class Launcher:
         self.instances = Instances(control)
         self.feeder = Feeder()
         self._new_id = ffi.new("ssa_voice *")
-        self._callbacks: deque[Callable[[], object]] = deque()
+        self._ended: deque[Voice] = deque()  # with an `on_end` to call
 
     def play(self, sound: Sound, options: Options, defaults: Options | None = None) -> Voice:
         """Starts a voice, which keeps `options`. `defaults` yield to a bank's own options."""
@@ -67,7 +67,7 @@ class Launcher:
                 if cap and voice.id:
                     self.instances.add(key, cap, voice, voice.id)
                 if "on_end" in options:
-                    self._call_at_end(voice, partial(options["on_end"], voice))
+                    self._call_at_end(voice)
             finally:
                 control.batches -= 1
                 if not control.batches:
@@ -97,12 +97,13 @@ class Launcher:
         if self.control.endings:
             with self.control.lock:
                 self.control.run_endings()
-        while self._callbacks:
+        while self._ended:
             try:
-                callback = self._callbacks.popleft()
+                voice = self._ended.popleft()
             except IndexError:  # another thread took it
                 return
-            callback()
+            if on_end := voice.options.get("on_end"):
+                on_end(voice)
 
     def _play_stream(self, voice: Voice, stream: Stream, params: Struct) -> None:
         if result := lib.ssa_play_stream(self.control.engine, stream.handle, params, self._new_id):
@@ -111,9 +112,9 @@ class Launcher:
         voice.id = self._new_id[0]
         self.feed(voice.id, [stream], queued="after" in voice.options)
 
-    def _call_at_end(self, voice: Voice, callback: Callable[[], object]) -> None:
+    def _call_at_end(self, voice: Voice) -> None:
         if voice.id:
-            ending = partial(self._callbacks.append, callback)
+            ending = partial(self._ended.append, voice)
             self.control.endings.setdefault(voice.id, []).append(ending)
         else:
-            self._callbacks.append(callback)
+            self._ended.append(voice)

@@ -159,10 +159,10 @@ class Music:
             if not track or all(track.voice.options.get(k) == v for k, v in points.items()):
                 return
             old = track.voice
-            carry_on = old.in_step() if old.status and old.status.started else {}
-            options = old.options | points | carry_on | {"paused": old.paused}
+            options = old.hand_over(old.options | points | {"paused": old.paused})
             voice = self._start(track.sound, track.sound, options).voice
             self._drop_all_but(track)
+            old.options.pop("on_end", None)  # the track has not ended
             old.stop(SEAM)
             track.voice, track.last_pass, self._tracks = voice, False, deque([track])
 

@@ -42,8 +42,8 @@ class Cone:
 
 
 @runtime_checkable
-class Leader(Protocol):
-    """A voice, as another that waits for it knows it."""
+class Awaited(Protocol):
+    """A voice that another can wait for."""
 
     id: int
 
@@ -63,7 +63,7 @@ class PlayOptions(TypedDict, total=False):
     fade: float | None  # fades in over this long
     paused: bool | None
     at: float | None  # an exact `engine.time`; one that has passed means now
-    after: Leader | None  # waits until that voice reaches `after_time` on its timeline, or ends
+    after: Awaited | None  # waits until that voice reaches `after_time` on its timeline, or ends
     after_time: float | None
     position: Vector | None
     min_distance: float | None
@@ -91,7 +91,7 @@ _NUMBERS = {  # each with its field in `ssa_play_params`
     **{"after_time": "after_time", "pressure": "pressure", "priority": "priority"},
     "fade": "fade_in",
 }
-_NAMES = frozenset(PlayOptions.__annotations__)
+_NAMES = frozenset({*PlayOptions.__annotations__, "replaces"})  # see `Voice.hand_over`
 
 
 def check_options(options: Options, draw: Callable[[float, float], float]) -> None:
@@ -116,7 +116,7 @@ def check_options(options: Options, draw: Callable[[float, float], float]) -> No
             choose(name, value, WHEN_FULL)
         elif name == "on_end" and not callable(value):
             raise TypeError(f"on_end must be callable, not {value!r}")
-        elif name == "after" and not isinstance(value, Leader):
+        elif name == "after" and not isinstance(value, Awaited):
             raise TypeError(f"after must be a Voice, not {value!r}")
 
 
@@ -132,6 +132,11 @@ def merge(weak: Options, strong: Options) -> Options:
     elif near > far and "max_distance" not in strong:
         merged["max_distance"] = 2 * near
     return merged
+
+
+def is_endless(options: Options) -> bool:
+    """Returns True if a play with these options goes on until it is stopped."""
+    return bool(options.get("loop")) and options.get("times", 1) == 1
 
 
 def falloff_of(options: Options) -> list[float]:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ssaudio.engine.control import Control
-from ssaudio.engine.options import FALLOFF, TOUCHES, Cone, Options, Touch, falloff_of
+from ssaudio.engine.options import FALLOFF, TOUCHES, Cone, Options, Touch, falloff_of, is_endless
 from ssaudio.engine.tempo import NOTICE, Sync, Tempo
 from ssaudio.native import Struct, Vector, choose, ffi, lib, tidy, xyz
 
 SEAM = 0.005
 """The crossfade to a voice that carries on in step with another."""
 
+_LOOP = ("loop", "times", "loop_start", "loop_end")
 _STATUS = ffi.typeof("ssa_voice_status *")
 
 
@@ -193,7 +194,7 @@ class Voice:
     @property
     def loops(self) -> bool:
         """Whether it was played to go on until it is stopped."""
-        return bool(self.options.get("loop")) and self.options.get("times", 1) == 1
+        return is_endless(self.options)
 
     def set_options(self, changes: Options) -> None:
         """Changes any of pan, priority and falloff, which a bank may also give. None takes back."""
@@ -205,10 +206,25 @@ class Voice:
     def keep_open(self) -> None:
         """Makes a bank's voice outlast its layers, so that a switch or an edit can bring more."""
 
-    def in_step(self) -> Options:
-        """Returns the options for a voice that is to fade in where this one is, and carry on."""
-        status = self._read(self.id)
-        return {"after": self, "after_time": status.elapsed, "start": status.time, "fade": SEAM}
+    def layer(self, id: int) -> "Voice":
+        """Returns a handle on one of its layers."""
+        layer = Voice(self._control, {})
+        layer.id = id
+        return layer
+
+    def hand_over(self, options: Options) -> Options:
+        """Returns `options` for a voice that is to fade in where this one is, and carry on.
+
+        That one keeps its takes and its parameters. Stop this one over `SEAM` afterwards.
+        """
+        status, options = self._read(self.id), options | {"replaces": self}
+        if status.started:
+            same_loop = all(options.get(k) == self.options.get(k) for k in _LOOP)
+            start = status.elapsed if same_loop else status.time
+            options |= {"after": self, "after_time": status.elapsed, "start": start, "fade": SEAM}
+            self.options.pop("after", None)  # or each voice would keep all before it alive
+        self.options.pop("replaces", None)
+        return options
 
     def next_line(self, sync: Sync | None) -> float | None:
         """Returns the place on the timeline of the next beat or bar that can still be met."""

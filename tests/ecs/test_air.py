@@ -155,6 +155,7 @@ def test_only_hazards_are_resynthesized(game, player, vacuum):
 def test_each_level_has_a_range_with_a_soft_edge(vacuum, upgrade, metres):
     def heard_at(share):
         game = Game(units_per_meter=32)
+        game.engine.buses["resynth"].set(glitch=0)  # which would blur the level
         source = hazard(32 * metres * share)
         samples = game.hear()
         explanation = game.audio.explain(source)
@@ -163,9 +164,8 @@ def test_each_level_has_a_range_with_a_soft_edge(vacuum, upgrade, metres):
 
     esper.create_entity(Position(), ecs.Listener(), Resynthesizer(upgrade))
     (near, _), (far, _), (edge, _), (beyond, why) = map(heard_at, (0.5, 0.89, 0.95, 1.01))
-    assert near == pytest.approx(2 / metres, rel=0.6)
-    assert far == pytest.approx(near, rel=0.15)  # normal attenuation, and no more
-    assert 0.2 * near < edge < 0.8 * near
+    assert (near, far) == pytest.approx((2 / metres, 2 / metres), rel=0.001)
+    assert edge == pytest.approx(near / 2, rel=0.001)  # half way through the last tenth
     assert beyond == 0
     assert f"beyond the resynthesizer's range of {metres} m" in why
 

@@ -1,11 +1,14 @@
 import re
 
+import pytest
+
 from ssaudio.wav import write_wav
 from tests.hosts.building import ROOT, run_c
 
 
-def test_the_manuals_programs_build_and_are_heard(world_library, tmp_path):
-    page = (ROOT / "docs" / "c-api.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("manual", ["docs", "tests/released/v1/manual"])
+def test_the_manuals_programs_build_and_are_heard(world_library, tmp_path, manual):
+    page = (ROOT / manual / "c-api.md").read_text(encoding="utf-8")
     core, world = re.findall(r"(?ms)^```c\n(.*?)^```", page)
     game = tmp_path / "game.c"
     game.write_text(core)

@@ -57,7 +57,7 @@ class SoundSchema:
     options: Options = field(default_factory=dict)
     curves: tuple[Curve, ...] = ()
     max_instances: int | None = None
-    skips_when_full: bool = False
+    when_full: str | None = None
     cooldown: float = 0
     tempo: Tempo | None = None
     sync: Sync | None = None

@@ -58,7 +58,7 @@ class SoundReader:
             sync=SYNCS.get(table.choice("sync", "sync", SYNCS) or ""),
             crossfade=table.number("crossfade", 0, LONGEST),
             ranges=present(delay=table.range("delay", 0, LONGEST), **ranges),
-            skips_when_full=table.choice("when_full", "when_full", WHEN_FULL) == "skip",
+            when_full=table.choice("when_full", "when_full", WHEN_FULL),
         )
         for name in ("sync", "crossfade"):
             if depth and name in table.values:

@@ -32,7 +32,7 @@ class Level:
                 value = shared.get(curve.parameter, 0)
             try:
                 level *= curve.at(value)
-            except (TypeError, ValueError):
+            except (TypeError, ValueError):  # rare, so the usual path is spared the call
                 level *= at_or_first(curve, value)
         if not self.lowest <= level <= self.highest:
             level = min(max(level, self.lowest), self.highest)

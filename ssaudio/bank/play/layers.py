@@ -37,23 +37,25 @@ class Layer:
     id: int = 0  # the core's handle; 0 if it was left out
     origin: float = 0  # the place on the voice's timeline at which its sound begins
 
+    def is_within(self, branch: Branch) -> bool:
+        return self.branch[: len(branch)] == branch
+
 
 class Choices:
     """Remembers the random draws of one play, so that choosing again changes only what must."""
 
-    __slots__ = ("_draws", "_launcher", "layers", "limited", "switches", "tempo")
+    __slots__ = ("_launcher", "bank", "draws", "layers", "limited", "switches", "tempo")
 
-    def __init__(self, launcher: Launcher) -> None:
+    def __init__(self, launcher: Launcher, bank: Bank) -> None:
+        self.bank = bank
         self.layers: list[Layer] = []
         self.switches: dict[str, Value | None] = {}  # the values that chose among cases
         self.limited: dict[Branch, SoundSchema] = {}  # the sounds with a cooldown or a cap
         self.tempo: Tempo | None = None
         self._launcher = launcher
-        self._draws: dict[tuple[Branch, str], float | str] = {}
+        self.draws: dict[tuple[Branch, str], float | str] = {}
 
-    def choose(
-        self, bank: Bank, sound: SoundSchema, value_of: Callable[[str], Value | None]
-    ) -> None:
+    def choose(self, sound: SoundSchema, value_of: Callable[[str], Value | None]) -> None:
         """Walks down a sound to its takes, and fills in the attributes above."""
         self.layers, self.switches, self.limited, self.tempo = [], {}, {}, None
         waiting: list[tuple[SoundSchema, Branch, float, float, float, Options, tuple[Curve, ...]]]
@@ -80,26 +82,26 @@ class Choices:
                 self.switches[sound.switch] = switched = value_of(sound.switch)
                 names = (_case(sound, switched),)
             elif len(names) > 1 and not sound.layered:
-                names = (self._pick(bank, sound, branch, names),)
+                names = (self._pick(sound, branch, names),)
             if sound.takes:
-                asset = bank.assets[names[0]]
+                asset = self.bank.assets[names[0]]
                 self.layers.append(Layer(branch, asset, gain, rate, delay, options, curves))
                 continue
             for name in reversed(names):
                 if isinstance(child := sound.children[name], str):
-                    child = bank.schema.sounds[child]
+                    child = self.bank.schema.sounds[child]
                 waiting.append((child, (*branch, name), gain, rate, delay, options, curves))
 
     def _share(self, branch: Branch, name: str) -> float:
-        if (branch, name) not in self._draws:
-            self._draws[branch, name] = self._launcher.random.random()
-        return float(self._draws[branch, name])
+        if (branch, name) not in self.draws:
+            self.draws[branch, name] = self._launcher.random.random()
+        return float(self.draws[branch, name])
 
-    def _pick(self, bank: Bank, sound: SoundSchema, branch: Branch, names: tuple[str, ...]) -> str:
-        if self._draws.get((branch, "")) not in names:
+    def _pick(self, sound: SoundSchema, branch: Branch, names: tuple[str, ...]) -> str:
+        if self.draws.get((branch, "")) not in names:
             picker = self._launcher.sounds.picker
-            self._draws[branch, ""] = picker.pick((bank.path, sound.key), names)
-        return str(self._draws[branch, ""])
+            self.draws[branch, ""] = picker.pick((self.bank.path, sound.key), names)
+        return str(self.draws[branch, ""])
 
 
 def _case(sound: SoundSchema, value: Value | None) -> str:

@@ -9,8 +9,8 @@ from ssaudio.bank.load.schema import DISTANCE, BankSchema
 from ssaudio.bank.play.bank import Bank
 from ssaudio.bank.play.curves import send
 from ssaudio.bank.play.snapshots import BusOverlays
-from ssaudio.bank.play.sound import BankSound, SharedState
-from ssaudio.bank.play.voice import BankVoice
+from ssaudio.bank.play.sound import BankSound
+from ssaudio.bank.play.voice import BankVoice, SharedState
 from ssaudio.engine.banks import BankHost, Value
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError

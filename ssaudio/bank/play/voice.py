@@ -1,17 +1,20 @@
 """The voice of a bank's sound. The core keeps its layers together; this says which they are."""
 
+import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ssaudio.bank.load.schema import DISTANCE, SoundSchema
 from ssaudio.bank.play.bank import Bank
 from ssaudio.bank.play.curves import Level, send
-from ssaudio.bank.play.layers import Choices, Layer
+from ssaudio.bank.play.layers import Branch, Choices, Layer
+from ssaudio.bank.play.limits import Limits
 from ssaudio.bank.play.parameters import GlobalParameters
-from ssaudio.engine.banks import Value
-from ssaudio.engine.launcher import Launcher
-from ssaudio.engine.options import Options, merge, to_params
+from ssaudio.engine.banks import BankHost, Value
+from ssaudio.engine.options import Options, is_endless, merge, to_params
 from ssaudio.engine.tempo import Tempo
 from ssaudio.engine.voice import Voice
+from ssaudio.errors import AudioError, AudioWarning
 from ssaudio.media.clip import Clip
 from ssaudio.media.stream import Stream
 from ssaudio.native import Struct, Vector, choose, ffi, lib, limits
@@ -22,6 +25,15 @@ _LAYER = lib.ssa_default_layer()
 _MAX_GAIN, (_MIN_RATE, _MAX_RATE) = limits("gain")[1], limits("rate")
 
 
+class SharedState:
+    """What all the voices of an engine's banks have in common."""
+
+    def __init__(self, host: BankHost) -> None:
+        self.host, self.parameters, self.limits = host, GlobalParameters(), Limits(host.launcher)
+        # The voices that follow each parameter, and under None, every voice.
+        self.followers: dict[str | None, dict[BankVoice, None]] = defaultdict(dict)
+
+
 class BankVoice(Voice):
     """Plays a bank's sound, and changes its layers when a switch moves or the bank is reloaded.
 
@@ -30,30 +42,27 @@ class BankVoice(Voice):
 
     __slots__ = (
         *("bank", "name", "choices", "levels", "values", "inherited", "follows"),
-        *("_launcher", "_parameters", "_followers", "_defaults", "_own", "_lasting"),
+        *("_shared", "_launcher", "_parameters", "_defaults", "_own", "_open", "_looped", "_line"),
     )
 
     def __init__(
-        self,
-        launcher: Launcher,
-        parameters: GlobalParameters,
-        followers: dict[str | None, dict["BankVoice", None]],
-        bank: Bank,
-        name: str,
-        options: Options,
-        defaults: Options,
+        self, shared: SharedState, bank: Bank, name: str, options: Options, defaults: Options
     ) -> None:
+        launcher = self._launcher = shared.host.launcher
         super().__init__(launcher.control, options)
         self.bank, self.name = bank, name
-        self.choices = Choices(launcher)
+        self.choices = Choices(launcher, bank)
         self.levels: list[Level] = []  # of the layers that have curves
         self.inherited: dict[str, Value] = dict(options.get("parameters", ()))  # or its entity's
         self.values = self.inherited  # with its own laid over them
         self.follows: set[str | None] = set()  # the keys that it is under in `followers`
-        self._launcher, self._parameters, self._followers = launcher, parameters, followers
-        self._defaults = defaults
+        self._shared, self._parameters, self._defaults = shared, shared.parameters, defaults
         self._own: dict[str, Value] = {}
-        self._lasting = False
+        self._open = self._looped = False
+        self._line = 0.0  # the place on its timeline that its last switch waited for
+        if "replaces" in options and isinstance(old := options["replaces"], BankVoice):
+            self.choices.draws, self._own = old.choices.draws, dict(old._own)
+            self.values = self.inherited | self._own
 
     @property
     def tempo(self) -> Tempo | None:
@@ -61,10 +70,7 @@ class BankVoice(Voice):
 
     @property
     def loops(self) -> bool:
-        for layer in self.choices.layers:
-            if layer.loops:
-                return True
-        return self._lasting
+        return self._open or self._looped
 
     def set_parameter(self, name: str, value: Value | None) -> None:
         value = self._parameters.checked(name, value)
@@ -81,24 +87,18 @@ class BankVoice(Voice):
             self._apply_layer_options(whole=True)
 
     def keep_open(self) -> None:
-        self._lasting = True
+        self._open = True
         self._change(self, lib.ssa_voice_set_open, True)
 
     def end_loop(self) -> None:
-        self._lasting = False
+        self._open = False
         super().end_loop()
-
-    def layer(self, id: int) -> Voice:
-        """Returns a handle on one of its layers."""
-        layer = Voice(self._control, {})
-        layer.id = id
-        return layer
 
     # ---- Starting ----
 
     def choose_layers(self, sound: SoundSchema) -> list[Layer]:
         """Works out its layers as they should be now, with the one that is to lead first."""
-        self.choices.choose(self.bank, sound, self._value_of)
+        self.choices.choose(sound, self._value_of)
         self._merge_options()
         layers, self.levels = self.choices.layers, []
         lead, longest = 0, -1.0
@@ -107,7 +107,7 @@ class BankVoice(Voice):
             layer.rate = min(max(layer.rate, _MIN_RATE), _MAX_RATE)
             if len(layers) > 1:  # the first loop leads, or else the longest
                 clip = layer.asset.decoded
-                seconds = clip.frames / clip.sample_rate if clip else layer.asset.duration()
+                seconds = clip.frames / clip.sample_rate if clip else _duration(layer)
                 length = float("inf") if layer.loops else layer.delay + seconds / layer.rate
                 lead, longest = (index, length) if length > longest else (lead, longest)
             if layer.curves:
@@ -179,15 +179,41 @@ class BankVoice(Voice):
         if sound is None:
             self._withdraw()
             return
-        if self.silence:
-            self.silence = None
-            self._change(self, lib.ssa_voice_set_open, self._lasting)
         fade = sound.crossfade if switched and sound.crossfade is not None else _CROSSFADE
-        line = self.next_line(sound.sync) if switched and status.started else None
-        old = {layer.branch: layer for layer in self.choices.layers}
-        old_lead = next(iter(old.values()), None)
-        afresh = switched and not self.tempo and not any(layer.loops for layer in old.values())
+        leaving, counted = {x.branch: x for x in self.choices.layers}, self.choices.limited
+        if switched:
+            self._line = (status.started and self.next_line(sound.sync)) or 0
+        elif status.elapsed >= self._line or all(self._has_started(x) for x in leaving.values()):
+            self._line, self._looped = 0, False
+        new = self._compare(sound, leaving, switched and status.started)
 
+        def enter(layers: list[Layer]) -> None:
+            for layer in layers:
+                self._add(layer, fade if status.started else 0, from_start=new[layer])
+
+        self.silence = None
+        limited = {k: v for k, v in self.choices.limited.items() if switched and k not in counted}
+        self._shared.limits.admit(self, self.choices, limited, list(new), enter)
+        for layer in leaving.values():
+            if self._line and self._has_started(layer):
+                lib.ssa_voice_stop_at(self._control.engine, layer.id, self._line, fade)
+            else:
+                lib.ssa_voice_stop(self._control.engine, layer.id, fade)
+        layers = self.choices.layers = [x for x in self.choices.layers if x.id or x not in new]
+        self.silence = None if layers else self.silence
+        self._change(self, lib.ssa_voice_set_open, self._open or (self._looped and not layers))
+        self._apply_layer_options(whole=not switched)
+        self._start_following()
+
+    def _compare(
+        self, sound: SoundSchema, old: dict[Branch, Layer], switched: bool
+    ) -> dict[Layer, bool]:
+        """Chooses its layers again, and takes those that can stay out of `old`.
+
+        Returns the new ones, each with whether it is to play from its start and not in step.
+        """
+        old_lead, new = next(iter(old.values()), None), {}
+        nothing_to_follow = not self.tempo and not any(layer.loops for layer in old.values())
         for layer in (layers := self.choose_layers(sound)):
             before, leads = old.get(layer.branch), layer is layers[0]
             if before and _can_stay(before, layer) and (before is old_lead or not leads):
@@ -199,16 +225,12 @@ class BankVoice(Voice):
             if before and before.delay == layer.delay:
                 layer.origin = before.origin
             # In step, a sound with no loop would be over already.
-            from_start = switched and status.started and not before and (afresh or not layer.loops)
-            self._add(layer, leads, line or 0, None if from_start else fade * status.started)
-            layer.origin += (line or status.elapsed) if from_start else 0
-        for layer in old.values():
-            if line and self._read(layer.id).started:
-                lib.ssa_voice_stop_at(self._control.engine, layer.id, line, fade)
-            else:
-                lib.ssa_voice_stop(self._control.engine, layer.id, fade)
-        self._apply_layer_options(whole=not switched)
-        self._start_following()
+            new[layer] = switched and not before and (nothing_to_follow or not layer.loops)
+        return new
+
+    def _has_started(self, layer: Layer) -> bool:
+        status = self._read(layer.id)
+        return bool(status.started or not status.playing)
 
     def _withdraw(self) -> None:
         """Silences a loop whose sound has gone. It keeps time, in case an edit brings that back."""
@@ -224,17 +246,25 @@ class BankVoice(Voice):
             lib.ssa_voice_stop(self._control.engine, layer.id, _CROSSFADE)
         self.choices.layers, self.levels = [], []
 
-    def _add(self, layer: Layer, leads: bool, enter: float, fade: float | None) -> None:
-        """Adds a layer that fades in in step or, with no `fade`, plays from its start."""
-        described, streams = self._describe([layer], own_fades=True)
-        core, added = described[0], ffi.new("ssa_voice *")
-        core.leads, core.enter, core.from_start = leads, enter, fade is None
-        if fade is not None and layer.origin <= self.elapsed:
-            core.fade_in = fade
-        if result := lib.ssa_add_layer(self._control.engine, self.id, described, added):
-            self._launcher.refuse(result, layer.options)
+    def _add(self, layer: Layer, fade: float, from_start: bool) -> None:
+        """Adds a layer, or warns that it cannot. To raise would leave other voices unchanged."""
+        added, elapsed = ffi.new("ssa_voice *"), self.elapsed
+        try:
+            described, streams = self._describe([layer], own_fades=True)
+            core = described[0]
+            core.leads = layer is self.choices.layers[0]
+            core.enter, core.from_start = self._line, from_start
+            if not from_start and layer.origin <= elapsed:
+                core.fade_in = fade
+            if result := lib.ssa_add_layer(self._control.engine, self.id, described, added):
+                self._launcher.refuse(result, layer.options)
+            self._launcher.feed(added[0], streams)
+        except (AudioError, OSError, ValueError) as error:
+            self.silence = f"a layer of {self.name!r} cannot play: {error}"
+            warnings.warn(self.silence, AudioWarning, stacklevel=2)
+            return
         layer.id = added[0]
-        self._launcher.feed(layer.id, streams)
+        layer.origin += (self._line or elapsed) if from_start else 0
 
     def _retune(self, before: Layer, layer: Layer) -> None:
         if layer.gain != (before.levels[0].value if before.levels else before.gain):
@@ -271,7 +301,8 @@ class BankVoice(Voice):
             options = layer.options = merge(defaults | layer.bank_options, self.options)
             if layer.bank_options.get("loop") is False:  # an Emitter asks for a loop by default
                 options["loop"] = False
-            layer.loops = bool(options.get("loop")) and options.get("times", 1) == 1
+            layer.loops = is_endless(options)
+            self._looped |= layer.loops
 
     def _apply_layer_options(self, whole: bool) -> None:
         layers = self.choices.layers
@@ -295,19 +326,26 @@ class BankVoice(Voice):
             for curve in layer.curves:
                 self.follows.add(curve.parameter)
         for name in self.follows:
-            self._followers[name][self] = None
+            self._shared.followers[name][self] = None
         if DISTANCE in self.follows and DISTANCE not in self._own:
             send(self._control.engine, self.measure_distance(), at_once=True)
 
     def _stop_following(self) -> None:
         for name in self.follows:
-            del self._followers[name][self]
+            del self._shared.followers[name][self]
 
     def _place(self, position: Vector | None) -> None:
         with self._control.batch():
             super()._place(position)
             if DISTANCE in self.follows:
                 send(self._control.engine, self.measure_distance())
+
+
+def _duration(layer: Layer) -> float:
+    try:
+        return 0 if layer.loops else layer.asset.duration()
+    except (AudioError, OSError):
+        return 0  # the fault is reported when the layer is opened
 
 
 def _can_stay(old: Layer, new: Layer) -> bool:

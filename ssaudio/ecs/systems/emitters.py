@@ -49,10 +49,10 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self._turn()
 
     def close(self) -> None:
-        """Also notes the one-shots that have had their turn, so that a return repeats none."""
+        """Stops the voices, and notes the one-shots that have played, so a return repeats none."""
         for entity, emitter in self.table.components.items():
             if not self.loops(emitter) and self.why_silent(entity) in (None, _SPENT):
-                self.stage.shared.notes.keep(emitter, self.stage.world.scene)
+                self.stage.shared.spent.keep(emitter, self.stage.world.scene)
         super().close()
 
     def describe(self, entity: int, component: Emitter) -> tuple[Source, Options]:
@@ -78,11 +78,9 @@ class EmitterSystem(VoiceSystem[Emitter]):
 
     def edit(self, voice: Voice, component: Emitter, name: str) -> None:
         space = self.stage.space
-        if name == "gain":
-            voice.gain = component.gain
-        elif name == "rate":
+        if name == "rate":
             voice.rate = component.rate
-        elif name in ("pan", "priority", *FALLOFF):
+        elif name in ("priority", *FALLOFF):
             names = FALLOFF if name in FALLOFF else [name]
             voice.set_options(space.in_metres({each: getattr(component, each) for each in names}))
         elif name == "direction" or name in _CONE:
@@ -90,13 +88,15 @@ class EmitterSystem(VoiceSystem[Emitter]):
             voice.set_cone(cone and replace(cone, direction=space.direction(cone.direction)))
         elif name == "paused":
             (voice.pause if component.paused else voice.resume)()
+        else:
+            super().edit(voice, component, name)
 
     def arrive(self, entity: int, component: Emitter, moved: bool) -> None:
         if moved and (voice := self.voice(entity)):
             voice.set_hazard(Hazard in self.stage.world.row(entity))
             self._check_owner(entity)
             self._feed(entity)
-        elif self.stage.shared.notes.take(component) is self.stage.world.scene:
+        elif self.stage.shared.spent.take(component) is self.stage.world.scene:
             self.playing[entity] = Playing(self.values_of(component), silence=_SPENT)
 
     def apply(self, entity: int, component: Emitter) -> None:

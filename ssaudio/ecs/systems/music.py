@@ -14,12 +14,12 @@ class MusicSystem(System):
         self._tracks = ComponentTable(self.stage.world, MusicTrack)
         self._current, self._sounds = self.stage.shared.track, self.stage.engine.sounds
         self._source: Source | None = None
-        self._names = self._sounds.revision
+        self._names_revision = self._sounds.revision
 
     def step(self) -> None:
         current, changed = self._current, bool(self._tracks.changes())
-        if self._names != self._sounds.revision:  # it may have been waiting for its name
-            self._names = self._sounds.revision
+        if self._names_revision != self._sounds.revision:  # it may have been waiting for its name
+            self._names_revision = self._sounds.revision
             if current.in_charge is self and self._could_start_now():
                 current.asked, changed = None, True
         if not self._tracks.components:

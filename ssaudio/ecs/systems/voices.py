@@ -37,13 +37,13 @@ class VoiceSystem(System, Generic[C]):
         self._fields = [field.name for field in fields(self.kind)]
         self.values_of = attrgetter(*self._fields)
         self._sounds = self.stage.engine.sounds
-        self._names = self._sounds.revision
+        self._names_revision = self._sounds.revision
 
     def step(self) -> None:
         if changes := self.table.changes():
             self._apply_changes(changes)
-        if self._names != self._sounds.revision:
-            self._names = self._sounds.revision
+        if self._names_revision != self._sounds.revision:
+            self._names_revision = self._sounds.revision
             self._retry_loops()
 
     def close(self) -> None:
@@ -104,12 +104,14 @@ class VoiceSystem(System, Generic[C]):
     def restart(self, entity: int, component: C, carry_on: bool = False) -> None:
         """Gives a component a new voice: from the start or, to `carry_on`, in step with the old."""
         playing, old = self.playing[entity], self.voice(entity)
-        timing = old.in_step() if carry_on and old and old.time else {}
-        self.stop(entity, playing, component, SEAM if timing else None)
+        old = old if carry_on and old and old.playing else None
+        self.stop(entity, playing, component, SEAM if old else None)
         try:
             source, options = self.describe(entity, component)
             sound = component.sound if playing.sound is None else playing.sound
-            voice = self.stage.sources.start(source, sound, options | timing)
+            voice = self.stage.sources.start(
+                source, sound, old.hand_over(options) if old else options
+            )
             playing.source, playing.silence = source, None
             playing.sound = self._sounds.anchored(sound)
             if self.loops(component):

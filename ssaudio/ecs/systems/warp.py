@@ -1,4 +1,7 @@
-"""Puddles write `inside`, `inside` tweens `intensity`, and `intensity` warps the music."""
+"""Warps the music: puddles write `inside`, that tweens `intensity`, and that is `engine.warp`.
+
+The core turns it into the music voices' rate (audio/playback.c) and cutoff (audio/buses.c).
+"""
 
 from dataclasses import dataclass
 
@@ -11,7 +14,7 @@ from ssaudio.ecs.watch.world import NO_ROW, ComponentTable
 
 
 @dataclass(slots=True)
-class _Flight:
+class _Progress:
     """Remembers what a WarpState was at the last tick."""
 
     intensity: float = 0
@@ -19,6 +22,10 @@ class _Flight:
     in_puddle: bool = False
     tweening: bool = False
     since: float | None = None  # when the tween last moved
+
+    def save(self, state: WarpState) -> None:
+        saved = self.intensity, self.inside, self.in_puddle, self.tweening
+        object.__setattr__(state, "progress", saved)
 
 
 class WarpSystem(System):
@@ -29,44 +36,41 @@ class WarpSystem(System):
         self._settings, self._warp = stage.shared.warp, stage.shared.settings["warp"]
         self._states = ComponentTable(stage.world, WarpState)
         self._puddles = ComponentTable(stage.world, WarpPuddle)
-        self._pools = PositionTracker[int](stage.world, stage.space, stage.faults)
-        self._flights: dict[int, _Flight] = {}
+        self._centres = PositionTracker[int](stage.world, stage.space, stage.faults)
+        self._progress: dict[int, _Progress] = {}
         self._warped: int | None = None  # the entity whose entry was last announced
         self._warped_row = NO_ROW
 
     def step(self) -> None:
         for entity, old, new in self._states.changes():
-            if old is None and new is not None:
-                self._flights[entity] = self.stage.shared.notes.take(new) or _Flight()
-                self._flights[entity].since = None
-            elif old is not None and new is None:
-                self.stage.shared.notes.keep(old, self._flights.pop(entity))
+            if new is None:
+                del self._progress[entity]
+            elif old is None:
+                self._progress[entity] = _Progress(*getattr(new, "progress", ()))
         self._test_puddles()
         for entity, state in self._states.components.items():
-            flight = self._flights[entity]
-            if flight.tweening or (state.inside, state.intensity) != (
-                flight.inside,
-                flight.intensity,
+            known = self._progress[entity]
+            if known.tweening or (state.inside, state.intensity) != (
+                known.inside,
+                known.intensity,
             ):
-                self._tween(entity, state, flight)
+                self._tween(entity, state, known)
         self._drive_music()
 
     def close(self) -> None:
-        for entity, state in self._states.components.items():
-            self.stage.shared.notes.keep(state, self._flights[entity])
         if self._warped is not None:
             self.stage.shared.after_tick += self._settings.on_exit.calls(None)
 
     def _test_puddles(self) -> None:
-        stage, pools = self.stage, self._pools
+        stage, tracker = self.stage, self._centres
         changes = self._puddles.changes()
         for entity, _, puddle in changes:
             if puddle is None or (radius := stage.faults.number(entity, puddle, "radius")) is None:
-                pools.discard(entity)
+                tracker.discard(entity)
             else:
-                pools.put(entity, entity, stage.world.row(entity), radius)
-        centres = pools.read() if self._puddles.components and self._flights else None
-        for entity, flight in self._flights.items():
+                tracker.put(entity, entity, stage.world.row(entity), radius)
+        centres = tracker.read() if self._puddles.components and self._progress else None
+        for entity, known in self._progress.items():
             in_puddle = False
             if centres is not None and stage.space.kind in (row := stage.world.row(entity)):
                 try:
@@ -74,33 +78,38 @@ class WarpSystem(System):
                 except ValueError as error:
                     stage.faults.report(entity, stage.space.kind, error)
                     continue
-                in_puddle = bool((distances(centres, point) <= np.array(pools.numbers)).any())
-            if in_puddle != flight.in_puddle:
-                flight.in_puddle = self._states.components[entity].inside = in_puddle
+                in_puddle = bool((distances(centres, point) <= np.array(tracker.numbers)).any())
+            if in_puddle != known.in_puddle:
+                state = self._states.components[entity]
+                known.in_puddle = state.inside = in_puddle
+                known.save(state)
 
-    def _tween(self, entity: int, state: WarpState, flight: _Flight) -> None:
+    def _tween(self, entity: int, state: WarpState, known: _Progress) -> None:
         now = self.stage.shared.now()
-        if state.intensity != flight.intensity:  # the game has taken over
+        if state.intensity != known.intensity:  # the game has taken over
             written = self.stage.faults.number(entity, state, "intensity")
             if written is not None:
-                flight.intensity, flight.tweening = written, False
-        if flight.tweening and flight.since is not None:
+                known.intensity, known.tweening = written, False
+        if known.tweening and known.since is not None:
             seconds = self._settings.seconds
-            stride = (now - flight.since) / seconds if seconds else 1
-            moved = min(max(flight.intensity, 0), 1) + (stride if flight.inside else -stride)
-            state.intensity = flight.intensity = min(max(round(moved, 12), 0.0), 1.0)
-            flight.tweening = flight.intensity != flight.inside
-        if bool(state.inside) != flight.inside:
-            flight.inside, flight.tweening = bool(state.inside), True
-        flight.since = now
+            stride = (now - known.since) / seconds if seconds else 1
+            moved = min(max(known.intensity, 0), 1) + (stride if known.inside else -stride)
+            state.intensity = known.intensity = min(max(round(moved, 12), 0.0), 1.0)
+            known.tweening = known.intensity != known.inside
+        if bool(state.inside) != known.inside:
+            known.inside, known.tweening = bool(state.inside), True
+        known.since = now
+        known.save(state)
 
     def _drive_music(self) -> None:
         entity = self.stage.listener.entity
-        if entity not in self._flights:
+        if entity not in self._progress:
             entity, _ = self._states.newest()
-        flight = None if entity is None else self._flights[entity]
-        self._warp.ask(self.stage, flight.intensity if flight else None, entity, WarpState)
-        inside = flight is not None and flight.inside
+        known = None if entity is None else self._progress[entity]
+        # One at rest asks for nothing unless it is the listener's, as another world may be warped.
+        asks = known and (known.intensity or entity == self.stage.listener.entity)
+        self._warp.ask(self.stage, known.intensity if known and asks else None, entity, WarpState)
+        inside = known is not None and known.inside
         world = self.stage.world
         if inside and self._warped is None:
             self.stage.shared.after_tick += self._settings.on_enter.calls(entity)

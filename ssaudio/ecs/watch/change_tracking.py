@@ -3,7 +3,7 @@
 import itertools
 import warnings
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex
 
 from ssaudio.errors import AudioWarning
 
@@ -31,6 +31,9 @@ class Component:
         object.__setattr__(self, "_watchers", {})
         return self
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        return object.__reduce_ex__(self, 2)  # the older protocols would not call `__new__`
+
     def __getstate__(self) -> object:
         fields, slots = object.__getstate__(self)  # type: ignore[misc]
         added = {name: value for name, value in slots.items() if not name.startswith("_")}  # type: ignore[has-type]
@@ -40,7 +43,8 @@ class Component:
 
         def __setattr__(self, name, value):
             object.__setattr__(self, name, value)
-            if self._fields is not None and name not in self._fields and name[0] != "_":
+            known = self._fields is None or name in self._fields or hasattr(type(self), name)
+            if not known and name[0] != "_":
                 fields = ", ".join(type(self).__annotations__) or "none"
                 message = f"{type(self).__name__}.{name} has no effect; the fields are: {fields}"
                 warnings.warn(message, AudioWarning, stacklevel=2)

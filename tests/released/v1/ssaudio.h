@@ -1,0 +1,563 @@
+/* ssaudio: a game-audio mixer with no threads, files or globals of its own. C99 and C++.
+ *
+ *     ssa_config config = ssa_default_config();
+ *     ssa_engine *engine;
+ *     ssa_engine_create(&config, &engine);
+ *
+ *     ssa_clip *clip;
+ *     ssa_clip_create(samples, frames, channels, sample_rate, &clip);
+ *     ssa_play_params params = ssa_default_play_params();
+ *     ssa_voice voice;
+ *     ssa_play(engine, clip, &params, &voice);
+ *     ssa_clip_release(clip);
+ *     ssa_commit(engine);                 once a game tick
+ *
+ *     ssa_render(engine, out, frames);    in your audio callback
+ *
+ * TERMS
+ *   A frame is one sample for each channel. A clip is a sound held in memory, and a stream is one
+ *   that you feed while it plays. A voice is one playing of either. Voices mix into buses, and
+ *   buses into their parents. Times are seconds, and gains are linear unless named _db. Distances
+ *   are metres, with +x right, +y up and -z ahead. Samples are interleaved floats, in the order
+ *   FL FR FC LFE BL BR SL SR.
+ *
+ * THREADS
+ *   ssa_render belongs to the audio thread. It never allocates, locks, waits or calls the system.
+ *   Every other call that takes an engine is a control call: make them from one thread at a time.
+ *   They never wait for the audio thread, and cannot fail because it is slow or stopped.
+ *   Nothing is heard of them until ssa_commit, which hands all of them over together.
+ *   One thread at a time, of your choice, may feed a stream. Engines share nothing but clips.
+ *
+ * OWNERSHIP
+ *   No call keeps a pointer to your memory. Clips and streams are reference counted: release yours
+ *   whenever you like, on any thread, and each voice keeps what it plays alive. A voice is a handle
+ *   that needs no release. Once the voice has ended, calls with it succeed and do nothing.
+ *
+ * ERRORS
+ *   A call that returns anything but SSA_OK has changed nothing. Null pointers, NaN and numbers out
+ *   of range are all refused in this way. Volumes, depth, warp and pressure clamp to 0..1.
+ *
+ * CHANGES
+ *   The mix is rendered in quanta of SSA_QUANTUM frames, and a commit takes effect at the next one.
+ *   Changes glide, so they never click; those committed before the first frame hold from it.
+ *   The same calls and seed give the same samples, however the calls to ssa_render are sized.
+ *
+ * COMPATIBILITY
+ *   Structs never change size; new fields come out of `reserved`. Start from an ssa_default_* call.
+ *   They have no hidden padding. A bool is one byte, and an enum is four.
+ */
+#ifndef SSAUDIO_H
+#define SSAUDIO_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(SSA_BUILDING_SHARED) && defined(_WIN32)
+#define SSA_API __declspec(dllexport)
+#elif defined(SSA_BUILDING_SHARED)
+#define SSA_API __attribute__((visibility("default")))
+#else
+#define SSA_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Version, limits and results ---- */
+
+enum { SSA_VERSION_MAJOR = 0, SSA_VERSION_MINOR = 1, SSA_VERSION_PATCH = 0 };
+
+/* The version of the library that is running: major * 10000 + minor * 100 + patch. */
+SSA_API uint32_t ssa_version(void);
+
+enum {
+    SSA_QUANTUM = 128,
+    SSA_MAX_CHANNELS = 8,
+    SSA_MIN_ENGINE_RATE = 22050,
+    SSA_MAX_ENGINE_RATE = 192000,
+    SSA_MIN_SOURCE_RATE = 8000,
+    SSA_MAX_SOURCE_RATE = 384000,
+    SSA_MAX_RATE = 8,
+    SSA_MAX_SLOWDOWN = 16, /* the lowest rate is one over this */
+    SSA_MAX_GAIN = 1000,
+    SSA_MAX_SECONDS = 1000000000, /* of any time or fade */
+    SSA_MAX_CLIP_BYTES = 1073741824,
+    SSA_MAX_ROOM_SECONDS = 10,
+    SSA_MAX_MIXED_VOICES = 4096,
+    SSA_MAX_LIVE_VOICES = 65536,
+    SSA_MAX_BUSES = 64,
+    SSA_MAX_DUCKS = 128,
+    SSA_BUS_NAME_BYTES = 64,
+    SSA_PARAM_CAPACITY = 40,
+    SSA_RESYNTH_LEVELS = 3
+};
+
+typedef enum ssa_result {
+    SSA_OK = 0,
+    SSA_ERROR_NULL,
+    SSA_ERROR_MEMORY,
+    SSA_ERROR_NOT_FINITE,
+    SSA_ERROR_ENGINE_CHANNELS,
+    SSA_ERROR_INSTRUCTION_SET,
+    SSA_ERROR_BUILTIN_BUSES,
+    SSA_ERROR_TUNING,
+    SSA_ERROR_SOURCE_CHANNELS,
+    SSA_ERROR_EMPTY,
+    SSA_ERROR_SAMPLES,
+    SSA_ERROR_STREAM_CAPACITY,
+    SSA_ERROR_STREAM_FULL,
+    SSA_ERROR_STREAM_PLAYED,
+    SSA_ERROR_STREAM_LOOP,
+    SSA_ERROR_BUS,
+    SSA_ERROR_BUS_NAME,
+    SSA_ERROR_BUS_CONFIG,
+    SSA_ERROR_PARAM,
+    SSA_ERROR_CUTOFF,
+    SSA_ERROR_DUCK,
+    SSA_ERROR_GAIN,
+    SSA_ERROR_TIME,
+    SSA_ERROR_LOOP,
+    SSA_ERROR_POSITION,
+    SSA_ERROR_ORIENTATION,
+    SSA_ERROR_RANGE,
+    SSA_ERROR_CONE,
+    SSA_ERROR_DOPPLER,
+    SSA_ERROR_TOUCH,
+    SSA_ERROR_RESYNTH_LEVEL,
+
+    SSA_ERROR_LIMIT_ENGINE_RATE = 100, /* from here on, one of the limits above was passed */
+    SSA_ERROR_LIMIT_SOURCE_RATE,
+    SSA_ERROR_LIMIT_RATE,
+    SSA_ERROR_LIMIT_CLIP,
+    SSA_ERROR_LIMIT_ROOM,
+    SSA_ERROR_LIMIT_MIXED_VOICES,
+    SSA_ERROR_LIMIT_LIVE_VOICES,
+    SSA_ERROR_LIMIT_BUSES,
+    SSA_ERROR_LIMIT_DUCKS
+} ssa_result;
+
+/* What went wrong, in English. Never null, and never to be freed. */
+SSA_API const char *ssa_result_message(ssa_result result);
+
+typedef struct ssa_engine ssa_engine;
+typedef struct ssa_clip ssa_clip;
+typedef struct ssa_stream ssa_stream;
+typedef uint64_t ssa_voice; /* never 0, and below 2^53, so a double holds it exactly */
+typedef int32_t ssa_bus;
+
+typedef struct ssa_vec3 {
+    float x, y, z;
+} ssa_vec3;
+
+/* ---- Describing a mix ----
+ *
+ *   grab, prox, physics > touch -+
+ *   air -------------------------+> game -+
+ *   resynth ---------------------+   ui --+> glue > limiter > ceiling > out
+ *                                  music -+             room and chorus return before the ceiling
+ *
+ * Every bus is the same strip: glitch, gain, low-pass, compressor, sends.
+ */
+
+enum {
+    SSA_BUS_AUTO = -1, /* in ssa_play_params: air with a position, else game */
+    SSA_BUS_LIMITER,   /* takes only the glue, so that nothing can bypass the master volume */
+    SSA_BUS_GLUE,
+    SSA_BUS_GAME,
+    SSA_BUS_UI,
+    SSA_BUS_MUSIC, /* voices on it, or below it, follow warp and never go virtual */
+    SSA_BUS_AIR,   /* voices on it, or below it, need pressure */
+    SSA_BUS_RESYNTH,
+    SSA_BUS_TOUCH,
+    SSA_BUS_GRAB,
+    SSA_BUS_PROX,
+    SSA_BUS_PHYSICS,
+    SSA_BUILTIN_BUSES
+};
+
+/* The player's volume that a bus follows. Below a bus that follows one, it is not applied again. */
+typedef enum ssa_slider { SSA_SLIDER_NONE, SSA_SLIDER_SFX, SSA_SLIDER_MUSIC } ssa_slider;
+
+enum { SSA_CUTOFF_OPEN = 20000 }; /* a low-pass at or above this is bypassed */
+
+/* The numbers of a strip. ssa_param_range gives the limits of each. */
+typedef enum ssa_param {
+    SSA_PARAM_GAIN,       /* the game's own fader */
+    SSA_PARAM_TRIM,       /* the designer's; it multiplies with the gain */
+    SSA_PARAM_CUTOFF,     /* Hz, of a two-pole Butterworth low-pass */
+    SSA_PARAM_FILTER_MIX, /* the share of the signal that is filtered */
+    SSA_PARAM_ROOM_SEND,
+    SSA_PARAM_CHORUS_SEND,
+    SSA_PARAM_THRESHOLD_DB, /* the compressor is a browser's, make-up gain included */
+    SSA_PARAM_KNEE_DB,
+    SSA_PARAM_RATIO, /* 1 bypasses the compressor */
+    SSA_PARAM_ATTACK,
+    SSA_PARAM_RELEASE,
+    SSA_PARAM_GLITCH,         /* severity, 0 to 1; 0 bypasses the effect */
+    SSA_PARAM_GLITCH_STEPS,   /* a second; each step draws anew from the ranges below */
+    SSA_PARAM_GLITCH_DEGRADE, /* this and the next three: how much of each stage, 0 to 1 */
+    SSA_PARAM_GLITCH_FLANGE,
+    SSA_PARAM_GLITCH_STUTTER,
+    SSA_PARAM_GLITCH_BEEP,
+    SSA_PARAM_GLITCH_MIN_BITS,
+    SSA_PARAM_GLITCH_MAX_BITS,
+    SSA_PARAM_GLITCH_MIN_RATE, /* Hz */
+    SSA_PARAM_GLITCH_MAX_RATE,
+    SSA_PARAM_GLITCH_MIN_FLANGE, /* seconds */
+    SSA_PARAM_GLITCH_MAX_FLANGE,
+    SSA_PARAM_GLITCH_MIN_STUTTER, /* seconds */
+    SSA_PARAM_GLITCH_MAX_STUTTER,
+    SSA_PARAM_GLITCH_MIN_BEEP, /* Hz */
+    SSA_PARAM_GLITCH_MAX_BEEP,
+    SSA_PARAM_COUNT
+} ssa_param;
+
+SSA_API ssa_result ssa_param_range(ssa_param param, float *lowest, float *highest);
+
+typedef struct ssa_bus_config {
+    char name[SSA_BUS_NAME_BYTES]; /* unique, and ended by a 0 */
+    ssa_bus parent;                /* an earlier bus */
+    int32_t slider;                /* an ssa_slider */
+    float lookahead;               /* the compressor's, up to 0.02; the bus is late by this */
+    float params[SSA_PARAM_CAPACITY];
+    uint8_t reserved[20];
+} ssa_bus_config;
+
+/* A colourless bus with no name, which goes to the glue and follows the sfx volume. */
+SSA_API ssa_bus_config ssa_default_bus_config(void);
+
+/* While `source` carries any sound, however quiet, `target` is lower by amount_db. */
+typedef struct ssa_duck {
+    ssa_bus source, target;
+    float amount_db;       /* 0 to 120 */
+    float attack, release; /* the time to go all the way down, and all the way back */
+    uint8_t reserved[12];
+} ssa_duck;
+
+SSA_API ssa_duck ssa_default_duck(void);
+
+/* The numbers of a mix that belong to no single bus. */
+typedef struct ssa_tuning {
+    float master_volume, sfx_volume, music_volume, depth; /* where these start */
+    float depth_trim;      /* the share of the music's gain that full depth takes away */
+    float depth_send;      /* the music's room send at full depth */
+    float warp_rate;       /* the music's rate at full warp */
+    float warp_cutoff;     /* Hz; where full warp takes the music's cutoff */
+    float warp_filter_mix; /* the music's filtered share at full warp */
+    float warp_smoothing;  /* the time constant with which the music's cutoff follows */
+    float cutoff_sweep;    /* how long ssa_set_music_cutoff takes */
+    float chorus_left, chorus_right, chorus_swing; /* delays, of at most 0.025 each */
+    float chorus_hz;
+    float pressure_time; /* how long pressure takes from 1 to 0, or back */
+    float vacuum_cutoff; /* Hz; where the air's low-pass ends as pressure goes */
+    float rush_gain;     /* of the rush of air that is heard while pressure changes */
+    float touch_attack, touch_release;
+    float resynth_range[SSA_RESYNTH_LEVELS];
+    float resynth_severity[SSA_RESYNTH_LEVELS];
+    float edge; /* the share of any range over which sound fades out at its end */
+    float speed_of_sound;
+    uint8_t reserved[80];
+} ssa_tuning;
+
+/* The name of the first number that is out of range, or null if none is. */
+SSA_API const char *ssa_tuning_fault(const ssa_tuning *tuning);
+
+typedef struct ssa_mix {
+    ssa_bus_config buses[SSA_MAX_BUSES]; /* the built-in ones, then yours */
+    ssa_duck ducks[SSA_MAX_DUCKS];
+    uint32_t bus_count, duck_count;
+    ssa_tuning tuning;
+    const ssa_clip *room; /* an impulse response, or null to generate one */
+    bool wet;             /* false leaves out the room and the chorus */
+    bool ceiling;         /* bends whatever is above -1 dBFS towards 1.0; false leaves it */
+    uint8_t reserved[62];
+} ssa_mix;
+
+/* Voiced for synthesised sound: compressors, a 2 kHz low-pass on the game bus, room and chorus. */
+SSA_API ssa_result ssa_default_mix(ssa_mix *mix);
+
+/* The same buses with no colour at rest. Warp, vacuum, touch and resynthesis still work. */
+SSA_API ssa_result ssa_flat_mix(ssa_mix *mix);
+
+/* ---- The engine ---- */
+
+typedef enum ssa_instruction_set {
+    SSA_INSTRUCTIONS_BEST,     /* the widest that this CPU has */
+    SSA_INSTRUCTIONS_BASELINE, /* SSE2 or NEON */
+    SSA_INSTRUCTIONS_AVX2,
+    SSA_INSTRUCTIONS_AVX512
+} ssa_instruction_set;
+
+SSA_API bool ssa_cpu_has(ssa_instruction_set set);
+
+typedef struct ssa_config {
+    uint32_t sample_rate;
+    uint32_t channels;       /* 1, 2, 6 or 8 */
+    uint32_t max_voices;     /* mixed at once; the least important of the rest go virtual */
+    int32_t instruction_set; /* an ssa_instruction_set */
+    uint64_t seed;           /* of the room, the glitch and the rush of air */
+    const ssa_mix *mix;      /* null for the default */
+    uint8_t reserved[64];
+} ssa_config;
+
+/* 48 kHz, stereo, 256 voices, and the default mix, which is coloured: see ssa_flat_mix. */
+SSA_API ssa_config ssa_default_config(void);
+
+SSA_API ssa_result ssa_engine_create(const ssa_config *config, ssa_engine **engine);
+
+/* Stop your audio callback first. Null is harmless. */
+SSA_API void ssa_engine_destroy(ssa_engine *engine);
+
+/* Publishes every call since the last commit, and frees what ended voices held. */
+SSA_API ssa_result ssa_commit(ssa_engine *engine);
+
+/* Audio thread. Writes frames * channels samples. */
+SSA_API ssa_result ssa_render(ssa_engine *engine, float *out, uint32_t frames);
+
+/* The audio clock: the frames that ssa_render has given out. Safe on any thread. 0 for null. */
+SSA_API uint64_t ssa_frames_rendered(const ssa_engine *engine);
+
+typedef struct ssa_stats {
+    uint32_t voices;         /* played and not yet ended */
+    uint32_t virtual_voices; /* of those, the ones that keep time unheard for want of a place */
+    uint64_t steals;         /* times that a voice has had to go virtual */
+    uint64_t underruns;      /* times that a stream has run dry */
+    uint32_t latency_frames; /* the look-ahead between the game bus and the output */
+    int32_t instruction_set; /* the one in use */
+    uint8_t reserved[64];
+} ssa_stats;
+
+SSA_API ssa_result ssa_get_stats(const ssa_engine *engine, ssa_stats *stats);
+
+/* ---- The scene ---- */
+
+SSA_API ssa_result ssa_set_master_volume(ssa_engine *engine, float volume);
+SSA_API ssa_result ssa_set_sfx_volume(ssa_engine *engine, float volume);
+SSA_API ssa_result ssa_set_music_volume(ssa_engine *engine, float volume);
+
+/* Muted output is exact zeros. The master volume is kept. */
+SSA_API ssa_result ssa_set_muted(ssa_engine *engine, bool muted);
+
+/* From close quarters (0) to deep space (1): the music gets a little quieter, and wetter. */
+SSA_API ssa_result ssa_set_depth(ssa_engine *engine, float depth);
+
+/* Slows and muffles the music. */
+SSA_API ssa_result ssa_set_warp(ssa_engine *engine, float intensity);
+
+enum { SSA_GAMEPLAY_CUTOFF = 5000, SSA_REWARD_CUTOFF = 1000 };
+
+/* Sweeps the music's base cutoff, from which warp pulls it further down. */
+SSA_API ssa_result ssa_set_music_cutoff(ssa_engine *engine, float hz);
+
+/* The pressure at the listener. At 0 the air bus is silent. */
+SSA_API ssa_result ssa_set_pressure(ssa_engine *engine, float pressure);
+
+/* 0 for none, or 1 to 3: how far, and how cleanly, hazards are heard through a vacuum. */
+SSA_API ssa_result ssa_set_resynthesizer(ssa_engine *engine, int32_t level);
+
+/* The listener starts at the origin, facing -z with +y up. Directions may have any length. */
+SSA_API ssa_result ssa_set_listener(ssa_engine *engine, const ssa_vec3 *position,
+                                    const ssa_vec3 *forward, const ssa_vec3 *up);
+
+/* What the calls above have last set. */
+typedef struct ssa_scene {
+    float master_volume, sfx_volume, music_volume, depth, warp, pressure;
+    int32_t resynthesizer;
+    ssa_vec3 position, forward, right; /* the listener's */
+    bool muted;
+    uint8_t reserved[63];
+} ssa_scene;
+
+SSA_API ssa_result ssa_get_scene(const ssa_engine *engine, ssa_scene *scene);
+
+/* Replaces the gain of the built-in rush of air; 0 if you play one of your own. */
+SSA_API ssa_result ssa_set_rush_gain(ssa_engine *engine, float gain);
+
+/* ---- Buses ---- */
+
+/* Adds a bus to a running engine. Buses are never removed. `bus` may be null. */
+SSA_API ssa_result ssa_add_bus(ssa_engine *engine, const ssa_bus_config *config, ssa_bus *bus);
+
+SSA_API ssa_result ssa_find_bus(const ssa_engine *engine, const char *name, ssa_bus *bus);
+
+/* Glides one number of a strip to `value`. With 0 seconds, as fast as it can without a click. */
+SSA_API ssa_result ssa_bus_set(ssa_engine *engine, ssa_bus bus, ssa_param param, float value,
+                               float seconds);
+
+/* These two reach every voice on the bus and below it. One played while paused waits. */
+SSA_API ssa_result ssa_bus_set_paused(ssa_engine *engine, ssa_bus bus, bool paused);
+SSA_API ssa_result ssa_bus_stop(ssa_engine *engine, ssa_bus bus, float fade);
+
+/* Adds a duck, or replaces the one between the same two buses. 0 dB ends it. */
+SSA_API ssa_result ssa_set_duck(ssa_engine *engine, const ssa_duck *duck);
+
+typedef struct ssa_bus_status {
+    float params[SSA_PARAM_CAPACITY]; /* as last set */
+    float level;                      /* a meter: the output's peak, falling 60 dB a second */
+    float reach;  /* all gains from here to the output together: faders, volumes and pressure */
+    float ducked; /* the gain that ducking leaves it now */
+    bool paused;  /* itself, or through a bus above it */
+    uint8_t reserved[51];
+} ssa_bus_status;
+
+SSA_API ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *status);
+
+/* ---- Clips and streams: mono or stereo ---- */
+
+/* Copies the samples. A clip belongs to no engine, and any number of voices can play it. */
+SSA_API ssa_result ssa_clip_create(const float *samples, uint64_t frames, uint32_t channels,
+                                   uint32_t sample_rate, ssa_clip **clip);
+SSA_API void ssa_clip_release(ssa_clip *clip);
+
+/* A ring of `capacity` frames, 4,096 or more, for one voice. Keep at least 25 ms of playing time in
+ * it. When it runs dry the voice fades out, counts an underrun, and waits for more. */
+SSA_API ssa_result ssa_stream_create(uint32_t capacity, uint32_t channels, uint32_t sample_rate,
+                                     ssa_stream **stream);
+SSA_API void ssa_stream_release(ssa_stream *stream);
+
+/* How many frames can be written now, and how many are written and still to play. 0 for null. */
+SSA_API uint32_t ssa_stream_room(const ssa_stream *stream);
+SSA_API uint32_t ssa_stream_buffered(const ssa_stream *stream);
+
+/* Appends all of the frames or, without room for them, none. Needs no commit. */
+SSA_API ssa_result ssa_stream_write(ssa_stream *stream, const float *samples, uint32_t frames);
+
+/* The voice is to end after what has been written. Any later write, even of no frames, takes this
+ * back. */
+SSA_API ssa_result ssa_stream_finish(ssa_stream *stream);
+
+/* True once its voice has ended, so that a feeding thread needs no control call to find out. */
+SSA_API bool ssa_stream_ended(const ssa_stream *stream);
+
+/* ---- Voices ----
+ *
+ * A voice's timeline is its sound with the loop unrolled, in seconds of the sound itself: rate and
+ * warp change how fast the voice moves along it, and not where anything lies.
+ */
+
+/* A touched voice is also heard through the suit, unpanned and at any distance or pressure. */
+typedef enum ssa_touch {
+    SSA_TOUCH_NONE,
+    SSA_TOUCH_GRAB,
+    SSA_TOUCH_PROX,
+    SSA_TOUCH_PHYSICS
+} ssa_touch;
+
+/* How a voice with a position carries. Beyond min_distance its gain is (min_distance / distance)
+ * ^ rolloff, and it fades to silence at max_distance, which may be infinite. */
+typedef struct ssa_falloff {
+    float min_distance, max_distance, rolloff;
+    float doppler; /* 0 for none, 1 for natural, up to 10; speed is derived from movement */
+    uint8_t reserved[8];
+} ssa_falloff;
+
+/* Full level within `inner` degrees (the whole width) and outer_gain beyond `outer`. */
+typedef struct ssa_cone {
+    ssa_vec3 direction; /* all zeros for no cone */
+    float inner, outer, outer_gain;
+    uint8_t reserved[8];
+} ssa_cone;
+
+typedef struct ssa_play_params {
+    double start;                /* where in the sound to begin */
+    double loop_start, loop_end; /* a loop_end of 0 is the end of the clip */
+    double at; /* when to begin, in seconds of the audio clock; if past, at once */
+    /* Or begin exactly when the voice `after` reaches after_time on its timeline, or ends if that
+     * is sooner. If it is already further on, join in step with it. By default after_time is
+     * infinite, which queues this voice behind that one. */
+    ssa_voice after;
+    double after_time;
+    ssa_bus bus;
+    int32_t priority; /* higher keeps its place first; among equals, the louder does */
+    float gain, rate;
+    float fade_in; /* equal-power */
+    ssa_vec3 position;
+    ssa_falloff falloff;
+    ssa_cone cone;
+    float pressure;  /* at the source */
+    int32_t touch;   /* an ssa_touch */
+    bool loop;       /* clips only: to loop a stream, keep writing */
+    bool positioned; /* without it, position, falloff and cone play no part */
+    bool hazard;     /* the resynthesizer picks it up */
+    bool paused;
+    uint8_t reserved[68];
+} ssa_play_params;
+
+/* Plays now, at gain and rate 1, with no loop or position. The falloff is from 2 m to 100 m. */
+SSA_API ssa_play_params ssa_default_play_params(void);
+
+/* `voice` may be null. */
+SSA_API ssa_result ssa_play(ssa_engine *engine, ssa_clip *clip, const ssa_play_params *params,
+                            ssa_voice *voice);
+SSA_API ssa_result ssa_play_stream(ssa_engine *engine, ssa_stream *stream,
+                                   const ssa_play_params *params, ssa_voice *voice);
+
+SSA_API ssa_result ssa_voice_set_gain(ssa_engine *engine, ssa_voice voice, float gain,
+                                      float seconds);
+SSA_API ssa_result ssa_voice_set_rate(ssa_engine *engine, ssa_voice voice, float rate);
+SSA_API ssa_result ssa_voice_set_priority(ssa_engine *engine, ssa_voice voice, int32_t priority);
+SSA_API ssa_result ssa_voice_set_paused(ssa_engine *engine, ssa_voice voice, bool paused);
+SSA_API ssa_result ssa_voice_set_falloff(ssa_engine *engine, ssa_voice voice,
+                                         const ssa_falloff *falloff);
+SSA_API ssa_result ssa_voice_set_cone(ssa_engine *engine, ssa_voice voice, const ssa_cone *cone);
+SSA_API ssa_result ssa_voice_set_pressure(ssa_engine *engine, ssa_voice voice, float pressure);
+SSA_API ssa_result ssa_voice_set_hazard(ssa_engine *engine, ssa_voice voice, bool hazard);
+SSA_API ssa_result ssa_voice_set_touch(ssa_engine *engine, ssa_voice voice, ssa_touch touch);
+
+/* Null takes the position away. The voice stays on its bus. */
+SSA_API ssa_result ssa_voice_set_position(ssa_engine *engine, ssa_voice voice,
+                                          const ssa_vec3 *position);
+
+/* Sets many positions, gains or rates in one call. */
+SSA_API ssa_result ssa_move(ssa_engine *engine, const ssa_voice *voices, const ssa_vec3 *positions,
+                            uint32_t count);
+SSA_API ssa_result ssa_set_gains(ssa_engine *engine, const ssa_voice *voices, const float *gains,
+                                 uint32_t count);
+SSA_API ssa_result ssa_set_rates(ssa_engine *engine, const ssa_voice *voices, const float *rates,
+                                 uint32_t count);
+
+/* Crosses to `time` on the timeline. A stream can only skip ahead, as far as has been written:
+ * to seek in one, write on from the new place and skip to the first of those frames. */
+SSA_API ssa_result ssa_voice_seek(ssa_engine *engine, ssa_voice voice, double time);
+
+/* Fades out with equal power, and ends. With 0 seconds, as fast as it can without a click. */
+SSA_API ssa_result ssa_voice_stop(ssa_engine *engine, ssa_voice voice, float fade);
+
+/* The same, once the voice reaches `time` on its timeline. With 0 seconds it ends on that very
+ * frame, unfaded, for another voice to carry on from. An infinite time takes the call back. */
+SSA_API ssa_result ssa_voice_stop_at(ssa_engine *engine, ssa_voice voice, double time, float fade);
+
+typedef struct ssa_voice_status {
+    double time;    /* the place in the sound */
+    double elapsed; /* the place on the timeline */
+    ssa_vec3 position;
+    float gain, rate;
+    /* As they will be once all glides have landed: */
+    float distance;
+    float falloff;      /* what distance and the cone leave of it */
+    float bus_send;     /* the gain into its own bus */
+    float resynth_send; /* into the resynth bus */
+    float touch_send;   /* into its touch bus */
+    float pressure;
+    ssa_bus bus;
+    int32_t touch;
+    bool playing;  /* false once it has ended, and then the rest is all zeros */
+    bool started;  /* false while it waits for its time */
+    bool stopping; /* it has been told to stop */
+    bool paused, positioned, hazard, is_virtual;
+    uint8_t reserved[53];
+} ssa_voice_status;
+
+SSA_API ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice,
+                                 ssa_voice_status *status);
+
+/* Takes up to `capacity` voices that have ended, oldest first. Every voice is reported once. You
+ * need never call this: only the last 2 * SSA_MAX_LIVE_VOICES reports are kept. */
+SSA_API ssa_result ssa_poll_ended(ssa_engine *engine, ssa_voice *voices, uint32_t capacity,
+                                  uint32_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
