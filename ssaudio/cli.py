@@ -20,12 +20,14 @@ from ssaudio.wav import write_wav_blocks
 _BLOCK_SECONDS = 0.05
 _TAIL_SECONDS = 0.6  # The room rings on after the last sample.
 _INTERRUPTED = 130
+_MIXES = {"default": ssaudio.Mix.default, "flat": ssaudio.Mix.flat}
 
 
 def play(
     file: str | None,
     bank: Path | None,
     settings: list[str],
+    mix: str,
     warp: bool,
     out: Path | None,
     device: str | None,
@@ -36,8 +38,14 @@ def play(
     if file and not bank and out and out.exists() and out.samefile(file):
         raise ValueError(f"--out would overwrite {file}")
     is_live = out is None and (device is not None or bool(ssaudio.devices()))
-    with ssaudio.start(device=device) if is_live else ssaudio.Engine() as engine:
-        engine.music_cutoff = ssaudio.GAMEPLAY_CUTOFF
+    chosen = _MIXES[mix]()
+    with (
+        ssaudio.start(device=device, mix=chosen)
+        if is_live
+        else ssaudio.Engine(mix=chosen) as engine
+    ):
+        if mix == "default":
+            engine.music_cutoff = ssaudio.GAMEPLAY_CUTOFF
         engine.warp = float(warp)
         if bank:
             voice = audition(engine, bank, file, settings, out)
@@ -132,6 +140,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NAME=VALUE",
         help="one of the bank's parameters or snapshots",
     )
+    command.add_argument("--mix", choices=_MIXES, default="default", help="the one your game uses")
     command.add_argument("--warp", action="store_true", help="as heard inside a warp puddle")
     target = command.add_mutually_exclusive_group()
     target.add_argument("--out", type=Path, metavar="FILE.wav", help="write a file instead")

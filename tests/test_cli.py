@@ -39,6 +39,15 @@ def test_play_writes_the_whole_track(tone, tmp_path, capsys, options, speed):
     assert "out.wav" in capsys.readouterr().out
 
 
+def test_play_through_the_flat_mix_keeps_a_files_level_and_its_highs(tmp_path):
+    write_wav(tmp_path / "in.wav", 0.5 * np.sin(2 * np.pi * np.arange(48000) / 4.8), 48000)
+    assert (
+        main(["play", f"{tmp_path}/in.wav", "--mix", "flat", "--out", f"{tmp_path}/out.wav"]) == 0
+    )
+    samples, _ = read_wav(tmp_path / "out.wav")
+    assert samples[:48000].std(axis=0) / 32768 == pytest.approx([0.5 / 2**0.5] * 2, rel=0.01)
+
+
 def test_play_needs_no_file(tmp_path):
     assert main(["play", "--out", str(tmp_path / "out.wav")]) == 0
     samples, rate = read_wav(tmp_path / "out.wav")

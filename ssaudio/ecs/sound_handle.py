@@ -32,6 +32,7 @@ class SoundHandle:
     def __init__(self, audio: _Audio | None, sound: Sound, options: Options, gain: float) -> None:
         self._audio, self._sound, self._options = audio, sound, options
         self._voices: dict[Voice, float] = {}  # each with its gain before this one's
+        self._gain: float = 1
         self.gain = gain
 
     def play(self, **options: Any) -> Voice:

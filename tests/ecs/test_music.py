@@ -279,24 +279,24 @@ def test_a_hooks_optional_parameter_is_not_given_the_entity(game):
 @pytest.mark.parametrize("protocol", [0, pickle.HIGHEST_PROTOCOL])
 @pytest.mark.parametrize("saved_after", [0, 0.1])
 def test_a_warp_from_a_saved_game_ends_outside_its_puddle(game, protocol, saved_after):
-    esper.create_entity(at := ecs.Position(), state := ecs.WarpState())
-    esper.create_entity(ecs.Position(), ecs.WarpPuddle(5))
+    esper.create_entity(at := Position(), state := WarpState())
+    esper.create_entity(Position(), WarpPuddle(5))
     game.run(0.5)
     at.x = 50
     saved_after and game.run(saved_after)
     assert state.intensity > 0.5
-    saved = pickle.dumps((at, state), protocol)
+    saved = pickle.dumps(state, protocol)
     esper.clear_database()
-    esper.create_entity(*pickle.loads(saved))
+    esper.create_entity(pickle.loads(saved), Position(50))
     game.run(0.5)
     assert game.engine.warp == 0
 
 
 def test_a_warp_state_at_rest_in_another_world_leaves_the_warp_alone(game):
-    esper.create_entity(ecs.WarpState(1), ecs.Position(), ecs.Listener())
+    esper.create_entity(WarpState(1), Position(), Listener())
     game.run(0.1)
     esper.switch_world("hud")
     game.audio.attach()
-    esper.create_entity(ecs.WarpState())
+    esper.create_entity(WarpState())
     game.run(0.1)
     assert game.engine.warp == 1

@@ -164,7 +164,7 @@ class AnyGame(RuleBasedStateMachine):
         self.audio = ecs.install(self.engine)
 
     def pick(self, index):
-        entities = [e for e in esper.get_entities() if esper.entity_exists(e)]
+        entities = list(filter(esper.entity_exists, esper._entities))
         return entities[index % len(entities)] if entities else esper.create_entity()
 
     @rule(components=st.lists(COMPONENTS, min_size=2, max_size=8))
