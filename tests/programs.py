@@ -11,8 +11,12 @@ def require(program):
     """The path of `program`. Without it a test skips, except in CI, where it fails."""
     path = shutil.which(program)
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+        lack(program)
     return path
+
+
+def lack(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
 
 
 def run(*command, timeout=300, **options):

@@ -1,113 +1,132 @@
-"""The system's sound APIs, which miniaudio calls backends, and the devices that each offers."""
+"""The system's sound APIs, which miniaudio calls backends, and the outputs that each offers.
+
+Any call here can block for as long as a sound server is frozen, so the game's thread makes none.
+"""
 
 import ctypes
-from collections.abc import Iterable, Iterator
+import os
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from _miniaudio import ffi, lib
 
-from ssaudio import native
-
-SILENT = lib.ma_backend_null
+SILENT, ALSA, PULSE = lib.ma_backend_null, lib.ma_backend_alsa, lib.ma_backend_pulseaudio
+WASAPI, COREAUDIO = lib.ma_backend_wasapi, lib.ma_backend_coreaudio
 # Best first. JACK is left out: it fills stderr when it has no server.
 AUDIBLE = tuple(
     backend
     for name in ["wasapi", "dsound", "coreaudio", "sndio", "audio4", "oss", "pulseaudio", "alsa"]
     if lib.ma_is_backend_enabled(backend := getattr(lib, f"ma_backend_{name}"))
 )
+NO_ANSWER = "the sound server does not answer"
 
-_USUAL_RATE: int = native.lib.ssa_default_config().sample_rate
-_MIN_RATE: int = native.lib.SSA_MIN_ENGINE_RATE
-_MAX_RATE: int = native.lib.SSA_MAX_ENGINE_RATE
+_first_users: dict[int, int] = {}  # the process that first reached each backend
 
 
-@dataclass(frozen=True)
-class Device:
-    """A sound output, with the rate and channel count that it runs at."""
+class UnavailableError(Exception):
+    """A backend or an output cannot be used now."""
 
+
+class Format(NamedTuple):
+    """A rate and a channel count. Zero leaves the choice to the device."""
+
+    sample_rate: int = 0
+    channels: int = 0
+
+
+class Endpoint(NamedTuple):
+    """An output as its backend lists it."""
+
+    id: bytes
     name: str
-    sample_rate: int
-    channels: int
     is_default: bool
 
 
-def devices() -> list[Device]:
-    """The outputs that can play now. With no sound card there are none."""
-    for backend in AUDIBLE:
-        with connect(backend) as context:
-            if context and (found := outputs(context)):
-                return [device for device, _ in found]
-    return []
+class Connection:
+    """A miniaudio context, for the thread that made it."""
 
+    def __init__(self, context: Any) -> None:
+        self.context = context
+        self.backend: int = context.backend
 
-def find_device(name: str) -> Device:
-    """The device of that name or, failing that, the only one whose name contains it."""
-    if not isinstance(name, str):
-        raise TypeError(f"a device is chosen by its name, not by {type(name).__name__}")
-    present = devices()
-    exact = [device for device in present if device.name == name]
-    matches = exact[:1] or [d for d in present if name.casefold() in d.name.casefold()]
-    if len(matches) > 1:
-        raise ValueError(f"several devices match {name!r}: {_names(matches)}")
-    if not matches:
-        raise ValueError(f"no device matches {name!r}; the devices are: {_names(present)}")
-    return matches[0]
+    def endpoints(self) -> list[Endpoint]:
+        """Lists the outputs, each under a name of its own. On ALSA some may not open."""
+        listed, count = ffi.new("ma_device_info **"), ffi.new("ma_uint32 *")
+        require(lib.ma_context_get_devices(self.context, listed, count, ffi.NULL, ffi.NULL))
+        found = [_endpoint(listed[0] + index) for index in range(count[0])]
+        if self.backend == ALSA:
+            # It lists plug-ins among its cards, and its default only if that has a description.
+            name = next((each.name for each in found if each.is_default), "") or "default"
+            cards = [each for each in found if each.id.startswith((b":", b"hw:"))]
+            found = [Endpoint(b"default", name, True), *cards]
+        # Twins are numbered by id, since the order of the list changes from run to run.
+        names, seen = {}, Counter[str]()
+        for each in sorted(found):
+            seen[each.name] += 1
+            names[each.id] = each.name + f" ({seen[each.name]})" * (seen[each.name] > 1)
+        return [each._replace(name=names[each.id]) for each in found]
 
-
-def native_rate(device: str | None) -> int:
-    """The engine rate nearest to that of the named device, or of the default one."""
-    candidates = devices() if device is None else [find_device(device)]
-    chosen = max(candidates, key=lambda candidate: candidate.is_default, default=None)
-    return min(max(chosen.sample_rate, _MIN_RATE), _MAX_RATE) if chosen else _USUAL_RATE
+    def listed_format(self, endpoint: Endpoint) -> Format:
+        """Returns the format in use on PulseAudio and WASAPI, and elsewhere one that could be."""
+        info, kind = ffi.new("ma_device_info *"), lib.ma_device_type_playback
+        require(lib.ma_context_get_device_info(self.context, kind, device_id(endpoint), info))
+        return Format(info.nativeDataFormats[0].sampleRate, info.nativeDataFormats[0].channels)
 
 
 @contextmanager
-def connect(backend: int) -> Iterator[Any]:
-    """A miniaudio context for this thread, or None if the backend is not there.
-
-    Each gets one backend: given a list to try, miniaudio can crash.
-    """
+def connect(backend: int, app: str = "ssaudio") -> Iterator[Connection]:
+    """Connects to one backend: given a list to try, miniaudio can crash."""
+    if _is_lost_to_fork(backend):
+        raise UnavailableError
     config = ffi.new("ma_context_config *", lib.ma_context_config_init())
+    config.pulse.pApplicationName = name = c_string(app)  # noqa: F841  (must outlive the call)
     context = ffi.new("ma_context *")
     with ExitStack() as stack:
-        if backend == lib.ma_backend_alsa and (alsa := _alsa()):
+        if backend == ALSA and (alsa := _alsa()):
             # With no card ALSA prints dozens of lines. Any harmless C function swallows them.
             previous = alsa.snd_lib_error_set_local(alsa.snd_asoundlib_version)
             stack.callback(alsa.snd_lib_error_set_local, ctypes.c_void_p(previous))
-        if lib.ma_context_init([backend], 1, config, context) == lib.MA_SUCCESS:
-            stack.callback(lib.ma_context_uninit, context)
-            yield context
-        else:
-            yield None
+        require(lib.ma_context_init([backend], 1, config, context))
+        stack.callback(lib.ma_context_uninit, context)
+        _first_users.setdefault(backend, os.getpid())
+        yield Connection(context)
 
 
-def outputs(context: Any) -> list[tuple[Device, Any]]:
-    """Each working device of a context, with miniaudio's id for it."""
-    listed, count = ffi.new("ma_device_info **"), ffi.new("ma_uint32 *")
-    lib.ma_context_get_devices(context, listed, count, ffi.NULL, ffi.NULL)
-    found = []
-    for entry in (listed[0][index] for index in range(count[0])):
-        if context.backend == lib.ma_backend_alsa and not _is_alsa_card(entry):
-            continue
-        device_id, info = ffi.new("ma_device_id *", entry.id), ffi.new("ma_device_info *")
-        result = lib.ma_context_get_device_info(
-            context, lib.ma_device_type_playback, device_id, info
-        )
-        if result == lib.MA_SUCCESS:
-            native = info.nativeDataFormats[0]  # Zero stands for "any".
-            name = ffi.string(entry.name).decode(errors="replace")
-            rate, channels = native.sampleRate or _USUAL_RATE, native.channels or 2
-            found.append((Device(name, rate, channels, bool(entry.isDefault)), device_id))
-    return found
+def fork_trouble() -> str | None:
+    """Explains why a forked child finds no device, if this process is such a child."""
+    if not any(map(_is_lost_to_fork, AUDIBLE)):
+        return None
+    return (
+        "the system's sound library does not work in a child that was forked after its parent "
+        'used it; start the child with the "spawn" method'
+    )
 
 
-def _is_alsa_card(entry: Any) -> bool:
-    """ALSA also lists its plug-ins, such as a resampler and a sink that discards all."""
-    name = ffi.string(ffi.cast("char *", ffi.addressof(entry, "id")))
-    return bool(entry.isDefault or name.startswith((b":", b"hw:")))
+def require(result: int) -> None:
+    if result != lib.MA_SUCCESS:
+        raise UnavailableError
+
+
+def device_id(endpoint: Endpoint) -> Any:
+    made = ffi.new("ma_device_id *")
+    ffi.memmove(made, endpoint.id, len(endpoint.id))
+    return made
+
+
+def c_string(text: str) -> Any:
+    return ffi.new("char[]", text.encode(errors="replace"))
+
+
+def _endpoint(info: Any) -> Endpoint:
+    identity = ffi.buffer(ffi.addressof(info, "id"))[:].rstrip(b"\0")
+    return Endpoint(identity, ffi.string(info.name).decode(errors="replace"), bool(info.isDefault))
+
+
+def _is_lost_to_fork(backend: int) -> bool:
+    return backend in (PULSE, COREAUDIO) and _first_users.get(backend, os.getpid()) != os.getpid()
 
 
 @cache
@@ -117,7 +136,3 @@ def _alsa() -> ctypes.CDLL | None:
         alsa.snd_lib_error_set_local.restype = ctypes.c_void_p
         return alsa
     return None
-
-
-def _names(found: Iterable[Device]) -> str:
-    return ", ".join(repr(device.name) for device in found) or "none"

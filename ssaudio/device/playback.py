@@ -1,123 +1,74 @@
-"""One open device, from opening to closing."""
+"""Keeps a device open: the same one while it works, and the right one after a change."""
 
 import threading
-from contextlib import suppress
-from queue import Empty, SimpleQueue
-from typing import Any, Protocol
+from collections.abc import Iterator
+from contextlib import closing, suppress
 
-from _miniaudio import ffi, lib
+from ssaudio.device.backend import ALSA, Connection, UnavailableError, connect
+from ssaudio.device.card import Card, Request
+from ssaudio.device.listing import Choice
+from ssaudio.device.renderer import Port
+from ssaudio.device.waiting import Sleeper
 
-from ssaudio.device.backend import connect, outputs
-
-# miniaudio's numbers for FL FR FC LFE BL BR SL SR, and PulseAudio's for a layout that has them all.
-_SURROUND_CHANNELS = [2, 3, 4, 5, 6, 7, 11, 12]
-_PULSE_ALSA_LAYOUT = 1
-# A wait is counted in slices, so that a long hold of the GIL uses up only one of them.
-_SLICE_SECONDS = 0.05
-_OPEN_SLICES, _STOP_SLICES = 60, 10
-
-
-class Renderer(Protocol):
-    """What a device plays: a C callback, which must accept null user data."""
-
-    @property
-    def sample_rate(self) -> int: ...
-    @property
-    def channels(self) -> int: ...
-    def frames_rendered(self) -> int: ...
-    def callback(self, user_data_offset: int) -> tuple[int, int]: ...
+_POLL_SECONDS = 0.5
+_RETRY_SECONDS = 1
+_STALLED_POLLS = 8  # A device can die with no sign but that it asks for nothing.
 
 
 class Playback:
-    """Opens the device `name`, or the default one, and plays once started.
+    """Plays `port` on the chosen device, or the default one, whenever one of `backends` has it.
 
-    Any call into a frozen sound server can block for ever, so a thread of its own makes them all,
-    and callers wait only so long. It takes orders through a SimpleQueue, which is safe to use
-    from a finalizer.
+    Any call into a frozen sound server can block for ever, so a thread of its own makes them all.
     """
 
     def __init__(
-        self, renderer: Renderer, backend: int, name: str | None, buffer_ms: float
+        self, port: Port, backends: tuple[int, ...], choice: Choice | None, request: Request
     ) -> None:
-        self.backend, self.name = backend, name
-        self._renderer, self._buffer_ms = renderer, buffer_ms
-        self._device = ffi.new("ma_device *")
-        self._stopped = False
-        self._orders: SimpleQueue[None] = SimpleQueue()
-        self._replies: SimpleQueue[bool] = SimpleQueue()
-        self._thread = threading.Thread(target=self._run, name="ssaudio device", daemon=True)
-
-    def open(self) -> bool:
-        self._thread.start()
-        return self._succeeded()
-
-    def start(self) -> bool:
-        self._orders.put(None)
-        return self._succeeded()
-
-    def stop(self) -> None:
-        """Closes the device. On any thread, the renderer is left alone once this returns."""
-        self._stopped = True
-        self._orders.put(None)
-        if threading.current_thread() is self._thread:
-            lib.ma_device_stop(self._device)
-        else:
-            for _ in range(_STOP_SLICES):
-                self._thread.join(_SLICE_SECONDS)
-        self._device.pUserData = ffi.NULL  # A frozen server may yet finish starting the device.
-
-    def _succeeded(self) -> bool:
-        succeeded = False
-        try:
-            for _ in range(_OPEN_SLICES):
-                with suppress(Empty):
-                    succeeded = self._replies.get(timeout=_SLICE_SECONDS)
-                    break
-        finally:
-            if not succeeded:
-                self.stop()
-        return succeeded
+        self.port, self.backends = port, backends
+        self.name: str | None = None  # of the device that is open
+        self.has_tried = False  # whether the first search for a device is over
+        self.is_missing = False  # whether the last search found none
+        self.sleeper = Sleeper()  # Stopping it closes the device and ends the thread.
+        self.thread = threading.Thread(target=self._run, name="ssaudio device", daemon=True)
+        self._choice, self._request = choice, request
 
     def _run(self) -> None:
-        with connect(self.backend) as context:
-            if context and self._initialise(context):
-                self._replies.put(True)
-                self._orders.get()
-                if not self._stopped and lib.ma_device_start(self._device) == lib.MA_SUCCESS:
-                    self._replies.put(True)
-                    while not self._stopped:
-                        self._orders.get()
-                    lib.ma_device_stop(self._device)  # Or closing hangs, if the server has died.
-                lib.ma_device_uninit(self._device)
-        self._replies.put(False)
+        while not self.sleeper.is_stopped:
+            if not any(map(self._play_on, self.backends)):
+                self.is_missing = self.has_tried = True
+                self.sleeper.sleep(_RETRY_SECONDS)
 
-    def _initialise(self, context: Any) -> bool:
-        ids = {device.name: device_id for device, device_id in outputs(context)}
-        if not ids or (self.name is not None and self.name not in ids):
-            return False
-        renderer = self._renderer
-        callback, user_data = renderer.callback(ffi.offsetof("ma_device", "pUserData"))
-        config = ffi.new(
-            "ma_device_config *", lib.ma_device_config_init(lib.ma_device_type_playback)
-        )
-        config.dataCallback = ffi.cast("ma_device_data_proc", callback)
-        config.pUserData = ffi.cast("void *", user_data)
-        config.sampleRate = renderer.sample_rate
-        config.playback.format = lib.ma_format_f32
-        config.playback.channels = renderer.channels
-        if self.name is not None:
-            config.playback.pDeviceID = ids[self.name]
-        channel_map = ffi.new("ma_channel[]", _SURROUND_CHANNELS)
-        if renderer.channels > 2:
-            config.playback.pChannelMap = channel_map
-            config.pulse.channelMap = _PULSE_ALSA_LAYOUT
-        # PulseAudio keeps one period queued, where the others keep them all.
-        config.periods = 2
-        queued = 1 if self.backend == lib.ma_backend_pulseaudio else config.periods
-        config.periodSizeInFrames = round(renderer.sample_rate * self._buffer_ms / 1000 / queued)
-        config.noFixedSizedCallback = True  # It would add a period of delay.
-        if lib.ma_device_init(context, config, self._device) != lib.MA_SUCCESS:
-            return False
-        if self.name is None:
-            self.name = next((d.name for d, _ in outputs(context) if d.is_default), "default")
-        return True
+    def _play_on(self, backend: int) -> bool:
+        """Plays for as long as the device is the right one. Returns False if none would start."""
+        with suppress(UnavailableError), connect(backend, self._request.app) as connection:
+            for card in self._cards(connection):
+                with closing(card):
+                    card.start()
+                    # Taking the card through ALSA would lock out a sound server that is restarting.
+                    self.backends = (backend,)
+                    self._watch(card)
+                return True
+        return False
+
+    def _cards(self, connection: Connection) -> Iterator[Card]:
+        endpoints = connection.endpoints()
+        if self._choice:
+            endpoints = self._choice.among(endpoints)
+        elif connection.backend != ALSA:  # whose default may be broken while its cards work
+            endpoints = sorted(endpoints, key=lambda each: not each.is_default)[:1]
+        for endpoint in endpoints:
+            if not self.sleeper.is_stopped:
+                with suppress(UnavailableError):
+                    yield Card(connection, endpoint, self._request, self.port, not self._choice)
+
+    def _watch(self, card: Card) -> None:
+        self.name, self.is_missing, self.has_tried = card.endpoint.name, False, True
+        progress, stalled_polls = 0.0, 0
+        with suppress(UnavailableError):
+            while self.sleeper.sleep(_POLL_SECONDS) and card.is_current():
+                self.name = card.endpoint.name
+                previous, progress = progress, self.port.progress()
+                stalled_polls = stalled_polls + 1 if progress == previous else 0
+                if stalled_polls == _STALLED_POLLS:
+                    break
+        self.name = None

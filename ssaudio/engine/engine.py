@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ssaudio.device import Output, native_rate
+from ssaudio.device import Output, Renderer, native_rate
 from ssaudio.engine.banks import ENGINE_PARAMETERS, BankHost, Banks, LoadedBank, Value
 from ssaudio.engine.bus import Buses
 from ssaudio.engine.control import Control
@@ -19,7 +19,6 @@ from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.mix import Mix
 from ssaudio.engine.music import Music
 from ssaudio.engine.options import PlayOptions
-from ssaudio.engine.renderer import Renderer
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError

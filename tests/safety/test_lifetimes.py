@@ -1,4 +1,4 @@
-"""Engines among threads, signals, forks and the garbage collector. test_device.py adds a device."""
+"""Engines among threads, signals, forks and the garbage collector. tests/device adds a device."""
 
 import gc
 import os

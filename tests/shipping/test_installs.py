@@ -147,7 +147,7 @@ def install_for_windows(python):
     headers = [
         f"-I{folder}" for folder in [python / "include", native / "include", native / "python"]
     ]
-    inputs = ["ffi.c", native / "python/callback.c", core, python / "python3.dll"]
+    inputs = ["ffi.c", *native.glob("python/*.c"), core, python / "python3.dll"]
     run(MINGW, "-shared", "-DMS_WIN64", *headers, *inputs, "-o", packages / "_ssaudio/core.pyd")
 
 

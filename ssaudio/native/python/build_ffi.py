@@ -16,6 +16,7 @@ def declarations(header: Path) -> str:
 
 ffibuilder = FFI()
 ffibuilder.cdef(declarations(HERE.parent / "include" / "ssaudio.h"))
+ffibuilder.cdef(declarations(HERE / "converter.h"))
 ffibuilder.cdef(declarations(HERE / "callback.h"))
 ffibuilder.cdef('extern "Python" int64_t read_in_python(void *, uint64_t, float *, uint32_t);')
 ffibuilder.set_source("_ssaudio.core", '#include "callback.h"')
