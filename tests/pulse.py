@@ -51,19 +51,19 @@ def wait_until(condition, seconds=20):
 
 class Recording:
     def __init__(self, path, sink):
-        self._path, self.rate, self._channels = path, sink.rate, sink.channels
+        self.path, self.rate, self.channels = path, sink.rate, sink.channels
 
     @property
     def samples(self):
         """All that has been heard so far, as (frames, channels)."""
-        data = self._path.read_bytes()
-        frames = len(data) // (4 * self._channels)
-        return np.frombuffer(data, "<f4", frames * self._channels).reshape(frames, self._channels)
+        data = self.path.read_bytes()
+        frames = len(data) // (4 * self.channels)
+        return np.frombuffer(data, "<f4", frames * self.channels).reshape(frames, self.channels)
 
     def listen(self, seconds):
         """The next `seconds` of sound."""
         start, frames = len(self.samples), round(seconds * self.rate)
-        wait_until(lambda: self._path.stat().st_size >= 4 * self._channels * (start + frames))
+        wait_until(lambda: self.path.stat().st_size >= 4 * self.channels * (start + frames))
         return self.samples[start : start + frames]
 
 

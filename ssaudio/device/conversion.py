@@ -63,7 +63,7 @@ def speaker_gains(channels: int, speakers: Sequence[int]) -> NDArray[np.float64]
     Where channels share a speaker, all are turned down together so that it cannot clip.
     """
     if len(speakers) == 1:
-        return speaker_gains(channels, _STEREO).mean(axis=0, keepdims=True)
+        return np.array([speaker_gains(channels, _STEREO).mean(axis=0)])
     if not set(_STEREO) <= set(speakers):  # An interface's outputs may have only numbers.
         speakers = [*_STEREO, *[0] * (len(speakers) - 2)]
     gains = np.zeros((len(speakers), channels))
