@@ -1,6 +1,7 @@
 """One open device, in its own format, so that miniaudio's converter has nothing to do."""
 
 import ctypes
+from contextlib import closing
 from functools import cache
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ from ssaudio.device.internals import internals
 from ssaudio.device.renderer import Port
 
 _PULSE_ALSA_LAYOUT = 1  # the only one of PulseAudio's that has every speaker of 7.1
+
+_playing: set["Card"] = set()
 
 
 class Request(NamedTuple):
@@ -55,6 +58,7 @@ class Card:
         self._internals = internals(self._device)
         self._sink_index: int | None = None
         self._sink_id = b""
+        self.format = self._listed = Format()
         # These two may run at many formats, and take the nearest to the one that is asked for.
         is_flexible = self._backend in (ALSA, SILENT)
         engine = port.renderer if port and is_flexible else None
@@ -67,10 +71,6 @@ class Card:
             self.close()
             raise
 
-    @property
-    def format(self) -> Format:
-        return Format(self._device.sampleRate, self._internals.playback.channels)
-
     def start(self) -> None:
         assert self._port
         playback, rate = self._internals.playback, self.format.sample_rate
@@ -80,6 +80,7 @@ class Card:
             queued = max(period, self._request.buffer_ms / 1000)
         self._port.prepare(rate, playback.channelMap[: playback.channels], queued)
         require(lib.ma_device_start(self._device))
+        _playing.add(self)
 
     def is_current(self) -> bool:
         """Asks the system whether this is still the device to play on, in the same format."""
@@ -89,6 +90,7 @@ class Card:
         return is_in_place and listed == self._listed and lib.ma_device_is_started(self._device)
 
     def close(self) -> None:
+        _playing.discard(self)
         lib.ma_device_stop(self._device)  # Or the next call hangs, if the server has died.
         lib.ma_device_uninit(self._device)
 
@@ -120,6 +122,7 @@ class Card:
         config.wasapi.noHardwareOffloading = True  # which is meant for long buffers
         require(lib.ma_device_init(self._connection.context, config, self._device))
 
+        self.format = Format(self._device.sampleRate, self._internals.playback.channels)
         self._sink_index = None
         endpoint, self._listed = self._locate()
         if self._backend == PULSE:
@@ -149,6 +152,18 @@ class Card:
         if (index := pulse.pa_stream_get_device_index(stream)) != self._sink_index:
             self._sink_index, self._sink_id = index, pulse.pa_stream_get_device_name(stream) or b""
         return self._sink_id
+
+
+def format_in_use(connection: Connection, endpoint: Endpoint) -> Format:
+    """Returns the format that a device runs at. On most systems, that takes opening it."""
+    if connection.backend in (PULSE, WASAPI):
+        return connection.listed_format(endpoint)
+    # A second opening would fail on a bare ALSA card, and resize our buffer on CoreAudio.
+    for card in _playing.copy():
+        if card.endpoint.id == endpoint.id:
+            return card.format
+    with closing(Card(connection, endpoint, Request())) as card:
+        return card.format
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,15 +11,13 @@ from ssaudio.device.backend import (
     AUDIBLE,
     NO_ANSWER,
     PULSE,
-    WASAPI,
     Connection,
     Endpoint,
-    Format,
     UnavailableError,
     connect,
     fork_trouble,
 )
-from ssaudio.device.card import Card, Request
+from ssaudio.device.card import format_in_use
 from ssaudio.device.waiting import wait_for
 from ssaudio.errors import AudioWarning
 
@@ -126,15 +124,8 @@ class _Survey:
         for each in endpoints:
             if each.is_default or not self._only_default:
                 with suppress(UnavailableError):
-                    device = Device(each.name, *_format(connection, each), each.is_default)
+                    device = Device(each.name, *format_in_use(connection, each), each.is_default)
                     self._found.append(Choice(device, connection.backend, each.id, ids - {each.id}))
-
-
-def _format(connection: Connection, endpoint: Endpoint) -> Format:
-    if connection.backend in (PULSE, WASAPI):
-        return connection.listed_format(endpoint)
-    with closing(Card(connection, endpoint, Request())) as card:
-        return card.format
 
 
 def _names(found: list[Choice]) -> str:

@@ -54,8 +54,9 @@ class Playback:
         endpoints = connection.endpoints()
         if self._choice:
             endpoints = self._choice.among(endpoints)
-        elif connection.backend != ALSA:  # whose default may be broken while its cards work
-            endpoints = sorted(endpoints, key=lambda each: not each.is_default)[:1]
+        else:
+            tries = 2 if connection.backend == ALSA else 1  # Its default may lead to a dead server.
+            endpoints = sorted(endpoints, key=lambda each: not each.is_default)[:tries]
         for endpoint in endpoints:
             if not self.sleeper.is_stopped:
                 with suppress(UnavailableError):

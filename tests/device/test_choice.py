@@ -77,3 +77,14 @@ def test_the_systems_mixer_names_the_game_after_its_script(
 def test_a_senseless_buffer_is_refused(no_card, buffer_ms):
     with pytest.raises(ValueError, match="buffer_ms"):
         start(buffer_ms=buffer_ms)
+
+
+def test_listing_leaves_alone_the_card_that_is_playing(alsa):
+    """The card stays open, though its configuration is gone and it cannot be opened again."""
+    alsa.install(44100)
+    with start() as engine:
+        wait_until(lambda: engine.device)
+        alsa.config.unlink()
+        alsa.config.write_text("pcm.other { type null }")
+        assert ssaudio.devices() == [ssaudio.Device("default", 44100, 2, True)]
+    assert ssaudio.devices() == []
