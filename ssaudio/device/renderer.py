@@ -28,12 +28,14 @@ class Renderer:
     def render(self, out: NDArray[np.float32]) -> None:
         lib.timed_engine_render(self.timed, ffi.from_buffer("float[]", out), len(out))
 
-    def frames_rendered(self) -> int:
-        return int(lib.ssa_frames_rendered(self.engine))
-
     def clock(self) -> float:
         """Returns the seconds rendered, moving evenly through each block that a device takes."""
         return float(lib.timed_engine_clock(self.timed))
+
+    def seconds_mixed(self) -> float | None:
+        """Returns the time on the clock for which voices' statuses hold, or None in mid-render."""
+        seconds: float = lib.timed_engine_mixed(self.timed)
+        return seconds if seconds >= 0 else None
 
     def load(self) -> float:
         return float(lib.timed_engine_load(self.timed))
@@ -64,8 +66,8 @@ class Port:
         lib.port_prepare(self._port, conversion.converter, self.delay)
 
     def progress(self) -> float:
-        """Returns the seconds that the device has played. One that stands still fills its queue."""
-        return max(0.0, float(lib.port_seconds_asked(self._port)) - 2 * self.delay)
+        """Returns a count of seconds that grows only while the device plays."""
+        return float(lib.port_progress(self._port))
 
     def mute(self, muted: bool) -> None:
         lib.port_mute(self._port, muted)

@@ -46,7 +46,8 @@ def install(
     engine:    yours to start or render. Without one, a device opens at the first tick or play,
                and each later `install` carries on with it, unless it names another app or mix.
     position:  the game's own component, with .x, .y and in 3D .z; or (type, function to read it).
-    app:       names the folder where the player's volumes are kept. Without it none are.
+    app:       the game's name in the system's mixer, and that of the folder where the player's
+               volumes are kept. Without it none are.
     """
     if engine is not None and mix is not None:
         raise ValueError("an engine's mix is fixed: give the mix to Engine(), or give no engine")
@@ -66,6 +67,7 @@ def install(
         audio = Shared.of(engine).audio or Audio(engine, owns_engine=False)
     if path and path != getattr(audio.settings, "path", None):
         audio._shared.volumes.store_in(Settings(path))
+    audio._app = app or audio._app
     audio._stages.use((position, units_per_meter, y_down))
     audio.attach()
     sound_handle.last_installed[:] = [weakref.ref(audio)]
@@ -79,6 +81,7 @@ class Audio(esper.Processor):
         self.engine = engine
         self._shared, self._stages = Shared.of(engine), Stages(engine)
         self._owns_engine = self._awaits_device = owns_engine
+        self._app: str | None = None
         self._shared.audio = self
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -255,7 +258,7 @@ class Audio(esper.Processor):
     def _open_device(self) -> None:
         awaited, self._awaits_device = self._awaits_device, False
         if awaited and not self.engine.started and not self.engine.closed:
-            self.engine.start()
+            self.engine.start(app=self._app)
 
     def _detach(self, audio: esper.Processor | None) -> None:
         if audio is not None and has_processor(audio):

@@ -19,6 +19,7 @@ from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.mix import Mix
 from ssaudio.engine.music import Music
 from ssaudio.engine.options import PlayOptions
+from ssaudio.engine.playhead import Playhead
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
@@ -129,7 +130,7 @@ class Engine:
         self.launcher = Launcher(self.control, seed)
         self.sounds = self.launcher.sounds
         self.buses = Buses(self.control, mix.buses)
-        self.music = Music(self.launcher)
+        self.music = Music(self.launcher, Playhead(renderer, self.control, mix.warp_rate))
         self.banks: Banks | None = None  # made on first use, so that other games pay nothing
         self.ecs_state: Any = None  # what `ssaudio.ecs` keeps for this engine
 
@@ -267,16 +268,19 @@ class Engine:
 
     # ---- Output ----
 
-    def start(self, device: str | None = None, buffer_ms: float = 20) -> None:
+    def start(
+        self, device: str | None = None, buffer_ms: float = 20, *, app: str | None = None
+    ) -> None:
         """Plays through a device from `devices()`, by default the system's. Call again to switch.
 
-        With no sound card there is one warning, and the engine keeps time in silence.
+        With no sound card there is one warning, and the engine keeps time in silence. `app` is the
+        game's name in the system's mixer.
         """
         with self.control.lock:
             renderer = self._open_renderer()
             self.suspend()
             try:
-                self._outputs.append(Output(renderer, device, buffer_ms))
+                self._outputs.append(Output(renderer, device, buffer_ms, app))
                 if len(self._outputs) > 1:
                     self._outputs.pop(0).close()
                 self.launcher.feeder.start()
@@ -336,8 +340,14 @@ class Engine:
 
     @property
     def time(self) -> float:
-        """The audio clock: the seconds that have been rendered."""
-        return self.control.time or self._time_at_close
+        """The audio clock: the seconds rendered. On a device it moves evenly, not in blocks."""
+        renderer = self._renderer
+        return renderer.clock() if renderer else self._time_at_close
+
+    @property
+    def output_delay(self) -> float:
+        """The seconds from `time` until that moment is heard, as far as the device tells."""
+        return self.latency_frames / self.sample_rate + sum(each.delay for each in self._outputs)
 
     @property
     def latency_frames(self) -> int:
@@ -379,7 +389,9 @@ class Engine:
         self.close()
 
 
-def start(device: str | None = None, buffer_ms: float = 20, **options: Any) -> Engine:
+def start(
+    device: str | None = None, buffer_ms: float = 20, *, app: str | None = None, **options: Any
+) -> Engine:
     """Returns an engine that is already playing, at the device's own rate.
 
     `options` go to `Engine`.
@@ -387,7 +399,7 @@ def start(device: str | None = None, buffer_ms: float = 20, **options: Any) -> E
     if "sample_rate" not in options:
         options["sample_rate"] = native_rate(device)
     engine = Engine(**options)
-    engine.start(device, buffer_ms)
+    engine.start(device, buffer_ms, app=app)
     return engine
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.options import Options
+from ssaudio.engine.playhead import Playhead
 from ssaudio.engine.sounds import LayeredSound, Sound
 from ssaudio.engine.tempo import NOTICE, SYNCS, Sync
 from ssaudio.engine.voice import SEAM, Voice
@@ -26,9 +27,10 @@ class _Track:
 class Music:
     """Plays tracks on the music bus. Files are streamed. Further keywords go to `engine.play`."""
 
-    __slots__ = ("_batch", "_fading", "_launcher", "_outgoing", "_sounds", "_tracks")
+    __slots__ = ("_batch", "_fading", "_launcher", "_outgoing", "_playhead", "_sounds", "_tracks")
 
-    def __init__(self, launcher: Launcher) -> None:
+    def __init__(self, launcher: Launcher, playhead: Playhead) -> None:
+        self._playhead = playhead
         self._launcher, self._sounds, self._batch = (
             launcher,
             launcher.sounds,
@@ -110,8 +112,9 @@ class Music:
 
     @property
     def time(self) -> float:
-        """The place in the current track, or 0 with none."""
-        return voice.time if (voice := self.voice) else 0.0
+        """The place in the current track, or 0 with none. On a device it moves evenly."""
+        with self._batch():
+            return self._playhead.time(track.voice.id) if (track := self._current()) else 0.0
 
     @property
     def beat(self) -> float | None:
@@ -235,7 +238,9 @@ class Music:
         with self._batch():
             track = self._heard(notice=0)
             tempo = track.voice.tempo if track else None
-            return tempo.count(unit, track.voice.time) if track and tempo else None
+            if not (track and tempo):
+                return None
+            return tempo.count(unit, self._playhead.time(track.voice.id))
 
     def _voices(self) -> list[Voice]:
         """Returns every track that can be heard, which leaves out the queue."""

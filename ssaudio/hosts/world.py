@@ -37,7 +37,7 @@ class HostWorld:
         lib.ssa_set_offline(self.engine.control.engine, self._offline)
         self.audio = ecs.install(self.engine, **_among(options, _INSTALL_OPTIONS))
         if output == "device":
-            self.engine.start(**_among(options, _DEVICE_OPTIONS))
+            self.engine.start(**_among(options, (*_DEVICE_OPTIONS, "app")))
         elif output == "callback":
             self.engine.launcher.feeder.start()
 

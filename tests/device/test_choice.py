@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import ssaudio
+from ssaudio import ecs
 from tests.device.listening import PITCH, pitch, start, tone, wait_for_sound
 from tests.pulse import Sink, wait_until
 
@@ -88,3 +89,17 @@ def test_listing_leaves_alone_the_card_that_is_playing(alsa):
         alsa.config.write_text("pcm.other { type null }")
         assert ssaudio.devices() == [ssaudio.Device("default", 44100, 2, True)]
     assert ssaudio.devices() == []
+
+
+def test_the_systems_mixer_takes_the_name_that_the_game_gives(pulse, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    audio = ecs.install(app="Void Runner")
+    audio.update()
+    with audio.engine, start(app="Launcher"):
+        wait_until(lambda: len(pulse.playing_on()) == 2)
+        listed = pulse.control("list", "sink-inputs")
+        audio.close()
+    assert 'application.name = "Void Runner"' in listed
+    assert 'application.name = "Launcher"' in listed
+    with pytest.raises(TypeError, match="app is the game's name"):
+        start(app=3)

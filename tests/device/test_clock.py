@@ -48,3 +48,57 @@ def test_a_last_sound_is_heard_out(server, buffer_ms):
         return spectrum[20 * 4000 : 20 * 6000].sum()
 
     assert ending(heard) == pytest.approx(ending(expected), rel=0.1)
+
+
+def readings(read, count=300):
+    """Rows of the wall's time and a reading, about a millisecond apart."""
+    rows = []
+    for _ in range(count):
+        rows.append((time.monotonic(), read()))
+        time.sleep(0.001)
+    return np.array(rows)
+
+
+@pytest.mark.parametrize("rate", [RATE, 44100])
+def test_the_clock_and_the_music_move_evenly_through_each_block(pulse, rate):
+    with start(sample_rate=rate, buffer_ms=200) as engine:
+        engine.warp = 1
+        engine.music.play(tone(30), rate=0.5)
+        wait_until(lambda: engine.music.time > 0.2)
+        for read, speed in [(lambda: engine.time, 1), (lambda: engine.music.time, 0.4)]:
+            wall, steps = np.diff(readings(read), axis=0).T
+            assert steps.min() >= 0
+            assert np.median(steps / wall) == pytest.approx(speed, rel=0.1)
+
+
+def test_the_musics_time_keeps_to_its_loop_and_to_pauses_and_seeks(pulse):
+    with start(buffer_ms=200) as engine:
+        music = engine.music
+        music.play(tone(30), loop_start=0.05, loop_end=0.12)
+        wait_until(lambda: music.voice.elapsed > 0.5)
+        times = readings(lambda: music.time)[:, 1]
+        assert 0.05 <= times.min() < times.max() <= 0.12
+
+        music.play(tone(31))
+        wait_until(lambda: music.time > 0.1)
+        for place in (20, 10):
+            music.seek(place)
+            assert place <= music.time < place + 5
+        for change in (music.pause, music.resume):
+            before = music.time
+            change()
+            assert np.diff([before, *readings(lambda: music.time, 100)[:, 1]]).min() >= 0
+
+
+def test_a_sound_is_heard_the_output_delay_after_its_time(pulse):
+    with pulse.record() as recording, start(buffer_ms=400) as engine:
+        wait_until(lambda: engine.time > 1)
+        engine.play(tone(), loop=True, at=(at := engine.time + 0.5))
+        wait_for_sound(recording)
+
+        def delay():
+            return engine.time - at - np.count_nonzero(recording.samples[:, 0]) / RATE
+
+        assert np.median(readings(delay, 50)[:, 1]) == pytest.approx(engine.output_delay, rel=0.25)
+        engine.suspend()
+        assert engine.output_delay == engine.latency_frames / RATE

@@ -48,7 +48,7 @@ def test_an_engine_that_is_neither_started_nor_rendered_gets_one_warning(game):
 def test_its_own_engine_opens_the_device_at_the_first_tick_or_play(monkeypatch):
     opened = []
     monkeypatch.setattr("ssaudio.ecs.audio.native_rate", lambda _: 44100)
-    monkeypatch.setattr(ssaudio.Engine, "start", lambda engine: opened.append(engine))
+    monkeypatch.setattr(ssaudio.Engine, "start", lambda engine, app: opened.append(engine))
     for first in (ecs.Audio.update, lambda audio: audio.play(tone(500))):
         audio = ecs.install(mix=ssaudio.Mix.flat())
         assert (opened, audio.engine.sample_rate) == ([], 44100)

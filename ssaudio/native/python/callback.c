@@ -38,8 +38,7 @@ struct timed_engine {
 struct device_port {
     timed_engine *timed;
     converter *conversion;
-    double delay;
-    _Atomic double seconds_asked;
+    _Atomic double delay, seconds_asked;
     _Atomic bool muted, closed;
 };
 
@@ -93,6 +92,13 @@ double timed_engine_clock(const timed_engine *timed) {
     return even < rendered ? even : rendered;
 }
 
+double timed_engine_mixed(const timed_engine *timed) {
+    if (atomic_load(&timed->rendering)) return -1;
+    if (isinf(atomic_load(&timed->epoch))) return seconds_rendered(timed);
+    uint64_t quanta = (ssa_frames_rendered(timed->engine) + SSA_QUANTUM - 1) / SSA_QUANTUM;
+    return (double)(quanta * SSA_QUANTUM) / timed->sample_rate;
+}
+
 device_port *port_create(timed_engine *timed) {
     device_port *port = calloc(1, sizeof *port);
     if (port) port->timed = timed;
@@ -103,11 +109,14 @@ void port_destroy(device_port *port) { free(port); }
 
 void port_prepare(device_port *port, converter *conversion, double delay) {
     port->conversion = conversion;
-    port->delay = delay;
     atomic_store(&port->seconds_asked, 0);
+    atomic_store(&port->delay, delay);
 }
 
-double port_seconds_asked(const device_port *port) { return atomic_load(&port->seconds_asked); }
+double port_progress(const device_port *port) {
+    double beyond_queue = atomic_load(&port->seconds_asked) - 2 * atomic_load(&port->delay);
+    return beyond_queue > 0 ? beyond_queue : 0;
+}
 
 void port_mute(device_port *port, bool muted) { atomic_store(&port->muted, muted); }
 
@@ -123,7 +132,9 @@ void device_set_user_data_offset(uint32_t offset) { atomic_store(&user_data_offs
 static void render_port(device_port *port, float *out, uint32_t frames, double length) {
     timed_engine *timed = port->timed;
     double began = seconds_now();
-    pace_the_clock(timed, began, length, 2 * port->delay);
+    /* A play that is set for a buffer's length after the clock must not have been passed. */
+    double longest_lag = atomic_load(&port->delay) - length - SSA_QUANTUM / timed->sample_rate;
+    pace_the_clock(timed, began, length, port_progress(port) > 0 ? longest_lag : 0);
     if (port->conversion)
         converter_render(port->conversion, timed->engine, out, frames);
     else

@@ -21,6 +21,9 @@ float timed_engine_load(const timed_engine *timed);
 /* The seconds rendered. While a port renders them in blocks, it moves evenly through each. */
 double timed_engine_clock(const timed_engine *timed);
 
+/* The time on that clock for which the voices' statuses hold. Negative while a port renders. */
+double timed_engine_mixed(const timed_engine *timed);
+
 /* A port joins one device at a time to an engine. Of an engine's ports, one renders at a time. */
 typedef struct device_port device_port;
 
@@ -32,8 +35,9 @@ void port_destroy(device_port *port);
  * the caller's, and is null for a device in the engine's own format. */
 void port_prepare(device_port *port, converter *conversion, double delay);
 
-/* The seconds of sound that the device has asked for, rendered or not. */
-double port_seconds_asked(const device_port *port);
+/* The seconds that the device has asked for, rendered or not, since it filled its queue. Even one
+ * that stands still does that much. */
+double port_progress(const device_port *port);
 
 /* A port that is muted renders nothing, and its device plays silence. */
 void port_mute(device_port *port, bool muted);
