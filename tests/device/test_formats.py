@@ -118,7 +118,7 @@ def test_each_channel_reaches_its_own_speaker(server, channels):
 
     def play_all_round(engine):
         for step in range(12):
-            samples = 0.1 * np.sin(2 * np.pi * 100 * (step + 3) * np.arange(RATE) / RATE)
+            samples = 0.05 * np.sin(2 * np.pi * 100 * (step + 3) * np.arange(RATE) / RATE)
             position = (2 * np.sin(step * np.pi / 6), 0, -2 * np.cos(step * np.pi / 6))
             engine.play(ssaudio.Clip.from_array(samples, RATE), loop=True, position=position)
 
@@ -135,7 +135,7 @@ def test_each_channel_reaches_its_own_speaker(server, channels):
     with server.record() as recording, start(buffer_ms=200, channels=channels) as engine:
         play_all_round(engine)
         wait_for_sound(recording)
-        np.testing.assert_allclose(levels(recording.listen(0.5)), expected, atol=0.01)
+        np.testing.assert_allclose(levels(recording.listen(0.5)), expected, atol=0.005)
 
 
 def test_stereo_stays_on_the_front_speakers_of_7_1(server):
