@@ -101,7 +101,7 @@ def allowance(scene, blocks):
         if isinstance(step, int):
             now += step
         elif "fade" in step:  # equal-power against linear: the peak of sin(x * pi / 2) - x
-            shares[now : now + round(0.2 * RATE / BLOCK)] += 0.21
+            shares[now : now + 19] += 0.21 + 1 / 19  # and pygame's fade goes in 19 steps
         elif now and "music.play" in step:  # we fade the old track over 5 ms, where pygame clicks
             shares[now] += 0.25
         elif "music.queue" in step:  # pygame leaves a block of silence between the two
