@@ -365,7 +365,7 @@ def test_bad_arguments_raise_the_built_in_errors(files, tmp_path):
         decoder.read(1)
 
 
-@pytest.mark.parametrize("form", [{"rate": 7999}, {"rate": 384_001}, {"channels": 9}])
+@pytest.mark.parametrize("form", [{"rate": 999}, {"rate": 384_001}, {"channels": 9}])
 def test_rates_and_channels_have_limits(form):
     with pytest.raises(LimitError, match="limit"):
         Decoder(wav(bytes(180), **form))

@@ -26,7 +26,7 @@ public static class Ssaudio
     public const int SSA_MAX_CHANNELS = 8;
     public const int SSA_MIN_ENGINE_RATE = 22050;
     public const int SSA_MAX_ENGINE_RATE = 192000;
-    public const int SSA_MIN_SOURCE_RATE = 8000;
+    public const int SSA_MIN_SOURCE_RATE = 1000;
     public const int SSA_MAX_SOURCE_RATE = 384000;
     public const int SSA_MAX_RATE = 8;
     public const int SSA_MAX_SLOWDOWN = 16;
@@ -315,7 +315,9 @@ public static class Ssaudio
         public ulong frames;
         public uint channels;
         public uint sample_rate;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 32)] public byte[] reserved;
+        public IntPtr rest;
+        public uint frames_at_hand;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 20)] public byte[] reserved;
     }
 
     public struct ssa_falloff
@@ -566,6 +568,19 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_stream_fill(IntPtr stream);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_feeder_create(out ssa_feeder feeder);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern void ssa_feeder_destroy(out ssa_feeder feeder);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_feeder_add(out ssa_feeder feeder, IntPtr stream);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    [return: MarshalAs(UnmanagedType.I1)]
+    public static extern bool ssa_feed(out ssa_feeder feeder);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     [return: MarshalAs(UnmanagedType.I1)]

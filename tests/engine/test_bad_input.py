@@ -66,7 +66,7 @@ MISTAKES = [
     (lambda e, v: Clip.from_array(np.zeros((2, 999)), RATE), ValueError, r"\(frames, channels\)"),
     (lambda e, v: Clip.from_array(np.zeros((9, 2, 2)), RATE), ValueError, r"\(9, 2, 2\)"),
     (lambda e, v: Clip.from_array([1, 2, 3], RATE), TypeError, "int64"),
-    (lambda e, v: Clip.from_array([0.5], 100), ValueError, "8,000"),
+    (lambda e, v: Clip.from_array([0.5], 100), ValueError, "1,000"),
     (lambda e, v: load("no such file.ogg"), FileNotFoundError, "no such file.ogg"),
     (lambda e, v: Engine(channels=3), ValueError, "1, 2, 6 or 8"),
     (lambda e, v: Engine(sample_rate=-1), ValueError, "22,050"),

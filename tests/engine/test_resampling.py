@@ -6,7 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ssaudio import Clip
-from tests.engine.listening import RATE, SETS, db, fit_tone, noise, quick, rms, sine, tone, unity
+from tests.engine.listening import (
+    RATE,
+    SETS,
+    db,
+    fit_tone,
+    noise,
+    quick,
+    rms,
+    sine,
+    tone,
+    unity,
+    unity_mix,
+)
 
 rates = st.floats(-4, 3).map(lambda octaves: float(np.float32(2**octaves)))
 file_rates = st.sampled_from([8000, 22_050, 44_100, 48_000, 96_000])
@@ -14,9 +26,9 @@ engine_rates = st.sampled_from([22_050, 44_100, 48_000, 96_000])
 each_set = pytest.mark.parametrize("instruction_set", SETS)
 
 
-def resampled(hz, file_rate, rate, engine_rate=RATE, **options):
+def resampled(hz, file_rate, rate, engine_rate=RATE, bus=None, **options):
     engine = unity(sample_rate=engine_rate, **options)
-    engine.play(tone(hz, 9000 * rate / engine_rate + 0.05, 1, file_rate), rate=rate)
+    engine.play(tone(hz, 9000 * rate / engine_rate + 0.05, 1, file_rate), rate=rate, bus=bus)
     return engine.render(8192)[2048:, 0]
 
 
@@ -59,6 +71,50 @@ def test_what_would_fold_below_a_third_of_the_rate_is_60_db_down(
     lowest = RATE * 2 / 3 / rate
     hz = lowest + share * (file_rate / 2 - lowest)
     assert db(rms(resampled(hz, file_rate, rate, instruction_set=instruction_set)) * 2**0.5) < -60
+
+
+@each_set
+@quick
+@given(st.floats(0.02, 0.41) | st.just(0.41), st.sampled_from([1000, 5512, 11_025, 22_050, 31_999]))
+def test_a_file_of_a_low_rate_has_no_false_tones(instruction_set, share, file_rate):
+    out = resampled(share * file_rate, file_rate, 1, instruction_set=instruction_set)
+    level, rest = fit_tone(out, share * file_rate)
+    assert db(rest / level * 2**0.5) < -90
+    assert abs(db(level)) < 0.1
+
+
+@each_set
+@quick
+@given(
+    st.floats(0.01, 0.41) | st.just(0.41),
+    st.sampled_from([32_000, 44_100, 48_000, 96_000, 192_000]),
+    st.floats(0.5, 1, width=32) | st.just(1),
+    st.sampled_from([44_100, 48_000, 96_000]),
+)
+def test_music_is_flat_and_90_db_clean(instruction_set, share, file_rate, rate, engine_rate):
+    hz = share * min(file_rate, engine_rate / rate)
+    out = resampled(hz, file_rate, rate, engine_rate, "music", instruction_set=instruction_set)
+    level, rest = fit_tone(out, hz * rate, engine_rate)
+    assert db(rest / level * 2**0.5) < -90
+    assert abs(db(level)) < 0.1
+
+
+@pytest.mark.parametrize("hz", [15_000, 18_000])
+def test_music_under_warp_is_as_clean(hz):
+    engine = unity(mix=unity_mix(warp_filter_mix=0, warp_rate=0.75))
+    engine.warp = 1
+    engine.music.play(tone(hz, 1, 1, 44_100))
+    level, rest = fit_tone(engine.render(RATE)[2048:, 0], hz * 0.75)
+    assert db(rest / level * 2**0.5) < -90
+    assert abs(db(level)) < 0.1
+
+
+@quick
+@given(st.floats(0, 1), st.floats(1.375, 4.5, width=32))
+def test_what_would_fold_in_music_is_90_db_down(share, rate):
+    lowest = RATE * 2 / 3 / rate
+    hz = lowest + share * (RATE / 2 - lowest)
+    assert db(rms(resampled(hz, RATE, rate, bus="music")) * 2**0.5) < -90
 
 
 @each_set

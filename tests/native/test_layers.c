@@ -53,7 +53,7 @@ static void change(ssa_engine *engine, ssa_voice voice, uint64_t seed) {
     float share = (float)draw(&seed, 100) / 100;
     ssa_play_params follower = ssa_default_play_params();
     follower.after = voice;
-    switch (draw(&seed, 13)) {
+    switch (draw(&seed, 14)) {
     case 0: OK(ssa_voice_set_gain(engine, voice, share, 0)); break;
     case 1: OK(ssa_voice_set_rate(engine, voice, 0.5f + share)); break;
     case 2: OK(ssa_voice_set_paused(engine, voice, share < 0.3f)); break;
@@ -66,6 +66,7 @@ static void change(ssa_engine *engine, ssa_voice voice, uint64_t seed) {
     case 9: OK(ssa_bus_set_paused(engine, SSA_BUS_GLUE, share < 0.3f)); break;
     case 10: OK(ssa_voice_set_touch(engine, voice, (ssa_touch)draw(&seed, 2))); break;
     case 11: OK(ssa_bus_set_rate(engine, SSA_BUS_GLUE, share < 0.5f ? 1 : share)); break;
+    case 12: OK(ssa_move(engine, &voice, &(ssa_vec3){1000, 0, 0}, 1)); break;
     default: play_samples(engine, wave, LENGTH, RATE, follower);
     }
 }

@@ -303,7 +303,7 @@ TEST(impossible_sources_are_refused_before_they_are_read) {
     GIVES(SSA_ERROR_EMPTY, ssa_clip_create(one, 0, 1, RATE, &clip));
     GIVES(SSA_ERROR_SOURCE_CHANNELS, ssa_clip_create(one, 1, 0, RATE, &clip));
     GIVES(SSA_ERROR_SOURCE_CHANNELS, ssa_clip_create(one, 1, 3, RATE, &clip));
-    GIVES(SSA_ERROR_LIMIT_SOURCE_RATE, ssa_clip_create(one, 1, 1, 7999, &clip));
+    GIVES(SSA_ERROR_LIMIT_SOURCE_RATE, ssa_clip_create(one, 1, 1, 999, &clip));
     GIVES(SSA_ERROR_LIMIT_SOURCE_RATE, ssa_clip_create(one, 1, 1, 384001, &clip));
     GIVES(SSA_ERROR_LIMIT_CLIP, ssa_clip_create(one, (1 << 27) + 1, 2, RATE, &clip));
     GIVES(SSA_ERROR_LIMIT_CLIP, ssa_clip_create(one, (uint64_t)1 << 63, 2, RATE, &clip));

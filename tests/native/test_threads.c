@@ -11,6 +11,7 @@ typedef struct shared {
     ssa_engine *engine;
     atomic_bool stop;
     _Atomic(ssa_stream *) stream_to_feed;
+    ssa_feeder *feeder;
     _Atomic(ssa_clip *) clip_to_release;
     float peak; /* to check afterwards, as a sealed thread cannot print */
 } shared;
@@ -152,7 +153,7 @@ TEST(threads_play_stop_steal_stream_and_release) {
 
 static void fill_streams(void *argument) {
     shared *state = argument;
-    for (; !state->stop; let_others_run()) OK(ssa_stream_fill(state->stream_to_feed));
+    for (; !state->stop; let_others_run()) ssa_feed(state->feeder);
 }
 
 /* A streamed layer and the inverse of its sound cancel only if the ring holds the right frames.
@@ -163,10 +164,11 @@ TEST(threads_seek_in_a_stream_that_another_fills) {
     fill_with_noise(noise, COUNT(noise), 6);
     for (size_t i = 0; i < COUNT(noise); i++) inverse[i] = -noise[i];
     recording sound = {noise, COUNT(noise), RATE, false};
-    shared state = {.engine = plain_engine(), .stream_to_feed = open_recording(&sound, 8192)};
+    shared state = {.engine = plain_engine()};
+    OK(ssa_feeder_create(&state.feeder));
     ssa_layer layers[] = {ssa_default_layer(), ssa_default_layer()};
     OK(ssa_clip_create(inverse, COUNT(inverse), 1, RATE, &layers[0].clip));
-    layers[1].stream = state.stream_to_feed;
+    layers[1].stream = open_recording(&sound, 8192);
     layers[0].loop = layers[1].loop = true;
     ssa_play_params params = ssa_default_play_params();
     ssa_voice voice;
@@ -174,8 +176,10 @@ TEST(threads_seek_in_a_stream_that_another_fills) {
     thread audio, feeder;
     start_thread(&audio, play_out, &state);
     start_thread(&feeder, fill_streams, &state);
+    OK(ssa_feeder_add(state.feeder, layers[1].stream));
     for (uint64_t seed = 7, seeks = 0; seeks < 200; seeks++) {
         OK(ssa_voice_seek(state.engine, voice, draw(&seed, 2000) / 1000.0));
+        OK(ssa_move(state.engine, &voice, &(ssa_vec3){seeks % 20 < 10 ? 1000 : 0, 0, 0}, 1));
         OK(ssa_commit(state.engine));
         wait_for_audio(state.engine, draw(&seed, 2000));
     }
@@ -190,6 +194,7 @@ TEST(threads_seek_in_a_stream_that_another_fills) {
     OK(ssa_get_voice(state.engine, voice, &status));
     CHECK(status.playing && status.elapsed > 1);
     ssa_engine_destroy(state.engine);
+    ssa_feeder_destroy(state.feeder);
     ssa_clip_release(layers[0].clip);
     ssa_stream_release(layers[1].stream);
 }

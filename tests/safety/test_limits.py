@@ -56,7 +56,7 @@ def load_at(rate):
 LIMITS = {  # a call, the last value that it takes, and the first that it refuses
     "22,050": (Engine, 22050, 22049),
     "192,000": (Engine, 192000, 192001),
-    "8,000": (load_at, 8000, 7999),
+    "1,000": (load_at, 1000, 999),
     "384,000": (load_at, 384000, 384001),
     "1/16": (lambda rate: play(rate=rate), 1 / 16, 0.0624),
     "and 8": (lambda rate: play(rate=rate), 8, 8.001),

@@ -53,7 +53,8 @@ static void follow_lead(ssa_playback *group, ssa_playback *lead, const ssa_stage
     if (!group->lead) return;
     double step = (double)group->lead->reader.step / (double)SSA_UNIT_STEP;
     double pace = ssa_layer_pace(&group->lead->settings, &group->settings, NULL);
-    ssa_reader_set_step(&group->reader, &stage->resampler, step / pace);
+    ssa_reader_set_step(&group->reader, &stage->resampler, step / pace,
+                        ssa_playback_is_fine(group->lead, stage));
 }
 
 /* Where a layer's head belongs, and the first of its frames that is heard. */

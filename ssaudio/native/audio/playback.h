@@ -28,8 +28,10 @@ typedef struct ssa_playback {
 
     ssa_fader gain;
     ssa_ramp fade;     /* in at its start, and out at its end */
-    ssa_ramp presence; /* 0 while it is paused, starved or virtual */
+    ssa_ramp presence; /* 0 while it is paused, starved, late or virtual */
     bool fading_out, starved, bus_paused, creeping, stops_unfaded;
+    bool resting;      /* a stream out of earshot, which is not decoded */
+    bool late;         /* a stream that keeps time unheard, until its decoder has caught up */
     int64_t at;        /* its start, put off by any pause before it */
     int64_t cut;       /* the frame at which it stops unfaded */
     int64_t fade_from; /* or at which it starts to fade */
@@ -63,6 +65,11 @@ void ssa_playback_wake(ssa_playback *voice, const ssa_stage *stage);
 
 static inline bool ssa_playback_is_held(const ssa_playback *voice) {
     return voice->settings.paused || voice->bus_paused || voice->starved;
+}
+
+/* Music is listened to closely, and a file of a low rate has its images in the audible band. */
+static inline bool ssa_playback_is_fine(const ssa_playback *voice, const ssa_stage *stage) {
+    return stage->routes[voice->settings.bus].is_music || voice->settings.sample_rate < 32000;
 }
 
 static inline bool ssa_playback_is_leaving(const ssa_playback *voice, const ssa_stage *stage) {

@@ -15,9 +15,10 @@ ssa_reader ssa_reader_of_rows(ssa_row *rows) {
                         .run = {0, QUANTUM, 0}};
 }
 
-void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step) {
+void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step,
+                         bool fine) {
     reader->step = (uint64_t)(step * (double)SSA_UNIT_STEP + 0.5);
-    reader->sinc = ssa_resampler_sinc(resampler, reader->step);
+    reader->sinc = ssa_resampler_sinc(resampler, reader->step, fine);
     int32_t half_sinc = reader->sinc ? (int32_t)reader->sinc->taps / 2 : 0;
     int32_t ahead = half_sinc ? half_sinc : INTERPOLATE_AHEAD + INTERPOLATE_SPARE;
     reader->behind = half_sinc ? half_sinc : INTERPOLATE_BEHIND + 1;
@@ -44,7 +45,9 @@ const float *ssa_reader_read(ssa_reader *reader, const ssa_kernels *kernels, uin
                              float *scratch, float *row) {
     const float *span = ssa_reader_span(reader, channel, scratch);
     if (ssa_reader_is_exact(reader)) return span;
-    if (reader->sinc)
+    if (reader->sinc && reader->sinc->is_fine)
+        kernels->resample_finely(reader->sinc, span, reader->head.fraction, reader->step, row);
+    else if (reader->sinc)
         kernels->decimate(reader->sinc, span, reader->head.fraction, reader->step, row);
     else
         kernels->interpolate(span, reader->head.fraction, reader->step, row);

@@ -53,7 +53,8 @@ void ssa_reader_init(ssa_reader *reader, ssa_timeline timeline, int64_t frame);
 ssa_reader ssa_reader_of_rows(ssa_row *rows);
 
 /* `step` is in source frames. */
-void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step);
+void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step,
+                         bool fine);
 
 /* What to add to a step of 1 for the next quantum, to bring the head onto the nearest frame, where
  * samples pass unchanged again. It bends the pitch by 0.2 cents at most. */

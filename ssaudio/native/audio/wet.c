@@ -10,7 +10,7 @@ static void resample_room(const ssa_format *format, const ssa_source *room, doub
                           uint32_t frames) {
     ssa_reader reader;
     ssa_reader_init(&reader, (ssa_timeline){room, 0, room->frames, SSA_NO_LOOP, 0}, 0);
-    ssa_reader_set_step(&reader, resampler, step);
+    ssa_reader_set_step(&reader, resampler, step, false);
     for (uint32_t done = 0; done < frames; done += QUANTUM, ssa_reader_advance(&reader))
         for (uint32_t side = 0; side < 2; side++) {
             ssa_row row;

@@ -20,7 +20,7 @@ const char *ssa_result_message(ssa_result result) {
     case SSA_ERROR_STREAM_CAPACITY:
         return "a stream needs a capacity of at least 4,096 frames, and at most 1 GiB";
     case SSA_ERROR_STREAM_FULL: return "the stream has no room for that many frames";
-    case SSA_ERROR_STREAM_PLAYED: return "a stream can be played only once";
+    case SSA_ERROR_STREAM_PLAYED: return "a stream can be played, or given to a feeder, only once";
     case SSA_ERROR_STREAM_LOOP:
         return "a stream that you write cannot loop: keep writing to it instead";
     case SSA_ERROR_BUS:
@@ -58,7 +58,7 @@ const char *ssa_result_message(ssa_result result) {
     case SSA_ERROR_LIMIT_ENGINE_RATE:
         return "an engine's sample rate must be within the limits of 22,050 and 192,000 Hz";
     case SSA_ERROR_LIMIT_SOURCE_RATE:
-        return "a sound's sample rate must be within the limits of 8,000 and 384,000 Hz";
+        return "a sound's sample rate must be within the limits of 1,000 and 384,000 Hz";
     case SSA_ERROR_LIMIT_RATE:
         return "a playback rate must be finite, and within the limits of 1/16 and 8";
     case SSA_ERROR_LIMIT_CLIP:

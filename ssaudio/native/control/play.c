@@ -101,8 +101,7 @@ static ssa_voice admit(ssa_engine *engine, ssa_voice_settings *voice, ssa_point 
         if (is_written_by_host(source)) {
             voice->start = 0;
         } else if (source->is_stream) {
-            ssa_stream_of(source)->loop = voice->loop;
-            ssa_stream_request(ssa_stream_of(source), voice->start, 0);
+            ssa_stream_begin(ssa_stream_of(source), voice->start, voice->loop);
         }
     }
     uint32_t slot = take_slot(engine);

@@ -8,19 +8,19 @@
 #define SSA_UNIT_STEP ((uint64_t)1 << 32)
 #define SSA_LARGEST_INTERPOLATED_STEP (SSA_UNIT_STEP * 4 / 3)
 
-enum { SINC_BANDS = 8, LONGEST_SINC = 192 };
+enum { SINC_BANDS = 9, LONGEST_SINC = 192 };
 
 /* The fastest source at the highest rate and doppler shift, into the slowest engine. */
 enum { LARGEST_STEP = 2 * SSA_MAX_RATE * SSA_MAX_SOURCE_RATE / SSA_MIN_ENGINE_RATE + 1 };
 enum { LONGEST_SPAN = QUANTUM * LARGEST_STEP + LONGEST_SINC + INTERPOLATE_SPARE };
 
 typedef struct ssa_resampler {
-    ssa_sinc bands[SINC_BANDS];
+    ssa_sinc usual[SINC_BANDS], fine[SINC_BANDS];
 } ssa_resampler;
 
 void ssa_resampler_init(ssa_resampler *resampler, const ssa_format *format, ssa_arena *arena);
 
-/* Null for a step that is interpolated. */
-const ssa_sinc *ssa_resampler_sinc(const ssa_resampler *resampler, uint64_t step);
+/* Null for a step that is interpolated. A `fine` one is cleaner, and costs several times more. */
+const ssa_sinc *ssa_resampler_sinc(const ssa_resampler *resampler, uint64_t step, bool fine);
 
 #endif

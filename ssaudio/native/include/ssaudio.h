@@ -76,7 +76,7 @@ enum {
     SSA_MAX_CHANNELS = 8,
     SSA_MIN_ENGINE_RATE = 22050,
     SSA_MAX_ENGINE_RATE = 192000,
-    SSA_MIN_SOURCE_RATE = 8000,
+    SSA_MIN_SOURCE_RATE = 1000,
     SSA_MAX_SOURCE_RATE = 384000,
     SSA_MAX_RATE = 8,
     SSA_MAX_SLOWDOWN = 16, /* the lowest rate is one over this */
@@ -164,6 +164,7 @@ SSA_API ssa_result ssa_quantity_range(ssa_quantity quantity, float *lowest, floa
 typedef struct ssa_engine ssa_engine;
 typedef struct ssa_clip ssa_clip;
 typedef struct ssa_stream ssa_stream;
+typedef struct ssa_feeder ssa_feeder;
 typedef uint64_t ssa_voice; /* never 0, and below 2^53, so a double holds it exactly */
 typedef int32_t ssa_bus;
 
@@ -479,20 +480,43 @@ SSA_API ssa_result ssa_stream_finish(ssa_stream *stream);
  * or past its end, and negative if it cannot be read, which ends the voice there. */
 typedef int64_t (*ssa_read)(void *state, uint64_t frame, float *samples, uint32_t frames);
 
+/* No read is coming for a while, so a file may be closed. `for_good` is a feeder's last call. */
+typedef void (*ssa_rest)(void *state, bool for_good);
+
 typedef struct ssa_decoder {
     ssa_read read;
     void *state;     /* must last for as long as anything fills the stream */
     uint64_t frames; /* its length, or 0 if only reading will tell */
     uint32_t channels, sample_rate;
-    uint8_t reserved[32];
+    ssa_rest rest;           /* may be null */
+    uint32_t frames_at_hand; /* so many of its first are quick to read, and the play reads them */
+    uint8_t reserved[20];
 } ssa_decoder;
 
-/* A stream that asks a decoder for what it needs, so it starts, loops and seeks as a clip does. */
+/* A stream that asks a decoder for what it needs, so it starts, loops and seeks as a clip does.
+ * Out of earshot (out of range, or virtual) it keeps time and asks for nothing. When it comes back,
+ * or starts part of the way in, it keeps time until it has been filled, and then fades in. */
 SSA_API ssa_result ssa_stream_open(const ssa_decoder *decoder, uint32_t capacity,
                                    ssa_stream **stream);
 
 /* Tops such a stream up, once it has been played. Call it every 10 ms or so, from one thread. */
 SSA_API ssa_result ssa_stream_fill(ssa_stream *stream);
+
+/* A feeder does that for any number of streams, on a thread that you lend it:
+ *
+ *     while (running) if (!ssa_feed(feeder)) sleep_ms(5);
+ */
+SSA_API ssa_result ssa_feeder_create(ssa_feeder **feeder);
+
+/* Stop your feeding thread first. Null is harmless. */
+SSA_API void ssa_feeder_destroy(ssa_feeder *feeder);
+
+/* Hands over a stream that has been played. Safe on any thread, and never waits. */
+SSA_API ssa_result ssa_feeder_add(ssa_feeder *feeder, ssa_stream *stream);
+
+/* Decodes a little for each stream that has room, and lets go of those that have ended. Gives
+ * whether there may be more to do at once. */
+SSA_API bool ssa_feed(ssa_feeder *feeder);
 
 /* True once its voice has ended, so that a feeding thread needs no control call to find out. */
 SSA_API bool ssa_stream_ended(const ssa_stream *stream);

@@ -39,6 +39,7 @@ typedef struct ssa_slope {
 typedef struct ssa_sinc {
     float *table;
     uint32_t taps, rows;
+    bool is_fine; /* it is read between its rows, and not at the nearest */
 } ssa_sinc;
 
 /* `size` real parts and then as many imaginary parts make a spectrum. See transform.h. */
@@ -76,6 +77,8 @@ typedef struct ssa_kernels {
                                 ssa_slope right, ssa_row *out);
     void (*decimate)(const ssa_sinc *sinc, const float *in, uint32_t fraction, uint64_t step,
                      float *out);
+    void (*resample_finely)(const ssa_sinc *sinc, const float *in, uint32_t fraction, uint64_t step,
+                            float *out);
 
     void (*forward_fft)(const ssa_fft *fft, float *spectrum);
     void (*inverse_fft)(const ssa_fft *fft, float *spectrum);

@@ -20,6 +20,7 @@
         .interpolate = interpolate,                                                                \
         .interpolate_and_mix = interpolate_and_mix,                                                \
         .decimate = decimate,                                                                      \
+        .resample_finely = resample_finely,                                                        \
         .forward_fft = forward_fft,                                                                \
         .inverse_fft = inverse_fft,                                                                \
         .multiply_spectra = multiply_spectra,                                                      \

@@ -4,7 +4,7 @@
 
 #include "dsp/maths.h"
 
-enum { SMALLEST_RING = 4096, LARGEST_CHUNK = 16384 };
+enum { SMALLEST_RING = 4096, LARGEST_CHUNK = 8192 };
 
 static ssa_result create(const ssa_decoder *decoder, uint32_t capacity, ssa_stream **stream) {
     if (capacity < SMALLEST_RING) return SSA_ERROR_STREAM_CAPACITY;
@@ -95,13 +95,17 @@ static int64_t decode(ssa_stream *stream, int64_t frame, int64_t frames) {
     return ssa_are_sound(stream->chunk, (size_t)read * decoder->channels) ? read : -1;
 }
 
-/* A read has come up empty, perhaps far past the end. Gives false if the end cannot be found. */
-static bool find_length(ssa_stream *stream) {
+/* A read at `past` has come up empty, perhaps far past the end. Gives false if that is a fault. */
+static bool find_length(ssa_stream *stream, int64_t past) {
     if (atomic_load(&stream->source.length) != SSA_NEVER) return false; /* it is cut short */
-    int64_t read = 1;
-    while (read > 0) read = decode(stream, stream->frames_seen, stream->chunk_frames);
-    if (read == 0) atomic_store(&stream->source.length, stream->frames_seen);
-    return read == 0;
+    while (stream->frames_seen < past) {
+        int64_t middle = stream->frames_seen + (past - stream->frames_seen) / 2;
+        int64_t read = decode(stream, middle, stream->chunk_frames);
+        if (read < 0) return false;
+        if (read == 0) past = middle;
+    }
+    atomic_store(&stream->source.length, stream->frames_seen);
+    return true;
 }
 
 /* Copies whole passes that are in the ring already, as a seek for each would cost too much. */
@@ -122,19 +126,20 @@ static bool repeat(ssa_stream *stream, ssa_loop loop, int64_t written) {
     return true;
 }
 
-/* Writes up to a chunk more of the timeline. Gives false at its end. */
-static bool write_on(ssa_stream *stream) {
+/* Writes up to `most` more frames of the timeline. Gives false at its end, or with no room. */
+static bool write_on(ssa_stream *stream, int64_t most) {
+    if (ssa_stream_room(stream) < stream->chunk_frames) return false;
     int64_t length = atomic_load(&stream->source.length), written = atomic_load(&stream->written);
     ssa_loop loop = ssa_loop_within(stream->loop, length);
     int64_t frame = written - stream->shift, in_sound = ssa_frame_in_sound(loop, frame);
     if (in_sound >= length || atomic_load(&stream->broken_at) != SSA_NEVER) return false;
     if (repeat(stream, loop, written)) return true;
 
-    int64_t wanted = earlier(stream->chunk_frames, earlier(loop.end, length) - in_sound);
+    int64_t wanted = earlier(most, earlier(loop.end, length) - in_sound);
     int64_t read = decode(stream, in_sound, wanted);
     if (read > 0)
         append(stream, stream->chunk, read);
-    else if (read < 0 || !find_length(stream))
+    else if (read < 0 || !find_length(stream, in_sound))
         atomic_store(&stream->broken_at, frame);
     return true;
 }
@@ -149,11 +154,30 @@ static void answer(ssa_stream *stream) {
     atomic_store(&stream->answered, request);
 }
 
+void ssa_stream_begin(ssa_stream *stream, int64_t start, ssa_loop loop) {
+    stream->loop = loop;
+    stream->shift = -start;
+    int64_t at_hand = stream->decoder.frames_at_hand - start, left;
+    do left = at_hand - atomic_load(&stream->written);
+    while (left > 0 && write_on(stream, earlier(left, stream->chunk_frames)));
+    atomic_store(&stream->answered, 1);
+    ssa_stream_request(stream, start, 0); /* only now may another thread fill it */
+}
+
+bool ssa_stream_fill_piece(ssa_stream *stream) {
+    if (atomic_load(&stream->requests) == 0) return false;
+    bool rests = atomic_load(&stream->demand) == DEMAND_NONE;
+    if (rests && !stream->is_resting && stream->decoder.rest)
+        stream->decoder.rest(stream->decoder.state, false);
+    stream->is_resting = rests;
+    if (rests) return false;
+    answer(stream);
+    return write_on(stream, stream->chunk_frames);
+}
+
 ssa_result ssa_stream_fill(ssa_stream *stream) {
     if (!stream) return SSA_ERROR_NULL;
     if (!stream->decoder.read) return SSA_ERROR_STREAM_KIND;
-    if (atomic_load(&stream->requests) == 0) return SSA_OK;
-    do answer(stream);
-    while (ssa_stream_room(stream) >= stream->chunk_frames && write_on(stream));
+    while (ssa_stream_fill_piece(stream)) continue;
     return SSA_OK;
 }

@@ -12,16 +12,19 @@
 /* The ring keeps this much of what has been played, for the resampler to look back at. */
 enum { STREAM_HISTORY = 128 };
 
+/* Whether the audio thread needs a stream to be decoded. */
+enum { DEMAND_UNKNOWN, DEMAND_HEARD, DEMAND_NONE };
+
 struct ssa_stream {
     ssa_source source;
     _Atomic int64_t written; /* by the writer */
     _Atomic int64_t played;  /* by the audio thread */
-    _Atomic bool has_voice, voice_ended;
+    _Atomic bool has_voice, has_feeder, voice_ended;
 
     ssa_decoder decoder; /* all zeros if the host writes */
     ssa_loop loop;       /* set before the first request */
     _Atomic int64_t wanted_frame, wanted_place;
-    _Atomic uint32_t requests, answered;
+    _Atomic uint32_t requests, answered, demand;
     _Atomic int64_t broken_at; /* the frame at which the decoder failed, or SSA_NEVER */
 
     /* The writer's own. */
@@ -29,9 +32,17 @@ struct ssa_stream {
     int64_t frames_seen;        /* the sound is at least this long */
     float *chunk;
     uint32_t chunk_frames;
+    bool is_resting;
+    ssa_stream *next_to_feed;
 };
 
 static inline ssa_stream *ssa_stream_of(ssa_source *source) { return (ssa_stream *)source; }
+
+/* Makes the first request, as the stream is played, and writes whatever of that is at hand. */
+void ssa_stream_begin(ssa_stream *stream, int64_t start, ssa_loop loop);
+
+/* Decodes a little, if that is wanted and there is room. Gives whether it did. */
+bool ssa_stream_fill_piece(ssa_stream *stream);
 
 /* Asks the decoder for the timeline from `frame` on, at `place` in the ring. */
 static inline void ssa_stream_request(ssa_stream *stream, int64_t frame, int64_t place) {
