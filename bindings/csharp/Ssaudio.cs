@@ -570,17 +570,17 @@ public static class Ssaudio
     public static extern ssa_result ssa_stream_fill(IntPtr stream);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-    public static extern ssa_result ssa_feeder_create(out ssa_feeder feeder);
+    public static extern ssa_result ssa_feeder_create(out IntPtr feeder);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-    public static extern void ssa_feeder_destroy(out ssa_feeder feeder);
+    public static extern void ssa_feeder_destroy(IntPtr feeder);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-    public static extern ssa_result ssa_feeder_add(out ssa_feeder feeder, IntPtr stream);
+    public static extern ssa_result ssa_feeder_add(IntPtr feeder, IntPtr stream);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     [return: MarshalAs(UnmanagedType.I1)]
-    public static extern bool ssa_feed(out ssa_feeder feeder);
+    public static extern bool ssa_feed(IntPtr feeder);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     [return: MarshalAs(UnmanagedType.I1)]

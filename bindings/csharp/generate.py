@@ -10,7 +10,7 @@ HEADER = HERE.parents[1] / "ssaudio" / "native" / "include" / "ssaudio.h"
 TYPES = {"uint8_t": "byte", "char": "byte", "int32_t": "int", "uint32_t": "uint"}
 TYPES |= {"uint64_t": "ulong", "ssa_voice": "ulong", "ssa_bus": "int"}
 TYPES |= {"ssa_read": "IntPtr", "ssa_rest": "IntPtr"}
-OPAQUE = {"ssa_engine", "ssa_clip", "ssa_stream"}
+OPAQUE = {"ssa_engine", "ssa_clip", "ssa_stream", "ssa_feeder"}
 # C does not tell an array from a pointer to one value.
 ARRAYS = {"samples", "out", "voices", "positions", "gains", "rates", "layers", "handles"}
 ONE_BYTE = "MarshalAs(UnmanagedType.I1)"  # or a bool would take four

@@ -20,7 +20,8 @@ static inline ssa_loop ssa_loop_within(ssa_loop loop, int64_t length) {
 }
 
 static inline int64_t ssa_frame_in_sound(ssa_loop loop, int64_t frame) {
-    return frame < loop.end ? frame : loop.start + (frame - loop.start) % (loop.end - loop.start);
+    int64_t pass = loop.end - loop.start;
+    return frame < loop.end || pass == 0 ? frame : loop.start + (frame - loop.start) % pass;
 }
 
 /* The frame on the timeline at which the pass that holds `frame` ends. */
