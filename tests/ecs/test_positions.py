@@ -116,10 +116,11 @@ def test_sounds_are_unpositioned_until_there_is_a_listener_and_a_removed_one_sta
     heard = game.hear()
     assert [level(heard, hz, LEFT) for hz in (500, 700)] == pytest.approx([1, 1], rel=0.01)
     listener = esper.create_entity(Position(20, 0), Listener())
-    for _ in ("present", "removed"):
+    for state in ("present", "removed"):
+        if state == "removed":
+            esper.remove_component(listener, Listener)
         heard = game.hear()
         assert [level(heard, hz) for hz in (500, 700)] == pytest.approx([0.2, 0.5], rel=0.01)
-        esper.try_remove_component(listener, Listener)
 
 
 def test_an_emitter_can_gain_and_lose_its_position(game, player):

@@ -271,7 +271,7 @@ def test_pieces_inherit_group_compartment_material_and_original_mass(game):
     split(game, part(5, material, Inside(room), group=group), [weighed, bare])
     for piece, mass in [(weighed, 3), (bare, 7)]:
         expected = AudioMaterial("terminal", "metal", 40, mass, 50), Part(group), Inside(room)
-        assert esper.try_components(piece, AudioMaterial, Part, Inside) == expected
+        assert tuple(esper.try_components(piece, AudioMaterial, Part, Inside)) == expected
 
 
 def test_a_bad_split_is_refused_and_changes_nothing(game):

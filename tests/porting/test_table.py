@@ -52,7 +52,7 @@ SCENES = [
     [TRACK, 30, TRACK, 30, "mixer.music.get_pos() / 1000", MUSIC_BUSY, 80, MUSIC_BUSY],
     [TRACK_LOOP, 210, "mixer.music.get_pos() / 1000", "mixer.music.stop()", 4, MUSIC_BUSY],
     [TRACK, 20, "mixer.music.play(2)", 210],
-    [TRACK, 20, "mixer.music.play(start=0.3, fade_ms=200)", 80],
+    [TRACK, 20, "mixer.music.play(start=0.3)", 40, "mixer.music.play(fade_ms=200)"],
     [TRACK, 20, 'mixer.music.queue("hit.wav")', 140],
     [TRACK, LOOP, 20, "mixer.music.pause()", 20, MUSIC_BUSY, "mixer.music.unpause()"],
     [TRACK_LOOP, 20, "mixer.music.fadeout(200)"],

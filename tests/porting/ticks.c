@@ -2,6 +2,4 @@
 unsigned ticks;
 
 unsigned SDL_GetTicks(void);
-unsigned SDL_GetTicks(void) {
-    return ticks;
-}
+unsigned SDL_GetTicks(void) { return ticks; }

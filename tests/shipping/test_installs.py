@@ -17,6 +17,7 @@ from tests.wine import MINGW, WINDOWS, wine
 
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 TEST_NEEDS = PYPROJECT["tool"]["cibuildwheel"]["test-requires"]
+SUITE = ["tests/engine", "tests/ecs", "tests/bank", "tests/test_files.py"]
 PYTHONS = [
     classifier.split()[-1]
     for classifier in PYPROJECT["project"]["classifiers"]
@@ -61,13 +62,12 @@ def check_install(programs, first_program, pulse):
     assert Path("music.wav").stat().st_size > 1e6
 
 
-def check_suite(python, *more, run=run):
+def check_suite(python, *more, run=run, suite=SUITE):
     """On a copy, since beside the source they would import that and not the install."""
     for name in ["tests", "examples"]:
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "pyproject.toml", ".")
-    suite = ["tests/engine", "tests/ecs", "tests/bank", "tests/test_files.py", *more]
-    print(run(python, "-m", "pytest", "-q", *suite).splitlines()[-1])
+    print(run(python, "-m", "pytest", "-q", *suite, *more).splitlines()[-1])
 
 
 @pytest.mark.proof
@@ -89,8 +89,9 @@ def test_the_sdist_has_the_licence_and_tests_and_nothing_built(sdist):
 
 @pytest.mark.proof
 def test_the_wheel_plays_with_the_lowest_dependencies(wheel, first_program, pulse):
-    programs = install(wheel, *lowest(PYPROJECT["project"]["dependencies"]))
+    programs = install(wheel, *lowest(PYPROJECT["project"]["dependencies"]), *TEST_NEEDS)
     check_install(programs, first_program, pulse)
+    check_suite(programs / "python", suite=["tests/ecs"])  # on the oldest esper
 
 
 @pytest.mark.proof

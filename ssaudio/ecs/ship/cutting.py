@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 
 import esper
 
@@ -31,7 +32,7 @@ def split(space: Space, listener: Point, part: int, pieces: list[int], held: int
         raise ValueError(f"these pieces do not exist: {missing}")
     if held is not None and held not in pieces:
         raise ValueError(f"held must be one of the pieces {pieces} (got {held!r})")
-    if not esper.try_component(part, Part) and not esper.try_component(part, AudioMaterial):
+    if not any(_has(part, kind) for kind in (Part, AudioMaterial)):
         raise ValueError(f"entity {part} has no Part: split it first, and delete it afterwards")
 
     _inherit_place(part, pieces)
@@ -50,6 +51,12 @@ def split(space: Space, listener: Point, part: int, pieces: list[int], held: int
             end, other = ("a", joint.b) if joint.a == part else ("b", joint.a)
             at = _point(space, entity) or _point(space, other)
             setattr(joint, end, _nearest(space, pieces, at))
+
+
+def _has(entity: int, kind: type) -> bool:
+    with suppress(KeyError):
+        return esper.has_component(entity, kind)
+    return False
 
 
 def mass_of(entity: int) -> float:
@@ -93,7 +100,7 @@ def _point(space: Space, entity: int) -> Point | None:
     try:
         position = esper.try_component(entity, space.kind)
         return None if position is None else space.read(position)
-    except ValueError:
+    except (KeyError, ValueError):  # the first is from esper 3.4, for an entity that has gone
         return None
 
 

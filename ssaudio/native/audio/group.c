@@ -6,7 +6,7 @@ static int64_t matching_frame(const ssa_playback *from, int64_t frame, const ssa
     double ahead = (double)frame - ssa_playhead_place(from->reader.head);
     double place = ssa_playhead_place(to->reader.head) +
                    ahead * ((double)to->reader.step / (double)from->reader.step);
-    return (int64_t)fmax(fmin(floor(place + 0.5), (double)(SSA_NEVER / 2)), -1e18);
+    return (int64_t)fmax(fmin(floor(place + 0.5), (double)SSA_NEVER / 2), -1e18);
 }
 
 static bool has_the_groups_route(const ssa_playback *layer) {
@@ -38,7 +38,7 @@ static void remove_layer(ssa_playback *group, ssa_playback **link) {
 
 /* ---- Keeping in step ---- */
 
-/* The lead that it is to have. The one before leads on until this one enters. */
+/* Finds the lead that it is to have. The one before leads on until this one enters. */
 static ssa_playback *find_lead(const ssa_playback *group) {
     EACH_LAYER (layer, group)
         if (layer->settings.id == group->settings.lead) return layer;
@@ -66,7 +66,7 @@ static ssa_playhead find_head(const ssa_playback *layer, const ssa_playback *lea
     if (entered < 0) pace = (double)layer->reader.step / (double)group->reader.step;
     *begin = (int64_t)(first + 0.5);
     double place = ssa_reader_following(&layer->reader, &group->reader, first + entered * pace);
-    return ssa_playhead_from(0, fmin(place, (double)(SSA_NEVER / 2)));
+    return ssa_playhead_from(0, fmin(place, (double)SSA_NEVER / 2));
 }
 
 static void time_entry(ssa_playback *layer) {
@@ -108,7 +108,6 @@ static void find_layer_end(ssa_playback *layer, const ssa_stage *stage) {
     ssa_playback_find_end(layer, stage);
 }
 
-/* It waits for any stream that is dry, but for a bus only if that leaves no layer to play. */
 static void find_group_end(ssa_playback *group, const ssa_stage *stage) {
     if (group->loop_stop == SSA_NEVER && group->lead)
         group->loop_stop =
@@ -121,6 +120,7 @@ static void find_group_end(ssa_playback *group, const ssa_stage *stage) {
     group->end = earlier(last, earlier(group->cut, group->loop_stop));
 }
 
+/* Holds it for any stream that is dry, but for a bus only if that leaves no layer to play. */
 static void find_holds(ssa_playback *group) {
     group->starved = false;
     group->bus_paused = group->next_layer || group->sends.bus->paused;
@@ -222,7 +222,7 @@ static void render_calm(ssa_playback *group, const ssa_stage *stage) {
     send_sum(group, stage, &sum);
 }
 
-/* A layer's head stands only for a pause of its own bus, so that nothing else parts the layers. */
+/* Mixes a layer and moves it on. Only a pause of its own bus may part it from the others. */
 static void render_layer(ssa_playback *layer, const ssa_stage *stage, layer_sum *sum) {
     bool sends_rest = ssa_playback_steer(layer, stage);
     ssa_slope level;

@@ -134,14 +134,14 @@ static void report_state(ssa_mixer *mixer, uint32_t slot) {
 }
 
 /* A voice that is queued behind one that was stopped while it waited moves up into its place. */
-static ssa_playback *find_leader(const ssa_mixer *mixer, ssa_playback *voice) {
+static ssa_playback *find_awaited(const ssa_mixer *mixer, ssa_playback *voice) {
     while (voice->after) {
-        ssa_playback *leader = &mixer->voices[ssa_slot_of(voice->after)];
-        if (leader->settings.id != voice->after) break;
-        if (leader->phase != VOICE_ENDED) return leader;
-        if (!leader->fresh || voice->after_frame != SSA_NEVER) break;
-        voice->after = leader->after;
-        voice->after_frame = leader->after_frame;
+        ssa_playback *awaited = &mixer->voices[ssa_slot_of(voice->after)];
+        if (awaited->settings.id != voice->after) break;
+        if (awaited->phase != VOICE_ENDED) return awaited;
+        if (!awaited->fresh || voice->after_frame != SSA_NEVER) break;
+        voice->after = awaited->after;
+        voice->after_frame = awaited->after_frame;
     }
     return NULL;
 }
@@ -166,10 +166,10 @@ static void start_if_due(ssa_mixer *mixer, ssa_playback *voice) {
     }
     /* A stopped voice still starts if it is due now, and its fade is worth hearing. */
     if (ssa_playback_is_leaving(voice, stage) || (voice->fading_out && voice->after)) return;
-    ssa_playback *leader = find_leader(mixer, voice);
-    if (leader && leader->phase == VOICE_STARTED) refresh(leader, stage);
+    ssa_playback *awaited = find_awaited(mixer, voice);
+    if (awaited && awaited->phase == VOICE_STARTED) refresh(awaited, stage);
     refresh(voice, stage);
-    ssa_cue_voice(voice, leader, stage);
+    ssa_cue_voice(voice, awaited, stage);
 }
 
 static void start_voices(ssa_mixer *mixer) {

@@ -37,7 +37,7 @@ typedef struct ssa_playback {
     int64_t fade_from; /* or at which it starts to fade */
     int64_t loop_stop; /* the frame at which its last pass ends */
     int64_t end;       /* the first of these, or the end of its sound */
-    ssa_voice after;   /* its leader, which changes if that one leaves the queue */
+    ssa_voice after;   /* the voice that it awaits, which changes if that one leaves the queue */
     int64_t after_frame;
     uint32_t seeks_done;
     ssa_playhead old_head; /* fades out after a seek, while the new one fades in */

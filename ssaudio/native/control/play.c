@@ -65,10 +65,10 @@ static ssa_result describe_voice(const ssa_engine *engine, const ssa_source *sou
         .touch = params->touch,
         .paused = params->paused,
     };
-    const ssa_voice_settings *leader = ssa_find_voice(engine, params->after);
-    if (leader) {
+    const ssa_voice_settings *awaited = ssa_find_voice(engine, params->after);
+    if (awaited) {
         voice->after = params->after;
-        voice->after_frame = frame_at(params->after_time, leader->sample_rate);
+        voice->after_frame = frame_at(params->after_time, awaited->sample_rate);
     }
     result = ssa_place_falloff(&voice->placement, &params->falloff);
     return result ? result : ssa_place_cone(&voice->placement, &params->cone);
@@ -160,7 +160,7 @@ static ssa_result check_layer(const ssa_engine *engine, const ssa_layer *layer) 
     return describe_loop(source_of(layer), layer->loop_start, layer->loop_end, &loop);
 }
 
-/* The layer has been checked, and its source claimed. */
+/* Puts a layer in the draft. It must have been checked, and its source claimed. */
 static ssa_voice add_layer(ssa_engine *engine, ssa_voice_settings *group, const ssa_layer *given) {
     ssa_source *source = source_of(given);
     ssa_voice_settings layer = {
@@ -192,7 +192,7 @@ static ssa_voice add_layer(ssa_engine *engine, ssa_voice_settings *group, const 
     int64_t enter = later(layer.enter, ssa_voice_frame(engine, group));
     layer.origin = layer.delay + (layer.from_start ? enter : 0);
     double start = (double)later(enter - layer.origin, 0) * ssa_layer_pace(&layer, group, lead);
-    layer.start = (int64_t)fmin(start, (double)(SSA_NEVER / 2));
+    layer.start = (int64_t)fmin(start, (double)SSA_NEVER / 2);
 
     group->next_layer = admit(engine, &layer, (ssa_point){0, 0, 0});
     if (!lead) group->lead = layer.id;
