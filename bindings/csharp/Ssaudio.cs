@@ -41,6 +41,10 @@ public static class Ssaudio
     public const int SSA_BUS_NAME_BYTES = 64;
     public const int SSA_PARAM_CAPACITY = 40;
     public const int SSA_RESYNTH_LEVELS = 3;
+    public const int SSA_MAX_REVERBS = 16;
+    public const int SSA_RUNNING_REVERBS = 4;
+    public const int SSA_MAX_HEAD_DIRECTIONS = 32768;
+    public const int SSA_MAX_HEAD_TAPS = 512;
 
     public enum ssa_result
     {
@@ -78,6 +82,11 @@ public static class Ssaudio
         SSA_ERROR_PAN = 31,
         SSA_ERROR_LAYER = 32,
         SSA_ERROR_STREAM_KIND = 33,
+        SSA_ERROR_OCCLUSION = 34,
+        SSA_ERROR_SPREAD = 35,
+        SSA_ERROR_WAY = 36,
+        SSA_ERROR_REVERB = 37,
+        SSA_ERROR_HEAD = 38,
         SSA_ERROR_LIMIT_ENGINE_RATE = 100,
         SSA_ERROR_LIMIT_SOURCE_RATE = 101,
         SSA_ERROR_LIMIT_RATE = 102,
@@ -101,7 +110,10 @@ public static class Ssaudio
         SSA_QUANTITY_DOPPLER = 7,
         SSA_QUANTITY_LOOKAHEAD = 8,
         SSA_QUANTITY_DUCK_DB = 9,
-        SSA_QUANTITY_COUNT = 10,
+        SSA_QUANTITY_OCCLUSION = 10,
+        SSA_QUANTITY_CUTOFF = 11,
+        SSA_QUANTITY_DECAY = 12,
+        SSA_QUANTITY_COUNT = 13,
     }
 
     public const int SSA_BUS_AUTO = -1;
@@ -240,7 +252,23 @@ public static class Ssaudio
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = SSA_RESYNTH_LEVELS)] public float[] resynth_severity;
         public float edge;
         public float speed_of_sound;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 80)] public byte[] reserved;
+        public float occlusion_db;
+        public float occlusion_cutoff;
+        public float occlusion_time;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 68)] public byte[] reserved;
+    }
+
+    public struct ssa_head
+    {
+        public IntPtr directions;
+        public IntPtr responses;
+        public IntPtr delays;
+        public IntPtr triangles;
+        public uint direction_count;
+        public uint triangle_count;
+        public uint taps;
+        public uint sample_rate;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 32)] public byte[] reserved;
     }
 
     public struct ssa_mix
@@ -253,7 +281,9 @@ public static class Ssaudio
         public IntPtr room;
         [MarshalAs(UnmanagedType.I1)] public bool wet;
         [MarshalAs(UnmanagedType.I1)] public bool ceiling;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 62)] public byte[] reserved;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 6)] public byte[] unused;
+        public IntPtr head;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 48)] public byte[] reserved;
     }
 
     public struct ssa_config
@@ -291,7 +321,8 @@ public static class Ssaudio
         public ssa_vec3 forward;
         public ssa_vec3 right;
         [MarshalAs(UnmanagedType.I1)] public bool muted;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 63)] public byte[] reserved;
+        [MarshalAs(UnmanagedType.I1)] public bool headphones;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 62)] public byte[] reserved;
     }
 
     public struct ssa_bus_status
@@ -363,7 +394,10 @@ public static class Ssaudio
         public float pan;
         public ssa_point point;
         public uint times;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 36)] public byte[] reserved;
+        public float occlusion;
+        public float cutoff;
+        public float spread;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 24)] public byte[] reserved;
     }
 
     public struct ssa_voice_status
@@ -393,7 +427,10 @@ public static class Ssaudio
         public double loop_start;
         public double loop_end;
         [MarshalAs(UnmanagedType.I1)] public bool waiting;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 31)] public byte[] reserved;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 3)] public byte[] unused;
+        public float occlusion;
+        public float cutoff;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 20)] public byte[] reserved;
     }
 
     public struct ssa_layer
@@ -413,6 +450,24 @@ public static class Ssaudio
         [MarshalAs(UnmanagedType.I1)] public bool from_start;
         [MarshalAs(UnmanagedType.I1)] public bool leads;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 57)] public byte[] reserved;
+    }
+
+    public struct ssa_way
+    {
+        public ssa_point toward;
+        public float length;
+        public float gain;
+        public float occlusion;
+        public float spread;
+        public uint reverb;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 20)] public byte[] reserved;
+    }
+
+    public struct ssa_reverb
+    {
+        public ssa_way way;
+        public float decay;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 28)] public byte[] reserved;
     }
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -505,6 +560,9 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_set_pan_width(IntPtr engine, float metres);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_set_headphones(IntPtr engine, [MarshalAs(UnmanagedType.I1)] bool headphones);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_get_scene(IntPtr engine, out ssa_scene scene);
@@ -626,6 +684,15 @@ public static class Ssaudio
     public static extern ssa_result ssa_voice_set_touch(IntPtr engine, ulong voice, ssa_touch touch);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_set_occlusion(IntPtr engine, ulong voice, float occlusion);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_set_cutoff(IntPtr engine, ulong voice, float hz);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_set_spread(IntPtr engine, ulong voice, float spread);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_voice_set_position(IntPtr engine, ulong voice, [In] ref ssa_vec3 position);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -672,4 +739,13 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_get_layers(IntPtr engine, ulong voice, [Out] ulong[] handles, uint capacity);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_way ssa_default_way();
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_set_ways(IntPtr engine, ulong[] voices, [In] ref ssa_way ways, uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_set_reverbs(IntPtr engine, [In] ref ssa_reverb reverbs, uint count);
 }

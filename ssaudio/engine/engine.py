@@ -96,6 +96,7 @@ class Engine:
     sfx_volume = _Setting[float]()
     music_volume = _Setting[float]()
     muted = _Setting[bool]()
+    headphones = _Setting[bool]()
     depth = _Setting[float]()
     warp = _Setting[float]()
     resynthesizer = _Setting[int]()

@@ -141,6 +141,9 @@ class Mix:
     resynth_severity: tuple[float, float, float]
     edge: float
     speed_of_sound: float
+    occlusion_db: float
+    occlusion_cutoff: float
+    occlusion_time: float
 
     @classmethod
     def default(cls) -> "Mix":

@@ -20,6 +20,7 @@ TOUCHES: dict[Touch, int] = {
 }
 WHEN_FULL = dict.fromkeys(("steal", "skip"))
 FALLOFF = ("min_distance", "max_distance", "rolloff", "doppler")
+SHAPING = {"occlusion": 0, "cutoff": lib.SSA_CUTOFF_OPEN, "spread": 0}  # each, and what is none
 
 _DEFAULTS = lib.ssa_default_play_params()
 DEFAULT_FALLOFF: dict[str, float] = {name: getattr(_DEFAULTS.falloff, name) for name in FALLOFF}
@@ -71,6 +72,9 @@ class PlayOptions(TypedDict, total=False):
     rolloff: float | None  # the gain falls as (min_distance / distance) ** rolloff
     doppler: float | None  # 1 is natural; speed is derived from movement
     cone: Cone | None
+    occlusion: float | None  # 1 is behind a wall
+    cutoff: float | None  # Hz, of its own low-pass
+    spread: float | None  # from a point (0) to no direction (1)
     pressure: float | None
     hazard: bool | None
     touch: Touch
@@ -89,6 +93,7 @@ _PARAMS = ffi.typeof("ssa_play_params *")
 _NUMBERS = {  # each with its field in `ssa_play_params`
     **{name: name for name in ("gain", "rate", "pan", "start", "loop_start", "loop_end", "at")},
     **{"after_time": "after_time", "pressure": "pressure", "priority": "priority"},
+    **{name: name for name in SHAPING},
     "fade": "fade_in",
 }
 _NAMES = frozenset({*PlayOptions.__annotations__, "replaces"})  # see `Voice.hand_over`
@@ -112,6 +117,8 @@ def check_options(options: Options, draw: Callable[[float, float], float]) -> No
         elif name in ("times", "max_instances"):
             if not value >= 1 or (name == "times" and not (value < 2**32 and value % 1 == 0)):
                 raise ValueError(f"{name} must be a whole number of at least 1 (got {value!r})")
+        elif name == "cutoff" and value == 0:  # which the core would take for none
+            raise ValueError("a cutoff must be a finite frequency above 0 Hz (got 0)")
         elif name == "when_full":
             choose(name, value, WHEN_FULL)
         elif name == "on_end" and not callable(value):
@@ -186,6 +193,9 @@ _REFUSED = {  # the options that each of the core's errors is about
     lib.SSA_ERROR_GAIN: ("gain",),
     lib.SSA_ERROR_LIMIT_RATE: ("rate",),
     lib.SSA_ERROR_PAN: ("pan",),
+    lib.SSA_ERROR_OCCLUSION: ("occlusion",),
+    lib.SSA_ERROR_CUTOFF: ("cutoff",),
+    lib.SSA_ERROR_SPREAD: ("spread",),
     lib.SSA_ERROR_BUS: ("bus",),
     lib.SSA_ERROR_POSITION: ("position",),
     lib.SSA_ERROR_RANGE: FALLOFF[:3],

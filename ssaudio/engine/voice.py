@@ -4,7 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ssaudio.engine.control import Control
-from ssaudio.engine.options import FALLOFF, TOUCHES, Cone, Options, Touch, falloff_of, is_endless
+from ssaudio.engine.options import (
+    FALLOFF,
+    SHAPING,
+    TOUCHES,
+    Cone,
+    Options,
+    Touch,
+    falloff_of,
+    is_endless,
+)
 from ssaudio.engine.tempo import NOTICE, Sync, Tempo
 from ssaudio.native import Struct, Vector, choose, ffi, lib, tidy, xyz
 
@@ -32,6 +41,8 @@ class VoiceStatus:
     bus_send: float
     resynth_send: float
     touch_send: float
+    occlusion: float  # its own and that of its way
+    cutoff: float  # the lower of its own and the occlusion's
 
 
 class Voice:
@@ -105,6 +116,33 @@ class Voice:
     @pan.setter
     def pan(self, pan: float) -> None:
         self.set_options({"pan": pan})
+
+    @property
+    def occlusion(self) -> float:
+        """How far it is behind a wall, from 0 to 1. Doors add their own to this."""
+        return float(self.options.get("occlusion", 0))
+
+    @occlusion.setter
+    def occlusion(self, occlusion: float) -> None:
+        self.set_options({"occlusion": occlusion})
+
+    @property
+    def cutoff(self) -> float | None:
+        """Its own low-pass, in Hz."""
+        return self.options.get("cutoff")
+
+    @cutoff.setter
+    def cutoff(self, cutoff: float | None) -> None:
+        self.set_options({"cutoff": cutoff})
+
+    @property
+    def spread(self) -> float:
+        """From a point (0) to no direction at all (1)."""
+        return float(self.options.get("spread", 0))
+
+    @spread.setter
+    def spread(self, spread: float) -> None:
+        self.set_options({"spread": spread})
 
     @property
     def position(self) -> tuple[float, float, float] | None:
@@ -197,7 +235,7 @@ class Voice:
         return is_endless(self.options)
 
     def set_options(self, changes: Options) -> None:
-        """Changes any of pan, priority and falloff, which a bank may also give. None takes back."""
+        """Changes any of pan, priority, falloff, occlusion, cutoff and spread. None takes back."""
         options = {k: v for k, v in (self.options | changes).items() if v is not None}
         with self._control.batch():
             self._apply_options(self.id, options)
@@ -235,12 +273,15 @@ class Voice:
         return float(status.elapsed + notice + wait)
 
     def _apply_options(self, id: int, options: Options) -> None:
-        """Gives the voice, or one of its layers, the pan, priority and falloff in `options`."""
+        """Gives the voice, or one of its layers, all in `options` that a bank may also give."""
         change, falloff = self._control.change, falloff_of(options)
         pan, priority = options.get("pan", 0), options.get("priority", 0)
         change(falloff, lib.ssa_voice_set_falloff, id, [falloff])
         change(pan, lib.ssa_voice_set_pan, id, pan)
         change(priority, lib.ssa_voice_set_priority, id, priority)
+        for name, none in SHAPING.items():
+            value = options.get(name, none)
+            change(value, getattr(lib, f"ssa_voice_set_{name}"), id, value)
 
     def _place(self, position: Vector | None) -> None:
         if position is None:
@@ -261,7 +302,7 @@ class Voice:
             virtual=status.is_virtual,
             hazard=status.hazard,
             touch=list(TOUCHES)[status.touch],
-            **{name: tidy(getattr(status, name)) for name in gains},
+            **{name: tidy(getattr(status, name)) for name in (*gains, "occlusion", "cutoff")},
         )
 
     def _change(self, given: object, function: Callable[..., int], *args: object) -> None:

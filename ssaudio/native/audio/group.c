@@ -14,7 +14,8 @@ static bool has_the_groups_route(const ssa_playback *layer) {
     const ssa_placement *a = &own->placement, *b = &group->placement;
     return own->bus == group->bus && own->channels == group->channels && a->pan == b->pan &&
            a->rolloff == b->rolloff && a->min_distance == b->min_distance &&
-           a->max_distance == b->max_distance;
+           a->max_distance == b->max_distance && a->occlusion == b->occlusion &&
+           a->cutoff == b->cutoff && a->spread == b->spread;
 }
 
 void ssa_group_add(ssa_playback *group, ssa_playback *layer, const ssa_stage *stage) {
@@ -136,6 +137,7 @@ static void follow_changes(ssa_playback *layer, const ssa_stage *stage) {
     if (layer->shares_sends && !has_the_groups_route(layer)) {
         layer->shares_sends = false;
         layer->sends = group->sends;
+        layer->sends.shaping.ears = NULL;
         ssa_playback_place(layer, stage);
     }
     bool settled = layer->settings.from_start && !ssa_reader_is_early(&layer->reader);
@@ -279,10 +281,13 @@ bool ssa_group_render(ssa_playback *group, const ssa_stage *stage) {
     /* Its old head is never heard. It only holds off another seek while the layers' fade. */
     if (group->old_level.value > 0) ssa_playback_next_old_head(group, stage, &sum.group_level);
     if (held && group->presence.value == 0) {
-        EACH_LAYER (layer, group) layer->old_level = ssa_ramp_at(0);
+        EACH_LAYER (layer, group) {
+            layer->old_level = ssa_ramp_at(0);
+            if (!layer->shares_sends) ssa_sends_glide(&layer->sends, stage);
+        }
         ssa_sends_glide(&group->sends, stage);
         review_layers(group);
-        return !group->fading_out;
+        return !group->fading_out || ssa_sends_ring(&group->sends);
     }
 
     sum.group_level = ssa_playback_next_level(group);
@@ -290,5 +295,7 @@ bool ssa_group_render(ssa_playback *group, const ssa_stage *stage) {
     send_sum(group, stage, &sum);
     ssa_playback_advance(group, stage, sends_rest);
     bool over = !review_layers(group) && !held;
-    return !(over || ssa_playback_has_faded(group)) || group->old_level.value > 0;
+    bool rings = ssa_sends_ring(&group->sends);
+    EACH_LAYER (layer, group) rings |= over && ssa_sends_ring(&layer->sends);
+    return !(over || ssa_playback_has_faded(group)) || group->old_level.value > 0 || rings;
 }

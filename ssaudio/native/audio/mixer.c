@@ -1,8 +1,11 @@
 #include "audio/mixer.h"
 
+#include "audio/binaural.h"
 #include "audio/cue.h"
 #include "audio/denormals.h"
 #include "audio/group.h"
+#include "audio/reverbs.h"
+#include "audio/shaping.h"
 #include "model/stream.h"
 
 void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *mix,
@@ -18,6 +21,7 @@ void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *m
     stage->tuning = mix->tuning;
     stage->mailbox = mailbox;
     stage->scratch = ssa_arena_take(arena, LONGEST_SPAN, sizeof(float));
+    stage->rows = ssa_arena_take(arena, 3, sizeof(ssa_row));
     ssa_resampler_init(&stage->resampler, format, arena);
 
     size_t live = SSA_MAX_LIVE_VOICES;
@@ -79,7 +83,7 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
                      !same_direction(was->forward, is->forward) ||
                      !same_direction(was->right, is->right) ||
                      stage->settings.pan_width != packet->scene.pan_width ||
-                     was->resynthesizer != is->resynthesizer;
+                     was->resynthesizer != is->resynthesizer || was->headphones != is->headphones;
     bool wake_music = was->warp != is->warp, wake_all = was->pressure != is->pressure;
     for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++) {
         if (!(packet->changed_buses >> bus & 1)) continue;
@@ -91,13 +95,16 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
     stage->settings = packet->scene;
     ssa_buses_apply(&mixer->buses, stage, packet);
     apply_voices(mixer, packet, !place_all);
+    if (stage->settings.reverbs && (place_all || packet->reverbs_changed))
+        ssa_reverbs_apply(stage->settings.reverbs, stage,
+                          packet->reverbs_changed ? packet->reverbs : NULL);
 
     const ssa_slot_list lists[] = {mixer->waiting, mixer->started};
     for (int list = 0; list < 2 && (place_all || wake_music || wake_all); list++)
         for (uint32_t i = 0; i < lists[list].count; i++) {
             ssa_playback *voice = &mixer->voices[lists[list].slots[i]];
-            if (place_all &&
-                (voice->settings.placement.positioned || voice->settings.placement.hazard))
+            const ssa_placement *placement = &voice->settings.placement;
+            if (place_all && (placement->positioned || placement->hazard || placement->is_shaped))
                 ssa_playback_place(voice, stage);
             if (wake_all || (wake_music && stage->routes[voice->settings.bus].is_music))
                 ssa_playback_wake(voice, stage);
@@ -108,6 +115,7 @@ static void end_voice(ssa_mixer *mixer, uint32_t slot) {
     ssa_playback *voice = &mixer->voices[slot];
     voice->phase = VOICE_ENDED;
     mixer->virtual_voices -= voice->is_virtual;
+    if (voice->sends.is_shaped) ssa_shaping_rest(&voice->sends, &mixer->stage);
     ssa_source *source = voice->settings.source;
     if (source && source->is_stream) atomic_store(&ssa_stream_of(source)->voice_ended, true);
     if (source)
@@ -247,6 +255,10 @@ static void render_quantum(ssa_mixer *mixer, float *out) {
     start_voices(mixer);
     rank_voices(mixer);
     render_voices(mixer);
+    if (stage->settings.reverbs) ssa_reverbs_render(stage->settings.reverbs, stage);
+    if (stage->settings.binaural)
+        ssa_binaural_finish(stage->settings.binaural, &stage->format, stage->strips,
+                            stage->settings.bus_count);
     ssa_buses_render(&mixer->buses, stage, before, out);
     stage->frame += QUANTUM;
 }

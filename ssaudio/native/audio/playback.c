@@ -28,15 +28,28 @@ void ssa_playback_wake(ssa_playback *voice, const ssa_stage *stage) {
     tune(voice, stage);
 }
 
+static void follow_motion(ssa_playback *voice, const ssa_stage *stage, ssa_bearing bearing,
+                          ssa_point position) {
+    ssa_doppler *doppler = &voice->doppler;
+    ssa_point listener = stage->settings.listener;
+    if (!voice->fresh) {
+        ssa_vec3 step = ssa_offset(doppler->listener, listener);
+        float retreat =
+            -dot(step, ssa_offset(listener, position)) / greater(bearing.distance, 1e-9f);
+        float speed_of_sound = stage->tuning.speed_of_sound;
+        ssa_follower_move(&doppler->distance, bearing.distance - voice->distance, speed_of_sound);
+        ssa_follower_move(&doppler->retreat, retreat, speed_of_sound);
+    }
+    doppler->listener = listener;
+}
+
 void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage) {
     const ssa_placement *placement = &voice->settings.placement;
     if (voice->shares_sends && placement->doppler == 0) return;
     ssa_playback *whole = voice->group ? voice->group : voice;
     ssa_bearing bearing =
         ssa_find_bearing(placement, whole->position, &stage->settings, &stage->tuning);
-    if (placement->doppler > 0 && !voice->fresh)
-        ssa_doppler_move(&voice->doppler, bearing.distance - voice->distance,
-                         stage->tuning.speed_of_sound);
+    if (placement->doppler > 0) follow_motion(voice, stage, bearing, whole->position);
     voice->distance = bearing.distance;
     bool unheard =
         (voice->level == 0 && voice->old_level.value == 0) || (whole != voice && whole->level == 0);
@@ -88,7 +101,8 @@ static bool is_out_of_earshot(const ssa_playback *voice, const ssa_stage *stage)
     if (voice->is_virtual) return voice->presence.value == 0 && voice->old_level.value == 0;
     const ssa_sends *sends = voice->shares_sends ? &voice->group->sends : &voice->sends;
     if (sends->falloff > 0 || voice->settings.touch != SSA_TOUCH_NONE) return false;
-    float left = 0; /* a pan that is aimed anew each tick only nears 0 */
+    /* A pan that is aimed anew each tick only nears 0. */
+    float left = sends->shaping.head.now + sends->shaping.reverb.now;
     for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++)
         left += sends->pan[0][speaker].now;
     for (int touch = 0; touch < TOUCHES; touch++) left += sends->touches[touch].value;
@@ -361,6 +375,7 @@ void ssa_playback_advance(ssa_playback *voice, const ssa_stage *stage, bool send
                              stage->tuning.speed_of_sound, stage->format.quantum_seconds);
     if (moving || voice->creeping) tune(voice, stage);
 
+    sends_rest &= voice->level > 0 || ssa_sends_are_at_rest(&voice->sends);
     bool calm = sends_rest && envelopes_rest(voice) && !moving && !voice->creeping &&
                 !ssa_playback_is_held(voice) && !(settings->source && settings->source->is_stream);
     voice->calm_until =
@@ -380,7 +395,7 @@ bool ssa_playback_render_changing(ssa_playback *voice, const ssa_stage *stage) {
     }
     if (held && voice->presence.value == 0) {
         ssa_sends_glide(&voice->sends, stage); /* the old head may still be heard */
-        return !voice->fading_out || voice->old_level.value > 0;
+        return !voice->fading_out || voice->old_level.value > 0 || ssa_sends_ring(&voice->sends);
     }
 
     ssa_sends_mix(&voice->sends, stage, &voice->reader, ssa_playback_next_level(voice));
@@ -388,5 +403,6 @@ bool ssa_playback_render_changing(ssa_playback *voice, const ssa_stage *stage) {
     ssa_playback_advance(voice, stage, sends_rest);
     /* Not while it is held, or what is queued behind it would undo the pause. */
     bool over = ssa_reader_is_past(&voice->reader, voice->end) && !held;
-    return !(over || ssa_playback_has_faded(voice)) || voice->old_level.value > 0;
+    return !(over || ssa_playback_has_faded(voice)) || voice->old_level.value > 0 ||
+           ssa_sends_ring(&voice->sends);
 }

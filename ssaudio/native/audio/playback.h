@@ -18,13 +18,12 @@ typedef struct ssa_playback {
     uint8_t phase, kind;
     bool is_virtual, fresh;
     ssa_reader reader;
-    ssa_sends sends;
-
     ssa_point position;
     float distance;
-    bool shares_sends; /* a layer that is heard through its group's, and not its own */
-    ssa_voice_settings settings;
+    bool shares_sends;          /* a layer that is heard through its group's, and not its own */
     struct ssa_playback *group; /* a layer's */
+    ssa_sends sends;
+    ssa_voice_settings settings;
 
     ssa_fader gain;
     ssa_ramp fade;     /* in at its start, and out at its end */

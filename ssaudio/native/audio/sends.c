@@ -1,35 +1,44 @@
 #include "audio/sends.h"
 
 #include "audio/pan.h"
+#include "audio/shaping.h"
 
-static const ssa_bus SEND_BUSES[SENDS] = {
-    [SEND_RESYNTH] = SSA_BUS_RESYNTH,
-    [SEND_GRAB] = SSA_BUS_GRAB,
-    [SEND_PROX] = SSA_BUS_PROX,
-    [SEND_PHYSICS] = SSA_BUS_PHYSICS,
-};
-
-static ssa_strip *strip_of(const ssa_sends *sends, const ssa_stage *stage, int send) {
-    return send == SEND_BUS ? sends->bus : stage->strips[SEND_BUSES[send]];
-}
-
-void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
-                     ssa_bearing bearing, uint32_t quanta) {
+static inline void aim_pan(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                           ssa_bearing bearing, float panned, float unpanned, uint32_t quanta) {
     uint32_t speakers = stage->format.channels, sources = sends->source_channels;
-    float gains[SSA_MAX_CHANNELS];
-    ssa_pan(bearing, stage->settings.pan_width, speakers, gains);
-    float share = sources == 1 ? bearing.falloff : bearing.falloff / 2; /* a place is one point */
+    float gains[SSA_MAX_CHANNELS] = {0};
+    if (panned > 0) ssa_pan(bearing, stage->settings.pan_width, speakers, gains);
+    panned *= sources == 1 ? bearing.falloff : bearing.falloff / 2; /* a place is one point */
+    float balance = placement->positioned ? 0 : placement->pan;
     for (uint32_t source = 0; source < sources; source++)
         for (uint32_t speaker = 0; speaker < speakers; speaker++) {
             ssa_pan_gain *pan = &sends->pan[source][speaker];
-            pan->target = placement->positioned
-                              ? gains[speaker] * share
-                              : ssa_unpanned_gain(sources, source, speakers, speaker) *
-                                    ssa_balance_gain(placement->pan, speakers, speaker);
+            pan->target = gains[speaker] * panned;
+            if (unpanned > 0)
+                pan->target += ssa_unpanned_gain(sources, source, speakers, speaker) *
+                               ssa_balance_gain(balance, speakers, speaker) * unpanned *
+                               bearing.falloff;
             if (quanta == 0) pan->now = pan->target;
         }
     sends->pan_quanta_left = quanta;
     sends->falloff = bearing.falloff;
+}
+
+void ssa_sends_aim_pan(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                       ssa_bearing bearing, float panned, float unpanned, uint32_t quanta) {
+    aim_pan(sends, stage, placement, bearing, panned, unpanned, quanta);
+}
+
+void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                     ssa_bearing bearing, uint32_t quanta) {
+    if (placement->is_shaped || sends->is_shaped || stage->settings.scene.headphones) {
+        ssa_shaping_place(sends, stage, placement, bearing, quanta);
+        return;
+    }
+    if (placement->positioned)
+        aim_pan(sends, stage, placement, bearing, 1, 0, quanta);
+    else
+        ssa_sends_aim_pan(sends, stage, placement, bearing, 0, 1, quanta);
     float reach =
         ssa_resynth_reach(placement, bearing.distance, &stage->settings.scene, &stage->tuning);
     ssa_ramp_follow(&sends->resynth_reach, reach, quanta);
@@ -55,6 +64,8 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
 
     float levels[SENDS];
     levels[SEND_BUS] = ssa_source_air_gain(&stage->routes[settings->bus], sends->pressure);
+    if (settings->placement.is_shaped)
+        steady &= ssa_shaping_next(sends, stage, &settings->placement, first, &levels[SEND_BUS]);
     levels[SEND_RESYNTH] =
         ssa_ramp_next(&sends->resynth_reach) * ssa_vacuum_between(stage->pressure, sends->pressure);
     for (int i = 0; i < TOUCHES; i++) {
@@ -74,7 +85,7 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
 float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
     float loudest = 0;
     for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
-        float level = sends->levels[send].to * strip_of(sends, stage, send)->reach;
+        float level = sends->levels[send].to * ssa_send_strip(sends, stage, send)->reach;
         loudest = greater(loudest, send < SEND_GRAB ? level * sends->falloff : level);
     }
     return loudest;
@@ -83,36 +94,57 @@ float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
 bool ssa_sends_are_silent(const ssa_sends *sends) {
     ssa_slope level = sends->levels[SEND_BUS];
     bool out_of_range = sends->falloff == 0 && sends->pan_quanta_left == 0;
+    if (sends->is_shaped && sends->shaping.reverb.now + sends->shaping.reverb.target > 0)
+        return false;
     return sends->only_to_bus && (out_of_range || level.from + level.to == 0);
 }
 
-void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain) {
-    const ssa_kernels *kernels = stage->format.kernels;
-    uint32_t speakers = stage->format.channels, sources = sends->source_channels;
+void ssa_sends_mix_channel(const ssa_sends *sends, const ssa_stage *stage, int send,
+                           uint32_t channel, ssa_slope level, const float *frames) {
+    uint32_t speakers = stage->format.channels;
     float pace = ssa_pan_pace(sends);
-    for (uint32_t source = 0; source < sources; source++) {
+    ssa_strip *strip = ssa_send_strip(sends, stage, send);
+    for (uint32_t speaker = 0; speaker < speakers; speaker++) {
+        ssa_slope pan = ssa_pan_slope(sends->pan[channel][speaker], pace);
+        if (send >= SEND_GRAB)
+            pan.from = pan.to =
+                ssa_unpanned_gain(sends->source_channels, channel, speakers, speaker);
+        if (pan.from + pan.to == 0) continue;
+        stage->format.kernels->mix(frames, (ssa_slope){level.from * pan.from, level.to * pan.to},
+                                   strip->rows[speaker]);
+        strip->has_input = true;
+    }
+}
+
+static bool is_panned_anywhere(const ssa_sends *sends, const ssa_stage *stage, uint32_t channel) {
+    for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++)
+        if (sends->pan[channel][speaker].now + sends->pan[channel][speaker].target > 0) return true;
+    return false;
+}
+
+void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain) {
+    if (sends->is_shaped) {
+        ssa_shaping_gather(sends, stage, reader, gain);
+        return;
+    }
+    for (uint32_t channel = 0; channel < sends->source_channels; channel++) {
         _Alignas(64) ssa_row row;
         const float *frames = NULL; /* read once something turns out to be audible */
         for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
             ssa_slope level = {gain.from * sends->levels[send].from,
                                gain.to * sends->levels[send].to};
             if (level.from + level.to == 0) continue;
-            ssa_strip *strip = strip_of(sends, stage, send);
-            for (uint32_t speaker = 0; speaker < speakers; speaker++) {
-                ssa_slope pan = ssa_pan_slope(sends->pan[source][speaker], pace);
-                if (send >= SEND_GRAB)
-                    pan.from = pan.to = ssa_unpanned_gain(sources, source, speakers, speaker);
-                if (pan.from + pan.to == 0) continue;
-                if (!frames) frames = ssa_reader_read(reader, kernels, source, stage->scratch, row);
-                kernels->mix(frames, (ssa_slope){level.from * pan.from, level.to * pan.to},
-                             strip->rows[speaker]);
-                strip->has_input = true;
-            }
+            if (send < SEND_GRAB && !is_panned_anywhere(sends, stage, channel)) continue;
+            if (!frames)
+                frames =
+                    ssa_reader_read(reader, stage->format.kernels, channel, stage->scratch, row);
+            ssa_sends_mix_channel(sends, stage, send, channel, level, frames);
         }
     }
 }
 
 void ssa_sends_glide(ssa_sends *sends, const ssa_stage *stage) {
+    if (sends->is_shaped) ssa_shaping_finish(sends, stage);
     if (sends->pan_quanta_left == 0) return;
     float pace = ssa_pan_pace(sends);
     sends->pan_quanta_left--;

@@ -5,6 +5,7 @@
 
 #include "audio/reader.h"
 #include "audio/stage.h"
+#include "dsp/voice_filter.h"
 #include "model/space.h"
 
 enum { SEND_BUS, SEND_RESYNTH, SEND_GRAB, SEND_PROX, SEND_PHYSICS, SENDS };
@@ -14,21 +15,41 @@ typedef struct ssa_pan_gain {
     float now, target;
 } ssa_pan_gain;
 
+/* All that only shaping.c uses. All zeros is a voice that nothing shapes. */
+typedef struct ssa_shaping {
+    ssa_pan_gain head, reverb; /* these glide with the pan */
+    ssa_vec3 direction;
+    bool gathered;
+    struct ssa_ears *ears;
+    float air; /* what the pressure at the source leaves of it */
+    uint32_t last_reverb, next_reverb;
+    float occlusion, wall_loss, wall_cutoff; /* on its way to the setting, and what that does */
+    ssa_ramp way_loss;                       /* a hazard's, whose pan has the straight falloff */
+    ssa_ramp octaves;                        /* by which its own cutoff is below open */
+    float own_cutoff;
+    ssa_voice_filter own, walls;
+} ssa_shaping;
+
 typedef struct ssa_sends {
     ssa_strip *bus;
     uint32_t source_channels;
     uint32_t pan_quanta_left;
-    bool only_to_bus;
+    bool only_to_bus, is_shaped;
     ssa_slope levels[SENDS];               /* in this quantum */
     ssa_pan_gain pan[2][SSA_MAX_CHANNELS]; /* by source channel and speaker, with the falloff */
     float falloff;
     float pressure; /* at the source, on its way to the setting */
     ssa_ramp resynth_reach, touches[TOUCHES];
+    ssa_shaping shaping;
 } ssa_sends;
 
 /* Aims the pan and the resynth send. With 0 quanta they jump. */
 void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
                      ssa_bearing bearing, uint32_t quanta);
+
+/* Aims the pan alone, at so much of a panned voice and so much of one with no position. */
+void ssa_sends_aim_pan(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                       ssa_bearing bearing, float panned, float unpanned, uint32_t quanta);
 
 void ssa_sends_touch(ssa_sends *sends, const ssa_stage *stage, ssa_touch touch, bool at_once);
 
@@ -45,8 +66,28 @@ bool ssa_sends_are_silent(const ssa_sends *sends);
 /* Mixes a quantum from `reader` into the buses, and leaves both where they are. */
 void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain);
 
-/* Moves the pan on by a quantum. */
+/* Mixes one channel's quantum into one send, through the pan. */
+void ssa_sends_mix_channel(const ssa_sends *sends, const ssa_stage *stage, int send,
+                           uint32_t channel, ssa_slope level, const float *frames);
+
+/* Ends its quantum, and moves the pan on. No other voice may be mixed between `mix` and this. */
 void ssa_sends_glide(ssa_sends *sends, const ssa_stage *stage);
+
+/* Whether a low-pass has a tail to play out. */
+static inline bool ssa_sends_ring(const ssa_sends *sends) {
+    return sends->is_shaped && (ssa_voice_filter_rings(&sends->shaping.own) ||
+                                ssa_voice_filter_rings(&sends->shaping.walls));
+}
+
+/* Whether it holds nothing from the quanta before, so that it can be left alone while unheard. */
+static inline bool ssa_sends_are_at_rest(const ssa_sends *sends) {
+    return !sends->is_shaped || sends->shaping.own.cutoff == 0;
+}
+
+static inline ssa_strip *ssa_send_strip(const ssa_sends *sends, const ssa_stage *stage, int send) {
+    if (send == SEND_BUS) return sends->bus;
+    return stage->strips[send == SEND_RESYNTH ? SSA_BUS_RESYNTH : SSA_BUS_GRAB + send - SEND_GRAB];
+}
 
 static inline float ssa_pan_pace(const ssa_sends *sends) {
     return sends->pan_quanta_left ? 1 / (float)sends->pan_quanta_left : 0;
@@ -60,8 +101,8 @@ static inline ssa_slope ssa_pan_slope(ssa_pan_gain pan, float pace) {
  * at a steady gain. Gives false, having done nothing, for any other. */
 static inline bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
                                        float gain) {
-    if (!sends->only_to_bus || sends->source_channels != 1 || stage->format.channels != 2 ||
-        reader->sinc || ssa_reader_is_exact(reader))
+    if (!sends->only_to_bus || sends->is_shaped || sends->source_channels != 1 ||
+        stage->format.channels != 2 || reader->sinc || ssa_reader_is_exact(reader))
         return false;
     ssa_pan_gain *pan = sends->pan[0];
     float pace = ssa_pan_pace(sends);

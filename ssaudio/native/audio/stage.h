@@ -6,6 +6,13 @@
 #include "dsp/resampler.h"
 #include "model/mailbox.h"
 
+/* What voices have sent to one reverb in this quantum. */
+typedef struct ssa_reverb_input {
+    _Alignas(64) ssa_row row;
+    uint32_t number;
+    bool has_input;
+} ssa_reverb_input;
+
 typedef struct ssa_stage {
     /* Fixed once made. The control side reads these too, and fills in a bus before it is posted. */
     ssa_format format;
@@ -19,7 +26,13 @@ typedef struct ssa_stage {
     ssa_scene_settings settings;
     float pressure; /* the listener's, on its way to the setting */
     float *scratch; /* LONGEST_SPAN frames */
+    ssa_row *rows;  /* three, for the voice that is being shaped */
+    ssa_reverb_input *reverb_inputs;
 } ssa_stage;
+
+static inline bool ssa_hears_binaurally(const ssa_stage *stage) {
+    return stage->settings.scene.headphones && stage->settings.binaural;
+}
 
 /* The most that a pressure changes in a quantum. */
 static inline float ssa_pressure_pace(const ssa_stage *stage) {

@@ -16,6 +16,7 @@ typedef struct ssa_strip_controls {
 
 typedef struct ssa_strip {
     ssa_row rows[SSA_MAX_CHANNELS]; /* first, to be aligned; zeros between quanta */
+    ssa_bus bus;
     bool has_input;
     bool paused, introduced;
     float rate;            /* of its voices */
@@ -23,7 +24,8 @@ typedef struct ssa_strip {
     uint32_t memory_quanta;
     float peak, meter;
     float duck_db;
-    float reach; /* all gains from here to the master volume */
+    float reach;        /* all gains from here to the master volume */
+    float reach_in_air; /* and from here to the air bus, or 0 if it is not below that */
     ssa_strip_controls controls;
 
     uint32_t gliding; /* a bit for each param */

@@ -71,6 +71,9 @@ static const struct tuning_number {
     {LEVEL(resynth_severity, 2), {0.3f, 0, 1}},
     {TUNING(edge), {0.1f, 0, 0.99f}},
     {TUNING(speed_of_sound), {343, 1, 1e9f}},
+    {TUNING(occlusion_db), {12, 0, 120}},
+    {TUNING(occlusion_cutoff), {600, 20, SSA_CUTOFF_OPEN}},
+    {TUNING(occlusion_time), {0.1f, 0.001f, 60}},
 };
 
 enum { TUNING_COUNT = sizeof TUNINGS / sizeof *TUNINGS };
@@ -113,7 +116,9 @@ ssa_play_params ssa_default_play_params(void) {
                              .bus = SSA_BUS_AUTO,
                              .gain = 1,
                              .rate = 1,
-                             .falloff = {.min_distance = 2, .max_distance = 100, .rolloff = 1},
+                             .falloff = {.min_distance = SSA_USUAL_MIN_DISTANCE,
+                                         .max_distance = SSA_USUAL_MAX_DISTANCE,
+                                         .rolloff = 1},
                              .cone = {.inner = 90, .outer = 270, .outer_gain = 0.25f},
                              .pressure = 1};
 }

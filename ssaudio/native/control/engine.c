@@ -1,6 +1,7 @@
 /* An engine's life, and the calls that cross between its two sides. */
 #include "control/engine.h"
 
+#include "dsp/head.h"
 #include "model/stream.h"
 
 uint32_t ssa_version(void) {
@@ -18,6 +19,7 @@ static ssa_result check_config(const ssa_config *config, const ssa_mix *mix) {
     if (mix->duck_count > SSA_MAX_DUCKS) return SSA_ERROR_LIMIT_DUCKS;
     if (!ssa_has_builtin_buses(mix)) return SSA_ERROR_BUILTIN_BUSES;
     if (ssa_tuning_fault(&mix->tuning)) return SSA_ERROR_TUNING;
+    if (mix->head && !ssa_head_is_valid(mix->head)) return SSA_ERROR_HEAD;
     const ssa_source *room = mix->room ? &mix->room->source : NULL;
     if (room && room->frames > (int64_t)SSA_MAX_ROOM_SECONDS * room->sample_rate)
         return SSA_ERROR_LIMIT_ROOM;
@@ -46,7 +48,8 @@ static ssa_result build(ssa_engine *engine, const ssa_config *config, const ssa_
                                             .pressure = 1,
                                             .forward = {0, 0, -1},
                                             .right = {1, 0, 0}};
-    ssa_result result = SSA_OK;
+    engine->draft.scene.up = (ssa_vec3){0, 1, 0};
+    ssa_result result = mix->head ? ssa_prepare_head(engine, mix->head) : SSA_OK;
     for (uint32_t bus = 0; !result && bus < mix->bus_count; bus++)
         result = bus < SSA_BUILTIN_BUSES ? ssa_append_bus(engine, &mix->buses[bus])
                                          : ssa_add_bus(engine, &mix->buses[bus], NULL);

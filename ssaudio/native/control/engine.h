@@ -51,6 +51,9 @@ static const float SSA_QUANTITIES[SSA_QUANTITY_COUNT][2] = {
     [SSA_QUANTITY_DOPPLER] = {0, 10},
     [SSA_QUANTITY_LOOKAHEAD] = {0, 0.02f},
     [SSA_QUANTITY_DUCK_DB] = {0, 120},
+    [SSA_QUANTITY_OCCLUSION] = {0, 10},
+    [SSA_QUANTITY_CUTOFF] = {20, SSA_CUTOFF_OPEN},
+    [SSA_QUANTITY_DECAY] = {0.1f, 30},
 };
 
 static inline bool is_quantity(ssa_quantity quantity, float value) {
@@ -61,6 +64,12 @@ static inline bool is_gain(float gain) { return is_quantity(SSA_QUANTITY_GAIN, g
 static inline bool is_rate(float rate) { return is_quantity(SSA_QUANTITY_RATE, rate); }
 static inline bool is_time(double seconds) { return in_range(seconds, 0, SSA_MAX_SECONDS); }
 static inline bool is_fade(float seconds) { return is_time((double)seconds); }
+
+static inline bool is_cutoff(float hz) { return hz > 0 && isfinite(hz); }
+
+static inline float within_cutoffs(float hz) {
+    return clamp(hz, SSA_QUANTITIES[SSA_QUANTITY_CUTOFF][0], SSA_CUTOFF_OPEN);
+}
 
 static inline ssa_point point_of(ssa_vec3 v) {
     return (ssa_point){(double)v.x, (double)v.y, (double)v.z};
@@ -100,6 +109,9 @@ void ssa_reclaim_voices(ssa_engine *engine);
 
 /* ssa_add_bus without the rules that the built-in buses are exempt from. */
 ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config);
+
+/* Readies headphones with this head or, for null, the built-in one. */
+ssa_result ssa_prepare_head(ssa_engine *engine, const ssa_head *head);
 
 /* Whether a mix keeps the built-in buses where they belong. */
 bool ssa_has_builtin_buses(const ssa_mix *mix);

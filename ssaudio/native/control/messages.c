@@ -30,6 +30,18 @@ const char *ssa_result_message(ssa_result result) {
     case SSA_ERROR_PARAM:
         return "a bus's parameter is unknown, or out of range; ssa_param_range gives the range";
     case SSA_ERROR_CUTOFF: return "a cutoff must be a finite frequency above 0 Hz";
+    case SSA_ERROR_OCCLUSION: return "occlusion must be from 0 to 10, where 1 is a wall";
+    case SSA_ERROR_SPREAD: return "spread must be from 0 (a point) to 1 (no direction)";
+    case SSA_ERROR_WAY:
+        return "a way needs a finite place and length, a gain and spread from 0 to 1, and an "
+               "occlusion from 0 to 10";
+    case SSA_ERROR_REVERB:
+        return "there may be 16 reverbs, each with a number of its own above 0, and a decay from "
+               "0.1 to 30 seconds";
+    case SSA_ERROR_HEAD:
+        return "a head needs 4 to 32,768 directions of length 1, anticlockwise triangles of them, "
+               "finite responses of up to 512 taps, delays within 2 ms, and an engine's sample "
+               "rate";
     case SSA_ERROR_DUCK:
         return "a duck needs two different buses, 0 to 120 dB, and finite times that are not "
                "negative";

@@ -26,6 +26,9 @@ static ssa_result check_params(const ssa_engine *engine, const ssa_play_params *
     if (!is_time(params->loop_start) || !is_time(params->loop_end)) return SSA_ERROR_LOOP;
     if (!is_place(vec3_of(position_of(params)))) return SSA_ERROR_POSITION;
     if (!is_quantity(SSA_QUANTITY_PAN, params->pan)) return SSA_ERROR_PAN;
+    if (!is_quantity(SSA_QUANTITY_OCCLUSION, params->occlusion)) return SSA_ERROR_OCCLUSION;
+    if (!is_cutoff(params->cutoff) && params->cutoff != 0) return SSA_ERROR_CUTOFF;
+    if (!is_within(params->spread, 0, 1)) return SSA_ERROR_SPREAD;
     if (!isfinite(params->pressure)) return SSA_ERROR_NOT_FINITE;
     return is_touch(params->touch) ? SSA_OK : SSA_ERROR_TOUCH;
 }
@@ -45,10 +48,17 @@ static ssa_result describe_voice(const ssa_engine *engine, const ssa_source *sou
     ssa_result result = check_params(engine, params);
     if (result) return result;
     ssa_bus usual_bus = params->positioned ? SSA_BUS_AIR : SSA_BUS_GAME;
+    float cutoff = params->cutoff > 0 ? within_cutoffs(params->cutoff) : SSA_CUTOFF_OPEN;
     *voice = (ssa_voice_settings){
         .placement = {.pan = params->pan,
                       .positioned = params->positioned,
-                      .hazard = params->hazard},
+                      .hazard = params->hazard,
+                      .is_shaped =
+                          params->occlusion + params->spread > 0 || cutoff < SSA_CUTOFF_OPEN,
+                      .occlusion = params->occlusion,
+                      .cutoff = cutoff,
+                      .spread = params->spread,
+                      .way = {.gain = 1}},
         .bus = params->bus == SSA_BUS_AUTO ? usual_bus : params->bus,
         .sample_rate = source->sample_rate,
         .channels = source->channels,

@@ -46,7 +46,7 @@ ssa_result ssa_set_muted(ssa_engine *engine, bool muted) {
 
 ssa_result ssa_set_music_cutoff(ssa_engine *engine, float hz) {
     if (!engine) return SSA_ERROR_NULL;
-    if (!(hz > 0) || !isfinite(hz)) return SSA_ERROR_CUTOFF;
+    if (!is_cutoff(hz)) return SSA_ERROR_CUTOFF;
     float lowest, highest;
     ssa_param_range(SSA_PARAM_CUTOFF, &lowest, &highest);
     float sweep = ssa_frames_rendered(engine) ? engine->mixer.stage.tuning.cutoff_sweep : 0;
@@ -80,13 +80,14 @@ ssa_result ssa_set_listener_point(ssa_engine *engine, const ssa_point *position,
     if (!is_place(vec3_of(*position))) return SSA_ERROR_POSITION;
     if (!is_place(*forward) || !is_place(*up)) return SSA_ERROR_ORIENTATION;
     ssa_vec3 f = ssa_normalised(*forward), u = ssa_normalised(*up);
-    ssa_vec3 right = {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x};
+    ssa_vec3 right = cross(f, u);
     if (dot(right, right) < 1e-12f) return SSA_ERROR_ORIENTATION;
     ssa_scene *scene = edit_scene(engine);
     engine->draft.scene.listener = *position;
     scene->position = vec3_of(*position);
     scene->forward = f;
     scene->right = ssa_normalised(right);
+    engine->draft.scene.up = cross(scene->right, f);
     return SSA_OK;
 }
 

@@ -16,17 +16,6 @@ static ssa_voice whole(const ssa_engine *engine, ssa_voice voice) {
     return settings && settings->group ? settings->group : voice;
 }
 
-static ssa_voice_settings *edit_next(ssa_engine *engine, const ssa_voice_settings *before,
-                                     ssa_voice voice) {
-    bool more = before->next_layer && (before->kind == VOICE_GROUP || before->id != voice);
-    return more ? ssa_edit_voice(engine, before->next_layer) : NULL;
-}
-
-/* Edits a voice and then, if it is a group, each of its layers. */
-#define EDIT_EACH(each, engine, voice)                                                             \
-    for (ssa_voice_settings * (each) = ssa_edit_voice(engine, voice); (each);                      \
-         (each) = edit_next(engine, each, voice))
-
 ssa_result ssa_place_falloff(ssa_placement *placement, const ssa_falloff *falloff) {
     if (!is_quantity(SSA_QUANTITY_MIN_DISTANCE, falloff->min_distance) ||
         !(falloff->max_distance >= falloff->min_distance) ||

@@ -17,6 +17,17 @@ static inline int64_t frame_at(double seconds, uint32_t sample_rate) {
  * so its calls are checked like any other's and do nothing. */
 ssa_voice_settings *ssa_edit_voice(ssa_engine *engine, ssa_voice voice);
 
+static inline ssa_voice_settings *edit_next(ssa_engine *engine, const ssa_voice_settings *before,
+                                            ssa_voice voice) {
+    bool more = before->next_layer && (before->kind == VOICE_GROUP || before->id != voice);
+    return more ? ssa_edit_voice(engine, before->next_layer) : NULL;
+}
+
+/* Edits a voice and then, if it is a group, each of its layers. */
+#define EDIT_EACH(each, engine, voice)                                                             \
+    for (ssa_voice_settings * (each) = ssa_edit_voice(engine, voice); (each);                      \
+         (each) = edit_next(engine, each, voice))
+
 /* Where a voice is on its timeline, as far as the control side can tell. */
 int64_t ssa_voice_frame(const ssa_engine *engine, const ssa_voice_settings *voice);
 

@@ -44,10 +44,18 @@ static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice
     float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
                     ssa_vacuum_between(scene->pressure, voice->pressure);
     status->position = vec3_of(position);
+    status->resynth_send = gain * bearing.falloff * resynth;
+    status->occlusion = placement->occlusion + placement->way.occlusion;
+    status->cutoff = placement->cutoff;
+    if (placement->is_shaped) {
+        bearing = ssa_follow_way(placement, bearing, &engine->draft.scene, &stage->tuning);
+        air *= ssa_occlusion_gain(status->occlusion, &stage->tuning);
+        status->cutoff =
+            lesser(status->cutoff, ssa_occlusion_cutoff(status->occlusion, &stage->tuning));
+    }
     status->distance = bearing.distance;
     status->falloff = bearing.falloff;
     status->bus_send = gain * bearing.falloff * air;
-    status->resynth_send = gain * bearing.falloff * resynth;
     status->touch_send = voice->touch ? gain : 0;
     status->bus = voice->bus;
     status->is_virtual = state_of(engine, voice) & REPORT_VIRTUAL;

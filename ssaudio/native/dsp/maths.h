@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "ssaudio.h"
+
 #define SSA_PI 3.14159265358979323846
 #define SSA_HALF_PI_F 1.57079632679f
 
@@ -17,6 +19,12 @@ static inline int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline float clamp(float x, float low, float high) { return lesser(greater(x, low), high); }
 static inline float between(float a, float b, float share) { return a + (b - a) * share; }
 static inline float smoothstep(float x) { return x * x * (3 - 2 * x); }
+
+static inline float dot(ssa_vec3 a, ssa_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static inline ssa_vec3 cross(ssa_vec3 a, ssa_vec3 b) {
+    return (ssa_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 
 /* The curve of an equal-power fade. */
 static inline float quarter_sine(float x) { return x >= 1 ? 1 : sinf(x * SSA_HALF_PI_F); }

@@ -90,7 +90,11 @@ enum {
     SSA_MAX_DUCKS = 128,
     SSA_BUS_NAME_BYTES = 64,
     SSA_PARAM_CAPACITY = 40,
-    SSA_RESYNTH_LEVELS = 3
+    SSA_RESYNTH_LEVELS = 3,
+    SSA_MAX_REVERBS = 16,
+    SSA_RUNNING_REVERBS = 4,
+    SSA_MAX_HEAD_DIRECTIONS = 32768,
+    SSA_MAX_HEAD_TAPS = 512
 };
 
 typedef enum ssa_result {
@@ -128,6 +132,11 @@ typedef enum ssa_result {
     SSA_ERROR_PAN,
     SSA_ERROR_LAYER,
     SSA_ERROR_STREAM_KIND,
+    SSA_ERROR_OCCLUSION,
+    SSA_ERROR_SPREAD,
+    SSA_ERROR_WAY,
+    SSA_ERROR_REVERB,
+    SSA_ERROR_HEAD,
 
     SSA_ERROR_LIMIT_ENGINE_RATE = 100, /* from here on, one of the limits above was passed */
     SSA_ERROR_LIMIT_SOURCE_RATE,
@@ -155,6 +164,9 @@ typedef enum ssa_quantity {
     SSA_QUANTITY_DOPPLER,
     SSA_QUANTITY_LOOKAHEAD,
     SSA_QUANTITY_DUCK_DB,
+    SSA_QUANTITY_OCCLUSION,
+    SSA_QUANTITY_CUTOFF,
+    SSA_QUANTITY_DECAY,
     SSA_QUANTITY_COUNT
 } ssa_quantity;
 
@@ -284,11 +296,27 @@ typedef struct ssa_tuning {
     float resynth_severity[SSA_RESYNTH_LEVELS];
     float edge; /* the share of any range over which sound fades out at its end */
     float speed_of_sound;
-    uint8_t reserved[80];
+    float occlusion_db, occlusion_cutoff; /* what one wall takes away, and the Hz that it leaves */
+    float occlusion_time;                 /* how long a wall takes to come, or to go */
+    uint8_t reserved[68];
 } ssa_tuning;
 
 /* The name of the first number that is out of range, or null if none is. */
 SSA_API const char *ssa_tuning_fault(const ssa_tuning *tuning);
+
+/* How a head hears each direction. Between directions, the corners of a triangle are blended.
+ * Each ear is to have a mean power of a half, as a panned voice has. */
+typedef struct ssa_head {
+    const ssa_vec3 *directions; /* of length 1 */
+    const float *responses;     /* for each direction, the left ear's taps and then the right's */
+    const float *delays;        /* for each, how much later the right ear is; 0.002 at most */
+    /* Six numbers for each, and together they cover the sphere: its three directions, anticlockwise
+     * from outside, and then the triangle that lies opposite each of those. */
+    const uint16_t *triangles;
+    uint32_t direction_count, triangle_count;
+    uint32_t taps, sample_rate; /* responses are minimum-phase, and heard for up to 1.9 ms */
+    uint8_t reserved[32];
+} ssa_head;
 
 typedef struct ssa_mix {
     ssa_bus_config buses[SSA_MAX_BUSES]; /* the built-in ones, then yours */
@@ -298,7 +326,9 @@ typedef struct ssa_mix {
     const ssa_clip *room; /* an impulse response, or null to generate one */
     bool wet;             /* false leaves out the room and the chorus */
     bool ceiling;         /* bends whatever is above -1 dBFS towards 1.0; false leaves it */
-    uint8_t reserved[62];
+    uint8_t unused[6];
+    const ssa_head *head; /* null for the built-in one, which is MIT's KEMAR */
+    uint8_t reserved[48];
 } ssa_mix;
 
 /* Voiced for synthesised sound: compressors, a 2 kHz low-pass on the game bus, room and chorus. */
@@ -400,13 +430,17 @@ SSA_API ssa_result ssa_set_listener_point(ssa_engine *engine, const ssa_point *p
 enum { SSA_2D_PAN_WIDTH = 5 };
 SSA_API ssa_result ssa_set_pan_width(ssa_engine *engine, float metres);
 
+/* In stereo, each voice with a position is then heard through the mix's head. The first call that
+ * turns it on prepares the head, which takes a few milliseconds. */
+SSA_API ssa_result ssa_set_headphones(ssa_engine *engine, bool headphones);
+
 /* What the calls above have last set. */
 typedef struct ssa_scene {
     float master_volume, sfx_volume, music_volume, depth, warp, pressure;
     int32_t resynthesizer;
     ssa_vec3 position, forward, right; /* the listener's */
-    bool muted;
-    uint8_t reserved[63];
+    bool muted, headphones;
+    uint8_t reserved[62];
 } ssa_scene;
 
 SSA_API ssa_result ssa_get_scene(const ssa_engine *engine, ssa_scene *scene);
@@ -575,7 +609,10 @@ typedef struct ssa_play_params {
     float pan;       /* without a position: -1 turns the right off, and 1 the left */
     ssa_point point; /* is added to `position` */
     uint32_t times;  /* above 0, a loop ends after this many passes */
-    uint8_t reserved[36];
+    float occlusion; /* how many walls it is behind: each makes it quieter and duller */
+    float cutoff;    /* Hz, of its own low-pass, or 0 for none */
+    float spread;    /* from a point (0) to no direction at all (1) */
+    uint8_t reserved[24];
 } ssa_play_params;
 
 /* Plays now, at gain and rate 1, with no loop or position. The falloff is from 2 m to 100 m. */
@@ -599,6 +636,11 @@ SSA_API ssa_result ssa_voice_set_cone(ssa_engine *engine, ssa_voice voice, const
 SSA_API ssa_result ssa_voice_set_pressure(ssa_engine *engine, ssa_voice voice, float pressure);
 SSA_API ssa_result ssa_voice_set_hazard(ssa_engine *engine, ssa_voice voice, bool hazard);
 SSA_API ssa_result ssa_voice_set_touch(ssa_engine *engine, ssa_voice voice, ssa_touch touch);
+
+/* Occlusion muffles only what goes to the voice's own bus: touch and resynthesis pass through. */
+SSA_API ssa_result ssa_voice_set_occlusion(ssa_engine *engine, ssa_voice voice, float occlusion);
+SSA_API ssa_result ssa_voice_set_cutoff(ssa_engine *engine, ssa_voice voice, float hz);
+SSA_API ssa_result ssa_voice_set_spread(ssa_engine *engine, ssa_voice voice, float spread);
 
 /* Null takes the position away. The voice stays on its bus. */
 SSA_API ssa_result ssa_voice_set_position(ssa_engine *engine, ssa_voice voice,
@@ -636,8 +678,8 @@ typedef struct ssa_voice_status {
     ssa_vec3 position;
     float gain, rate;
     /* As they will be once all glides have landed: */
-    float distance;
-    float falloff;      /* what distance and the cone leave of it */
+    float distance;     /* by its way */
+    float falloff;      /* what distance, the cone and its way's gain leave of it */
     float bus_send;     /* the gain into its own bus */
     float resynth_send; /* into the resynth bus */
     float touch_send;   /* into its touch bus */
@@ -652,7 +694,10 @@ typedef struct ssa_voice_status {
     uint32_t layers;             /* how many it has now */
     double loop_start, loop_end; /* 0 with no loop; the end is infinite until it is known */
     bool waiting; /* it has not started, and the audio thread has found that it is not yet due */
-    uint8_t reserved[31];
+    uint8_t unused[3];
+    float occlusion; /* its own and its way's together */
+    float cutoff;    /* the lower of its own and that which the occlusion leaves */
+    uint8_t reserved[20];
 } ssa_voice_status;
 
 SSA_API ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice,
@@ -670,11 +715,11 @@ SSA_API ssa_result ssa_poll_ended(ssa_engine *engine, ssa_voice *voices, uint32_
  * loop. The voice waits while any layer's stream is dry, so they cannot part, and ends with the
  * last of them.
  *
- * Each layer has a handle too. Gain, rate, pan, priority, falloff, stop and stop_at given to that
- * apply to the layer alone, and other changes to the whole voice. Its gain and rate multiply with
- * the voice's, and its stop_at is on the voice's timeline. A layer that has played out is not
- * `playing`, though a seek can bring it back. A seek also makes at once the changes that waited
- * for their time: each `enter`, and each layer's stop_at.
+ * Each layer has a handle too. Gain, rate, pan, priority, falloff, occlusion, cutoff, spread, stop
+ * and stop_at given to that apply to the layer alone, and other changes to the whole voice. Its
+ * gain and rate multiply with the voice's, and its stop_at is on the voice's timeline. A layer that
+ * has played out is not `playing`, though a seek can bring it back. A seek also makes at once the
+ * changes that waited for their time: each `enter`, and each layer's stop_at.
  *
  * The voice and each of its layers count towards SSA_MAX_LIVE_VOICES.
  */
@@ -713,6 +758,42 @@ SSA_API ssa_result ssa_voice_set_open(ssa_engine *engine, ssa_voice voice, bool 
 /* Writes the handles of as many of a voice's layers as fit. Its status says how many it has. */
 SSA_API ssa_result ssa_get_layers(const ssa_engine *engine, ssa_voice voice, ssa_voice *handles,
                                   uint32_t capacity);
+
+/* ---- Ways and reverbs ----
+ *
+ * The core knows no walls or doors. A host that does tells it the way that each sound takes, and
+ * which reverbs can be heard. Every change glides.
+ */
+
+/* How sound gets to the listener. Like occlusion, it leaves touch and resynthesis at full level. */
+typedef struct ssa_way {
+    ssa_point toward; /* it seems to come from this direction, such as a door's */
+    float length;     /* and from this far; 0 for its own position, or none if it has none */
+    float gain;       /* 0 to 1 */
+    float occlusion;  /* these two add to the voice's own */
+    float spread;
+    uint32_t reverb; /* your number for the reverb that it rings in, or 0 for none */
+    uint8_t reserved[20];
+} ssa_way;
+
+/* The straight way, which a voice starts with: a gain of 1, and the rest zeros. */
+SSA_API ssa_way ssa_default_way(void);
+
+SSA_API ssa_result ssa_set_ways(ssa_engine *engine, const ssa_voice *voices, const ssa_way *ways,
+                                uint32_t count);
+
+/* A reverb takes the voices on the air bus, or below it, whose way has its number. They ring at the
+ * same level wherever they are within their range, and before any occlusion. It returns on the air
+ * bus by its own way: all around with a length of 0, and otherwise as a voice would from there. */
+typedef struct ssa_reverb {
+    ssa_way way; /* `reverb` is its number */
+    float decay; /* the seconds in which it falls by 60 dB, from 0.1 to 30 */
+    uint8_t reserved[28];
+} ssa_reverb;
+
+/* Replaces the list of reverbs, of up to SSA_MAX_REVERBS. One that stays in it keeps its tail. The
+ * SSA_RUNNING_REVERBS most audible run, and the others cost nothing. */
+SSA_API ssa_result ssa_set_reverbs(ssa_engine *engine, const ssa_reverb *reverbs, uint32_t count);
 
 #ifdef __cplusplus
 }

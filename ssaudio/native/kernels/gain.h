@@ -31,6 +31,12 @@ static void mix(const float *in, ssa_slope gain, float *out) {
     for (size_t i = 0; i < QUANTUM; i += LANES) mix_into(out + i, vec_load(in + i), &slope);
 }
 
+static void copy(const float *in, ssa_slope gain, float *out) {
+    sloping slope = begin_slope(gain);
+    for (size_t i = 0; i < QUANTUM; i += LANES)
+        vec_store(out + i, vec_mul(vec_load(in + i), next_gain(&slope)));
+}
+
 /* To 180 dB above full scale, which keeps any chain of gains from reaching infinity. */
 static inline vec bounded(vec v) { return vec_max(vec_min(v, vec_splat(1e9f)), vec_splat(-1e9f)); }
 

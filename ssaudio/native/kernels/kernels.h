@@ -8,6 +8,8 @@
  *   vec_count_bits            the integers from + i * by, as bit patterns
  *   vec_add_bits              adds an integer to each bit pattern, wrapping round
  *   vec_zip, vec_unzip        a0 b0 a1 b1 ... across two vecs, and the reverse
+ *   vec_pair_off              in pass n from 0, swaps lanes between two vecs so that those which
+ *                             began LANES >> (n + 1) apart face each other; a zip does
  *   vec_neighbours            for lane i, the four samples from the fixed-point place
  *                             at + i * step, a step being 4/3 at most
  */
@@ -48,6 +50,40 @@ typedef struct ssa_fft {
     float *roots, *scratch;
 } ssa_fft;
 
+enum { ROW_STAGES = 7 };
+
+/* The tables of the transform in binaural.h. `bins` has each one's place in an ssa_fft's order. */
+typedef struct ssa_row_fft {
+    float roots[ROW_STAGES][QUANTUM];
+    uint8_t bins[QUANTUM];
+} ssa_row_fft;
+
+/* A spectrum that changes by `step` in each quantum. */
+typedef struct ssa_moving_spectrum {
+    float from[2 * QUANTUM], step[2 * QUANTUM];
+} ssa_moving_spectrum;
+
+/* A low-pass as two_poles.h runs it; dsp/voice_filter.c has the formulas. */
+typedef struct ssa_two_poles {
+    float response[2 * MAX_LANES]; /* zeros, and then that of its poles to an impulse */
+    float level_left[MAX_LANES];   /* of the output before, with no input */
+    float carry;                   /* the impulse that a slope of 1 in that amounts to */
+} ssa_two_poles;
+
+typedef struct ssa_two_pole_state {
+    float inputs[2], level, slope;
+} ssa_two_pole_state;
+
+enum { REVERB_LINES = 16, REVERB_OUTPUTS = 4 };
+
+/* Where each of a reverb's lines is read and written in this quantum, and its damping. */
+typedef struct ssa_feedback {
+    const float *delayed[REVERB_LINES];
+    float *written[REVERB_LINES];
+    float gain[REVERB_LINES], side_gain[REVERB_LINES];
+    uint32_t spacing; /* from a line's middle tap to each side's */
+} ssa_feedback;
+
 /* A compressor's static curve; dsp/compressor.c has the formulas. */
 typedef struct ssa_curve {
     float threshold, knee_end, knee_sharpness;
@@ -68,6 +104,7 @@ typedef struct ssa_kernels {
     uint32_t lanes;
 
     void (*mix)(const float *in, ssa_slope gain, float *out); /* adds to out */
+    void (*copy)(const float *in, ssa_slope gain, float *out);
     void (*scale)(float *row, ssa_slope gain);
     float (*peak)(ssa_row *rows, uint32_t channels);
     void (*interleave_stereo)(ssa_row *rows, float *out);
@@ -84,6 +121,22 @@ typedef struct ssa_kernels {
     void (*inverse_fft)(const ssa_fft *fft, float *spectrum);
     void (*multiply_spectra)(const float *a, const float *b, uint32_t count, uint32_t size,
                              float *sum);
+
+    void (*lay_out_row_fft)(const ssa_fft *plain, ssa_row_fft *fft);
+    /* From where `steps` have brought it, sends a response towards `taps`, `pace` of the way a
+     * step. */
+    void (*aim_response)(const ssa_row_fft *fft, const float *taps, float steps, float pace,
+                         ssa_moving_spectrum *response);
+    /* Adds to a sum for each ear. With negative `steps`, the responses stand still. */
+    void (*convolve_row)(const ssa_row_fft *fft, const float *row, ssa_slope gain,
+                         const ssa_moving_spectrum *ears, float steps, ssa_moving_spectrum *sums);
+    /* Writes a weighted sum of rows. `frames` is a multiple of 2 * MAX_LANES. */
+    void (*weigh_rows)(const float *const *rows, const float *weights, uint32_t count,
+                       uint32_t frames, float *out);
+
+    void (*filter_row)(const ssa_two_poles *filter, ssa_two_pole_state *state, float *row);
+    void (*diffuse)(const float *delayed, float *written, float *row);
+    void (*feed_back)(const ssa_feedback *lines, const float *in, ssa_row *out);
 
     void (*detect)(const ssa_curve *curve, ssa_row *rows, uint32_t channels, float *wanted,
                    float *recovery);

@@ -30,6 +30,13 @@ static inline void vec_zip(vec a, vec b, vec *first, vec *second) {
     *second = _mm256_permute2f128_ps(low, high, 0x31);
 }
 
+/* Half the work of a zip, which both crosses the halves of a register and shuffles within them. */
+static inline void vec_pair_off(int pass, vec *a, vec *b) {
+    vec first = *a;
+    *a = pass == 0 ? _mm256_permute2f128_ps(first, *b, 0x20) : _mm256_unpacklo_ps(first, *b);
+    *b = pass == 0 ? _mm256_permute2f128_ps(first, *b, 0x31) : _mm256_unpackhi_ps(first, *b);
+}
+
 static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     vec low = _mm256_permute2f128_ps(first, second, 0x20);
     vec high = _mm256_permute2f128_ps(first, second, 0x31);

@@ -37,6 +37,11 @@ static inline void vec_zip(vec a, vec b, vec *first, vec *second) {
     *second = _mm512_permutex2var_ps(a, plus(order, 8), b);
 }
 
+static inline void vec_pair_off(int pass, vec *a, vec *b) {
+    (void)pass;
+    vec_zip(*a, *b, a, b);
+}
+
 static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     __m512i order = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
     *even = _mm512_permutex2var_ps(first, order, second);

@@ -29,6 +29,11 @@ static inline void vec_zip(vec a, vec b, vec *first, vec *second) {
     *second = vzip2q_f32(a, b);
 }
 
+static inline void vec_pair_off(int pass, vec *a, vec *b) {
+    (void)pass;
+    vec_zip(*a, *b, a, b);
+}
+
 static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *even = vuzp1q_f32(first, second);
     *odd = vuzp2q_f32(first, second);

@@ -30,6 +30,11 @@ static inline void vec_zip(vec a, vec b, vec *first, vec *second) {
     *second = _mm_unpackhi_ps(a, b);
 }
 
+static inline void vec_pair_off(int pass, vec *a, vec *b) {
+    (void)pass;
+    vec_zip(*a, *b, a, b);
+}
+
 static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *even = _mm_shuffle_ps(first, second, 0x88);
     *odd = _mm_shuffle_ps(first, second, 0xDD);

@@ -18,13 +18,13 @@ void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena) {
 
 static bool has_changes(const ssa_packet *packet) {
     return packet->changed_voices.count || packet->moved_voices.count || packet->changed_buses ||
-           packet->scene_changed || packet->ducks_changed;
+           packet->scene_changed || packet->ducks_changed || packet->reverbs_changed;
 }
 
 static void mark_unchanged(ssa_packet *packet) {
     packet->changed_voices.count = packet->moved_voices.count = 0;
     packet->changed_buses = 0;
-    packet->scene_changed = packet->ducks_changed = false;
+    packet->scene_changed = packet->ducks_changed = packet->reverbs_changed = false;
 }
 
 static void copy_changes(const ssa_packet *from, ssa_packet *to) {
@@ -42,10 +42,12 @@ static void copy_changes(const ssa_packet *from, ssa_packet *to) {
     for (uint32_t bus = 0; bus < from->scene.bus_count; bus++)
         if (from->changed_buses >> bus & 1) to->buses[bus] = from->buses[bus];
     if (from->ducks_changed) memcpy(to->ducks, from->ducks, sizeof to->ducks);
+    if (from->reverbs_changed) memcpy(to->reverbs, from->reverbs, sizeof to->reverbs);
     to->scene = from->scene;
     to->changed_buses |= from->changed_buses;
     to->scene_changed |= from->scene_changed;
     to->ducks_changed |= from->ducks_changed;
+    to->reverbs_changed |= from->reverbs_changed;
 }
 
 void ssa_mailbox_post(ssa_mailbox *mailbox, ssa_packet *draft) {

@@ -13,13 +13,14 @@
 typedef struct ssa_packet {
     ssa_slot_set changed_voices, moved_voices;
     uint64_t changed_buses; /* a bit for each */
-    bool scene_changed, ducks_changed;
+    bool scene_changed, ducks_changed, reverbs_changed;
 
     ssa_voice_settings *voices; /* by slot */
     ssa_point *positions;
     ssa_scene_settings scene;
     ssa_bus_settings buses[SSA_MAX_BUSES];
     ssa_duck ducks[SSA_MAX_DUCKS];
+    ssa_reverb reverbs[SSA_MAX_REVERBS];
 } ssa_packet;
 
 enum { REPORT_STARTED = 1, REPORT_VIRTUAL = 2, REPORT_ENDED = 4, REPORT_WAITING = 8 };

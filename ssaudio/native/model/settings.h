@@ -31,13 +31,18 @@ static inline bool ssa_glide_detours(ssa_glide glide, ssa_glide before, bool sti
            (glide.jumps != before.jumps || (before.seconds == 0 && still_moving));
 }
 
+enum { SSA_USUAL_MIN_DISTANCE = 2, SSA_USUAL_MAX_DISTANCE = 100 };
+
 /* What decides a voice's gains, but for its position, which changes most and travels alone. */
 typedef struct ssa_placement {
     float min_distance, max_distance, rolloff, doppler;
     float pan;
     bool positioned, has_cone, hazard;
-    ssa_vec3 cone_direction;                  /* of length 1 */
+    bool is_shaped;          /* it has been given any of the last four, which a plain voice skips */
+    ssa_vec3 cone_direction; /* of length 1 */
     float cone_inner, cone_outer, outer_gain; /* radians from the axis */
+    float occlusion, cutoff, spread;
+    ssa_way way;
 } ssa_placement;
 
 /* A group is a voice with no source, whose sound is that of its layers. */
@@ -98,8 +103,11 @@ typedef struct ssa_bus_route {
 typedef struct ssa_scene_settings {
     ssa_scene scene;
     ssa_point listener; /* scene.position, in full */
+    ssa_vec3 up;
     float pan_width, rush_gain;
-    uint32_t bus_count, duck_count;
+    uint32_t bus_count, duck_count, reverb_count;
+    struct ssa_binaural *binaural; /* these two are made when they are first needed */
+    struct ssa_reverbs *reverbs;
 } ssa_scene_settings;
 
 #endif

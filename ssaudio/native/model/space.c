@@ -9,6 +9,24 @@ float ssa_cone_gain(const ssa_placement *placement, ssa_vec3 from_listener, floa
     return between(1, placement->outer_gain, outside);
 }
 
+ssa_bearing ssa_follow_way(const ssa_placement *placement, ssa_bearing straight,
+                           const ssa_scene_settings *settings, const ssa_tuning *tuning) {
+    const ssa_way *way = &placement->way;
+    ssa_bearing bearing = straight;
+    if (way->length > 0) {
+        ssa_vec3 to = ssa_offset(settings->listener, way->toward);
+        float apart = sqrtf(dot(to, to));
+        bool has_direction = apart > 1e-6f;
+        float scale = way->length / (has_direction ? apart : 1);
+        if (!has_direction) to = settings->scene.forward;
+        to = (ssa_vec3){to.x * scale, to.y * scale, to.z * scale};
+        bearing = ssa_bearing_of(placement, to, settings, tuning);
+        bearing.falloff *= straight.cone;
+    }
+    bearing.falloff *= way->gain;
+    return bearing;
+}
+
 float ssa_strip_gain(ssa_bus bus, const ssa_bus_route *route, const float *params,
                      const ssa_scene *scene, const ssa_tuning *tuning) {
     float gain = params[SSA_PARAM_GAIN] * params[SSA_PARAM_TRIM];

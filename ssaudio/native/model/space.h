@@ -6,8 +6,6 @@
 #include "dsp/maths.h"
 #include "model/settings.h"
 
-static inline float dot(ssa_vec3 a, ssa_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
 static inline bool same_direction(ssa_vec3 a, ssa_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
@@ -16,13 +14,19 @@ static inline bool same_place(ssa_point a, ssa_point b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+static inline ssa_vec3 ssa_offset(ssa_point from, ssa_point to) {
+    return (ssa_vec3){(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
+}
+
 /* A voice as the listener finds it. */
 typedef struct ssa_bearing {
     float distance;
-    float falloff;
-    float aside;        /* metres to the right */
-    float right, ahead; /* a direction, which shortens to nothing inside min_distance */
+    float falloff, cone;       /* the first takes in the second */
+    float aside;               /* metres to the right */
+    float right, ahead, above; /* a direction, which shortens to nothing inside min_distance */
 } ssa_bearing;
+
+#define SSA_NO_BEARING ((ssa_bearing){.falloff = 1, .cone = 1})
 
 /* 1 within a range, fading to 0 over its last share. */
 static inline float ssa_within_range(float distance, float range, float edge) {
@@ -32,23 +36,51 @@ static inline float ssa_within_range(float distance, float range, float edge) {
 
 float ssa_cone_gain(const ssa_placement *placement, ssa_vec3 from_listener, float distance);
 
-static inline ssa_bearing ssa_find_bearing(const ssa_placement *placement, ssa_point position,
-                                           const ssa_scene_settings *settings,
-                                           const ssa_tuning *tuning) {
-    if (!placement->positioned) return (ssa_bearing){.falloff = 1};
-    const ssa_scene *scene = &settings->scene;
-    ssa_point listener = settings->listener;
-    ssa_vec3 offset = {(float)(position.x - listener.x), (float)(position.y - listener.y),
-                       (float)(position.z - listener.z)};
+/* Leaves out the cone. */
+static inline ssa_bearing ssa_bearing_of(const ssa_placement *placement, ssa_vec3 offset,
+                                         const ssa_scene_settings *settings,
+                                         const ssa_tuning *tuning) {
     float distance = sqrtf(dot(offset, offset));
     float per_metre = 1 / greater(distance, placement->min_distance);
     float falloff = placement->min_distance * per_metre;
     if (placement->rolloff != 1) falloff = powf(falloff, placement->rolloff);
     falloff *= ssa_within_range(distance, placement->max_distance, tuning->edge);
-    if (placement->has_cone) falloff *= ssa_cone_gain(placement, offset, distance);
-    float aside = dot(offset, scene->right);
-    return (ssa_bearing){distance, falloff, aside, aside * per_metre,
-                         dot(offset, scene->forward) * per_metre};
+    float aside = dot(offset, settings->scene.right);
+    return (ssa_bearing){.distance = distance,
+                         .falloff = falloff,
+                         .cone = 1,
+                         .aside = aside,
+                         .right = aside * per_metre,
+                         .ahead = dot(offset, settings->scene.forward) * per_metre,
+                         .above = dot(offset, settings->up) * per_metre};
+}
+
+/* In a straight line. */
+static inline ssa_bearing ssa_find_bearing(const ssa_placement *placement, ssa_point position,
+                                           const ssa_scene_settings *settings,
+                                           const ssa_tuning *tuning) {
+    if (!placement->positioned) return SSA_NO_BEARING;
+    ssa_vec3 offset = ssa_offset(settings->listener, position);
+    ssa_bearing bearing = ssa_bearing_of(placement, offset, settings, tuning);
+    if (placement->has_cone) {
+        bearing.cone = ssa_cone_gain(placement, offset, bearing.distance);
+        bearing.falloff *= bearing.cone;
+    }
+    return bearing;
+}
+
+/* By its way, whose gain is then part of the falloff. */
+ssa_bearing ssa_follow_way(const ssa_placement *placement, ssa_bearing straight,
+                           const ssa_scene_settings *settings, const ssa_tuning *tuning);
+
+static inline float ssa_occlusion_gain(float occlusion, const ssa_tuning *tuning) {
+    return occlusion == 0 ? 1 : powf(10, -occlusion * tuning->occlusion_db / 20);
+}
+
+/* Even in pitch as far as one wall. Further ones lower it little, as they dull the same highs. */
+static inline float ssa_occlusion_cutoff(float occlusion, const ssa_tuning *tuning) {
+    if (occlusion > 1) return greater(tuning->occlusion_cutoff / sqrtf(occlusion), 20);
+    return SSA_CUTOFF_OPEN * powf(tuning->occlusion_cutoff / SSA_CUTOFF_OPEN, occlusion);
 }
 
 /* The share of a voice that the resynthesizer can pick up. */

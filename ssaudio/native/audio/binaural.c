@@ -1,0 +1,130 @@
+#include "audio/binaural.h"
+
+#include <string.h>
+
+#include "dsp/fft.h"
+#include "model/space.h"
+
+ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head,
+                                  uint32_t max_voices, ssa_arena *arena) {
+    ssa_binaural *binaural = ssa_arena_take(arena, 1, sizeof *binaural);
+    if (!binaural || !ssa_head_table_init(&binaural->head, head, format, arena)) return NULL;
+    ssa_fft_init(&binaural->fft, QUANTUM, arena);
+    size_t partitions = binaural->head.partitions;
+    size_t count = (size_t)2 * max_voices + 16; /* as many again may be fading out */
+    ssa_ears *pool = ssa_arena_take(arena, count, sizeof *pool);
+    ssa_moving_spectrum(*spectra)[2] =
+        ssa_arena_take(arena, (count + SSA_MAX_BUSES) * partitions, sizeof *spectra);
+    if (arena->failed) return NULL;
+
+    format->kernels->lay_out_row_fft(&binaural->fft, &binaural->row_fft);
+    for (size_t bus = 0; bus < SSA_MAX_BUSES; bus++)
+        binaural->buses[bus].sums = spectra + (count + bus) * partitions;
+    for (size_t i = count; i-- > 0;) {
+        pool[i].spectra = spectra + i * partitions;
+        ssa_return_ears(binaural, &pool[i]);
+    }
+    return binaural;
+}
+
+ssa_ears *ssa_take_ears(ssa_binaural *binaural) {
+    ssa_ears *ears = binaural->free_ears;
+    if (ears) binaural->free_ears = ears->next_free;
+    return ears;
+}
+
+void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears) {
+    *ears = (ssa_ears){.spectra = ears->spectra, .next_free = binaural->free_ears};
+    binaural->free_ears = ears;
+}
+
+/* Makes the spectra stand where their steps have brought them. */
+static void land(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels) {
+    ssa_slope steps = {(float)ears->steps, (float)ears->steps};
+    for (uint32_t partition = 0; partition < binaural->head.partitions; partition++)
+        for (int ear = 0; ear < 2; ear++) {
+            ssa_moving_spectrum *spectrum = &ears->spectra[partition][ear];
+            kernels->mix(spectrum->step, steps, spectrum->from);
+            kernels->mix(spectrum->step + QUANTUM, steps, spectrum->from + QUANTUM);
+        }
+    ears->steps = ears->steps_left = 0;
+}
+
+static void aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels,
+                uint32_t quanta) {
+    _Alignas(64) float taps[2][LONGEST_RESPONSE];
+    ssa_head_respond(&binaural->head, kernels, ears->direction, &ears->triangle, taps);
+    for (size_t partition = 0; partition < binaural->head.partitions; partition++)
+        for (int ear = 0; ear < 2; ear++)
+            kernels->aim_response(&binaural->row_fft, taps[ear] + partition * QUANTUM,
+                                  (float)ears->steps, 1 / (float)quanta,
+                                  &ears->spectra[partition][ear]);
+    ears->steps = 0;
+    ears->steps_left = quanta;
+}
+
+void ssa_ears_turn(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format,
+                   ssa_vec3 direction) {
+    if (ears->steps_left > 0) {
+        ears->steps++;
+        if (--ears->steps_left == 0) land(ears, binaural, format->kernels);
+    }
+    if (ears->aimed && same_direction(direction, ears->direction)) return;
+    ears->direction = direction;
+    if (ears->aimed) {
+        aim(ears, binaural, format->kernels, format->glide);
+        return;
+    }
+    memset(ears->spectra, 0, binaural->head.partitions * sizeof *ears->spectra);
+    aim(ears, binaural, format->kernels, 1);
+    ears->steps = 1;
+    land(ears, binaural, format->kernels);
+    ears->aimed = true;
+}
+
+void ssa_binaural_mix(ssa_binaural *binaural, const ssa_format *format, const ssa_ears *ears,
+                      const float *row, ssa_slope gain, ssa_bus bus) {
+    uint32_t partitions = binaural->head.partitions, turn = binaural->turn;
+    for (uint32_t partition = 0; partition < partitions; partition++) {
+        float steps = ears->steps_left ? (float)(ears->steps + partition) : -1;
+        format->kernels->convolve_row(&binaural->row_fft, row, gain, ears->spectra[partition],
+                                      steps, binaural->buses[bus].sums[turn]);
+        turn = turn + 1 == partitions ? 0 : turn + 1;
+    }
+    binaural->quanta_left[bus] = (uint8_t)(partitions + 1);
+}
+
+/* Writes two quanta of samples, and empties the sum. */
+static void take_samples(const ssa_binaural *binaural, const ssa_kernels *kernels, float *sum,
+                         float *samples) {
+    for (int i = 0; i < QUANTUM; i++) {
+        samples[binaural->row_fft.bins[i]] = sum[i];
+        samples[binaural->row_fft.bins[i] + QUANTUM] = sum[i + QUANTUM];
+    }
+    memset(sum, 0, 2 * sizeof(ssa_row));
+    kernels->inverse_fft(&binaural->fft, samples);
+}
+
+void ssa_binaural_finish(ssa_binaural *binaural, const ssa_format *format, ssa_strip *const *strips,
+                         uint32_t bus_count) {
+    const ssa_kernels *kernels = format->kernels;
+    const ssa_slope whole = {1, 1};
+    for (uint32_t index = 0; index < bus_count; index++) {
+        if (binaural->quanta_left[index] == 0) continue;
+        binaural->quanta_left[index]--;
+        ssa_binaural_bus *bus = &binaural->buses[index];
+        for (int ear = 0; ear < 2; ear++) {
+            _Alignas(64) ssa_moving_spectrum heard;
+            take_samples(binaural, kernels, bus->sums[binaural->turn][ear].from, heard.from);
+            take_samples(binaural, kernels, bus->sums[binaural->turn][ear].step, heard.step);
+            float *out = strips[index]->rows[ear], *tail = bus->tails[ear];
+            kernels->mix(tail, whole, out);
+            kernels->mix(heard.from, whole, out);
+            kernels->mix(heard.step, (ssa_slope){0, 1}, out);
+            kernels->copy(heard.from + QUANTUM, whole, tail);
+            kernels->mix(heard.step + QUANTUM, (ssa_slope){1, 2}, tail);
+        }
+        strips[index]->has_input = true;
+    }
+    binaural->turn = (binaural->turn + 1) % binaural->head.partitions;
+}

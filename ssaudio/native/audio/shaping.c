@@ -1,0 +1,212 @@
+/* The longer path through a voice's sends, for one with a low-pass, a way, a head or a reverb:
+ *
+ *   voice > own low-pass -+> touch, resynth, reverb
+ *                         +> walls' low-pass > its bus
+ */
+#include "audio/shaping.h"
+
+#include <string.h>
+
+#include "audio/binaural.h"
+
+/* The distance at which a sound is as loud as its reverb, if min_distance is no more. */
+static const float CRITICAL_DISTANCE = 6;
+
+static float reverb_level(const ssa_placement *placement, ssa_bearing bearing,
+                          const ssa_tuning *tuning) {
+    if (!placement->way.reverb || placement->way.gain == 0) return 0;
+    float level = lesser(placement->min_distance / CRITICAL_DISTANCE, 1);
+    if (placement->rolloff != 1) level = powf(level, placement->rolloff);
+    return level * ssa_within_range(bearing.distance, placement->max_distance, tuning->edge);
+}
+
+static ssa_vec3 direction_in_head(ssa_bearing bearing, const ssa_stage *stage) {
+    bool flat = stage->settings.pan_width > 0; /* a 2D game, whose height is only a camera's */
+    return (ssa_vec3){bearing.right, flat ? 0 : bearing.above, -bearing.ahead};
+}
+
+static void aim(ssa_pan_gain *gain, float target, uint32_t quanta) {
+    *gain = (ssa_pan_gain){quanta ? gain->now : target, target};
+}
+
+void ssa_shaping_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                       ssa_bearing straight, uint32_t quanta) {
+    ssa_shaping *shaping = &sends->shaping;
+    ssa_bearing bearing = straight;
+    float spread = 0, reverb = 0, reach = 0, way_share = 1;
+    if (placement->is_shaped) {
+        bearing = ssa_follow_way(placement, straight, &stage->settings, &stage->tuning);
+        spread = 1 - (1 - placement->spread) * (1 - placement->way.spread);
+        reverb = reverb_level(placement, bearing, &stage->tuning);
+    }
+    if (placement->hazard) { /* the pan serves both sends, at the level of the louder */
+        float way = bearing.falloff;
+        bearing.falloff = greater(way, straight.falloff);
+        way_share = way / greater(bearing.falloff, 1e-30f);
+        reach =
+            straight.falloff / greater(bearing.falloff, 1e-30f) *
+            ssa_resynth_reach(placement, straight.distance, &stage->settings.scene, &stage->tuning);
+    }
+    ssa_ramp_follow(&sends->resynth_reach, reach, quanta);
+    ssa_ramp_follow(&shaping->way_loss, 1 - way_share, quanta);
+
+    float pointed = placement->positioned || placement->way.length > 0 ? 1 - spread : 0;
+    bool headphones = ssa_hears_binaurally(stage);
+    ssa_sends_aim_pan(sends, stage, placement, bearing, headphones ? 0 : pointed, 1 - pointed,
+                      quanta);
+    aim(&shaping->head, headphones ? pointed * bearing.falloff : 0, quanta);
+    aim(&shaping->reverb, reverb, quanta);
+    if (pointed > 0) shaping->direction = direction_in_head(bearing, stage);
+    sends->is_shaped |= shaping->head.target + reverb > 0;
+}
+
+bool ssa_shaping_next(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                      bool first, float *bus_level) {
+    ssa_shaping *shaping = &sends->shaping;
+    const ssa_tuning *tuning = &stage->tuning;
+    shaping->air = *bus_level;
+    shaping->next_reverb = placement->way.reverb;
+    if (first) shaping->last_reverb = placement->way.reverb;
+
+    float occlusion = placement->occlusion + placement->way.occlusion;
+    if (first || shaping->occlusion != occlusion) {
+        float pace = first ? HUGE_VALF : stage->format.quantum_seconds / tuning->occlusion_time;
+        shaping->occlusion = towards(shaping->occlusion, occlusion, pace);
+        shaping->wall_loss = 1 - ssa_occlusion_gain(shaping->occlusion, tuning);
+        shaping->wall_cutoff = ssa_occlusion_cutoff(shaping->occlusion, tuning);
+    }
+    float octaves =
+        placement->cutoff < SSA_CUTOFF_OPEN ? log2f(SSA_CUTOFF_OPEN / placement->cutoff) : 0;
+    ssa_ramp_follow(&shaping->octaves, octaves, first ? 0 : stage->format.glide);
+    if (first || shaping->octaves.quanta_left > 0)
+        shaping->own_cutoff = SSA_CUTOFF_OPEN * exp2f(-ssa_ramp_next(&shaping->octaves));
+
+    *bus_level *= (1 - shaping->wall_loss) * (1 - ssa_ramp_next(&shaping->way_loss));
+    if (!sends->is_shaped && shaping->occlusion + shaping->octaves.value > 0) {
+        sends->is_shaped = true;
+        shaping->own.cutoff = shaping->walls.cutoff = first ? 0 : SSA_CUTOFF_OPEN;
+    }
+    return shaping->occlusion == occlusion && shaping->octaves.quanta_left == 0 &&
+           shaping->way_loss.quanta_left == 0;
+}
+
+void ssa_shaping_gather(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
+                        ssa_slope gain) {
+    if (gain.from + gain.to == 0 || ssa_sends_are_silent(sends)) return;
+    const ssa_kernels *kernels = stage->format.kernels;
+    for (uint32_t channel = 0; channel < sends->source_channels; channel++) {
+        _Alignas(64) ssa_row row;
+        const float *frames = ssa_reader_read(reader, kernels, channel, stage->scratch, row);
+        (sends->shaping.gathered ? kernels->mix : kernels->copy)(frames, gain,
+                                                                 stage->rows[channel]);
+    }
+    sends->shaping.gathered = true;
+}
+
+static ssa_slope times(ssa_slope a, ssa_slope b) {
+    return (ssa_slope){a.from * b.from, a.to * b.to};
+}
+
+/* A place is one point, so the two channels of a stereo sound are averaged. */
+static const float *as_one_channel(const ssa_sends *sends, const ssa_stage *stage) {
+    if (sends->source_channels == 1) return stage->rows[0];
+    const float *rows[] = {stage->rows[0], stage->rows[1]}, halves[] = {0.5f, 0.5f};
+    stage->format.kernels->weigh_rows(rows, halves, 2, QUANTUM, stage->rows[2]);
+    return stage->rows[2];
+}
+
+static void send(ssa_sends *sends, const ssa_stage *stage, int to, ssa_slope head) {
+    ssa_slope level = sends->levels[to];
+    if (level.from + level.to == 0) return;
+    for (uint32_t channel = 0; channel < sends->source_channels; channel++)
+        ssa_sends_mix_channel(sends, stage, to, channel, level, stage->rows[channel]);
+    if (to >= SEND_GRAB || head.from + head.to == 0) return;
+
+    ssa_strip *strip = ssa_send_strip(sends, stage, to);
+    const float *row = as_one_channel(sends, stage);
+    if (sends->shaping.ears) {
+        ssa_binaural_mix(stage->settings.binaural, &stage->format, sends->shaping.ears, row,
+                         times(level, head), strip->bus);
+        return;
+    }
+    for (int ear = 0; ear < 2; ear++) /* for the moment until another voice has faded */
+        stage->format.kernels->mix(row, times(times(level, head), (ssa_slope){0.7f, 0.7f}),
+                                   strip->rows[ear]);
+    strip->has_input = true;
+}
+
+/* Gives whether that reverb is in the list. */
+static bool ring_in(uint32_t number, const ssa_sends *sends, const ssa_stage *stage,
+                    ssa_slope level) {
+    for (uint32_t i = 0; i < stage->settings.reverb_count; i++) {
+        ssa_reverb_input *input = &stage->reverb_inputs[i];
+        if (input->number != number) continue;
+        stage->format.kernels->mix(as_one_channel(sends, stage), level, input->row);
+        return input->has_input = true;
+    }
+    return false;
+}
+
+static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, ssa_slope level) {
+    ssa_shaping *shaping = &sends->shaping;
+    float gain = shaping->air * sends->bus->reach_in_air;
+    level = (ssa_slope){level.from * gain, level.to * gain};
+    uint32_t next = shaping->next_reverb ? shaping->next_reverb : shaping->last_reverb;
+    if (shaping->last_reverb != next) {
+        ring_in(shaping->last_reverb, sends, stage, (ssa_slope){level.from, 0});
+        level.from = 0;
+    }
+    shaping->last_reverb = ring_in(next, sends, stage, level) ? next : 0;
+}
+
+void ssa_shaping_rest(ssa_sends *sends, const ssa_stage *stage) {
+    ssa_shaping *shaping = &sends->shaping;
+    if (shaping->ears) ssa_return_ears(stage->settings.binaural, shaping->ears);
+    shaping->ears = NULL;
+    shaping->own.cutoff = shaping->walls.cutoff = 0;
+}
+
+static float or_open(float cutoff) { return cutoff > 0 ? cutoff : SSA_CUTOFF_OPEN; }
+
+static void run(ssa_sends *sends, const ssa_stage *stage, ssa_slope head, ssa_slope reverb) {
+    ssa_shaping *shaping = &sends->shaping;
+    const ssa_format *format = &stage->format;
+    uint32_t channels = sends->source_channels;
+    if (head.from + head.to > 0 && !shaping->ears)
+        shaping->ears = ssa_take_ears(stage->settings.binaural);
+    if (shaping->ears)
+        ssa_ears_turn(shaping->ears, stage->settings.binaural, format, shaping->direction);
+
+    ssa_voice_filter_process(&shaping->own, format, or_open(shaping->own_cutoff), stage->rows,
+                             channels);
+    for (int to = SEND_RESYNTH; to < SENDS && !sends->only_to_bus; to++)
+        send(sends, stage, to, head);
+    if (reverb.from + reverb.to > 0) send_to_reverb(sends, stage, reverb);
+    ssa_voice_filter_process(&shaping->walls, format, or_open(shaping->wall_cutoff), stage->rows,
+                             channels);
+    send(sends, stage, SEND_BUS, head);
+}
+
+void ssa_shaping_finish(ssa_sends *sends, const ssa_stage *stage) {
+    ssa_shaping *shaping = &sends->shaping;
+    float pace = ssa_pan_pace(sends);
+    ssa_slope head = ssa_pan_slope(shaping->head, pace);
+    ssa_slope reverb = ssa_pan_slope(shaping->reverb, pace);
+    if (shaping->gathered) {
+        run(sends, stage, head, reverb);
+    } else if (ssa_sends_ring(sends)) {
+        memset(stage->rows, 0, 2 * sizeof(ssa_row));
+        run(sends, stage, head, reverb);
+    } else {
+        ssa_shaping_rest(sends, stage);
+    }
+    shaping->gathered = false;
+    shaping->head.now = head.to;
+    shaping->reverb.now = reverb.to;
+
+    sends->is_shaped = head.to + shaping->head.target + reverb.to + shaping->reverb.target > 0 ||
+                       shaping->occlusion + shaping->octaves.value > 0 ||
+                       ssa_voice_filter_is_in(&shaping->own) ||
+                       ssa_voice_filter_is_in(&shaping->walls);
+    if (!sends->is_shaped) ssa_shaping_rest(sends, stage);
+}

@@ -1,0 +1,24 @@
+/* What sends.c hands over for a voice that is shaped. Each goes with the call of the same name. */
+#ifndef SSA_SHAPING_H
+#define SSA_SHAPING_H
+
+#include "audio/sends.h"
+
+void ssa_shaping_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                       ssa_bearing straight, uint32_t quanta);
+
+/* Moves the low-passes on, and lowers `bus_level` for walls. Gives whether they have landed. */
+bool ssa_shaping_next(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
+                      bool first, float *bus_level);
+
+/* Adds to the stage's rows, so that the filters run once even while a seek has two heads. */
+void ssa_shaping_gather(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
+                        ssa_slope gain);
+
+/* Filters what has been gathered, and sends it. */
+void ssa_shaping_finish(ssa_sends *sends, const ssa_stage *stage);
+
+/* Gives back its ears and forgets its sound, as it is unheard or has ended. */
+void ssa_shaping_rest(ssa_sends *sends, const ssa_stage *stage);
+
+#endif
