@@ -87,26 +87,35 @@ static void start(ssa_running_reverb *running, const ssa_stage *stage, const ssa
     ssa_sends_next(&running->sends, stage, &running->settings, true);
 }
 
-/* Gives one that is not running a place or, if it is twice as loud as another, has that make way.
- */
-static void find_place(ssa_reverbs *reverbs, const ssa_stage *stage, int index, bool sudden) {
+/* The most audible of those that have input and are not running, or -1. */
+static int best_waiting(const ssa_reverbs *reverbs) {
+    int best = -1;
+    for (int index = 0; index < (int)reverbs->count; index++) {
+        bool waits = reverbs->inputs[index].has_input;
+        for (int i = 0; waits && i < SSA_RUNNING_REVERBS; i++)
+            waits = reverbs->running[i].number != reverbs->inputs[index].number;
+        if (waits && audibility(reverbs, index) > greater(audibility(reverbs, best), INAUDIBLE))
+            best = index;
+    }
+    return best;
+}
+
+/* Starts it in a free place, and gives true. Or else one that is under half as loud makes way. */
+static bool find_place(ssa_reverbs *reverbs, const ssa_stage *stage, int index) {
     ssa_running_reverb *weakest = NULL;
-    float least = HUGE_VALF;
+    float least = audibility(reverbs, index) / 2;
     for (int i = 0; i < SSA_RUNNING_REVERBS; i++) {
         ssa_running_reverb *running = &reverbs->running[i];
-        if (running->number == reverbs->inputs[index].number) return;
+        if (!running->number) {
+            start(running, stage, &reverbs->listed[index]);
+            return true;
+        }
         float heard =
             audibility(reverbs, find(reverbs, running->number)) * running->presence.target;
-        if (!running->number) heard = -1;
         if (heard < least) least = heard, weakest = running;
     }
-    if (!weakest || audibility(reverbs, index) < greater(2 * least, INAUDIBLE)) return;
-    if (weakest->number) {
-        ssa_ramp_follow(&weakest->presence, 0, stage->format.glide);
-        return;
-    }
-    start(weakest, stage, &reverbs->listed[index]);
-    if (sudden) stage->format.kernels->scale(reverbs->inputs[index].row, (ssa_slope){0, 1});
+    if (weakest) ssa_ramp_follow(&weakest->presence, 0, stage->format.glide);
+    return false;
 }
 
 static void run(ssa_running_reverb *running, const ssa_stage *stage, float *in) {
@@ -133,13 +142,16 @@ static void run(ssa_running_reverb *running, const ssa_stage *stage, float *in) 
 }
 
 void ssa_reverbs_render(ssa_reverbs *reverbs, const ssa_stage *stage) {
+    const ssa_kernels *kernels = stage->format.kernels;
+    bool had_begun[SSA_MAX_REVERBS];
     for (uint32_t i = 0; i < reverbs->count; i++) {
         ssa_reverb_input *input = &reverbs->inputs[i];
-        float before = reverbs->tails[i] < INAUDIBLE ? 0 : reverbs->tails[i] * reverbs->falls[i];
-        float peak = input->has_input ? stage->format.kernels->peak(&input->row, 1) : 0;
-        reverbs->tails[i] = greater(before, peak);
-        if (peak > 0) find_place(reverbs, stage, (int)i, before > 0);
+        had_begun[i] = reverbs->tails[i] >= INAUDIBLE;
+        reverbs->tails[i] = greater(had_begun[i] ? reverbs->tails[i] * reverbs->falls[i] : 0,
+                                    input->has_input ? kernels->peak(&input->row, 1) : 0);
     }
+    for (int best; (best = best_waiting(reverbs)) >= 0 && find_place(reverbs, stage, best);)
+        if (had_begun[best]) kernels->scale(reverbs->inputs[best].row, (ssa_slope){0, 1});
     for (int i = 0; i < SSA_RUNNING_REVERBS; i++) {
         ssa_running_reverb *running = &reverbs->running[i];
         if (!running->number) continue;

@@ -17,9 +17,10 @@ static bool is_prime(uint32_t n) {
  * their echoes from falling together. */
 static uint32_t delay_of(int line, const ssa_format *format, float scale) {
     bool diffuses = line >= REVERB_LINES;
-    float seconds = diffuses ? 0.003f * powf(1.55f, (float)(line - REVERB_LINES))
+    float seconds = diffuses ? 0.003f * powf(1.55f, (float)(line - REVERB_LINES)) * scale
                              : 0.019f * powf(1.091f, (float)line) * scale;
-    uint32_t shortest = QUANTUM + MOST_SPACING + 14 * (uint32_t)(line % REVERB_LINES);
+    uint32_t shortest =
+        QUANTUM + MOST_SPACING + (diffuses ? 31 : 14) * (uint32_t)(line % REVERB_LINES);
     uint32_t delay = (uint32_t)later(ssa_frames(format, seconds), shortest);
     while (!is_prime(delay)) delay++;
     return delay;
@@ -66,7 +67,11 @@ static void tune(ssa_network *network, const ssa_format *format, float decay) {
         network->feedback.gain[i] = gain * (1 - sides);
         network->feedback.side_gain[i] = gain * sides / 2;
     }
-    network->input_gain = sqrtf((1 - kept) / kept / 2);
+    for (int i = 0; i < REVERB_DIFFUSERS; i++) { /* they must not outlast the lines */
+        float seconds = (float)network->lines[REVERB_LINES + i].delay / format->sample_rate;
+        network->diffusion[i] = lesser(powf(0.001f, 3 * seconds / decay), 0.62f);
+    }
+    network->input_gain = sqrtf((1 - kept) / kept / 8); /* an output is the sum of four lines */
     network->decay = decay;
 }
 
@@ -90,7 +95,8 @@ void ssa_network_process(ssa_network *network, const ssa_format *format, float d
     if (decay != network->decay) tune(network, format, decay);
     kernels->scale(in, (ssa_slope){network->input_gain, network->input_gain});
     for (int i = REVERB_LINES; i < ALL_LINES; i++)
-        kernels->diffuse(read_place(&lines[i]), lines[i].ring + lines[i].at, in);
+        kernels->diffuse(read_place(&lines[i]), lines[i].ring + lines[i].at,
+                         network->diffusion[i - REVERB_LINES], in);
     for (int i = 0; i < REVERB_LINES; i++) {
         network->feedback.delayed[i] = read_place(&lines[i]);
         network->feedback.written[i] = lines[i].ring + lines[i].at;

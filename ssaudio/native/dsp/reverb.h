@@ -21,7 +21,7 @@ typedef struct ssa_reverb_line {
 typedef struct ssa_network {
     ssa_reverb_line lines[REVERB_LINES + REVERB_DIFFUSERS];
     ssa_feedback feedback;
-    float decay, input_gain;
+    float decay, input_gain, diffusion[REVERB_DIFFUSERS];
 } ssa_network;
 
 /* Control side. */

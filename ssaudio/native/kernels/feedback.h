@@ -1,8 +1,8 @@
 /* The loops of a reverb, with a frame in each lane. No delay is shorter than a quantum. */
 
 /* Schroeder's all-pass. */
-static void diffuse(const float *delayed, float *written, float *row) {
-    vec gain = vec_splat(0.62f);
+static void diffuse(const float *delayed, float *written, float feedback, float *row) {
+    vec gain = vec_splat(feedback);
     for (size_t i = 0; i < QUANTUM; i += LANES) {
         vec old = vec_load(delayed + i), in = vec_mul_add(old, gain, vec_load(row + i));
         vec_store(written + i, in);
@@ -27,12 +27,16 @@ static void feed_back(const ssa_feedback *lines, const float *in, ssa_row *out) 
                 x[low] = vec_add(a, b);
                 x[low + (1 << pass)] = vec_sub(a, b);
             }
-        SSA_UNROLLED (output, REVERB_OUTPUTS) vec_store(out[output] + i, x[3 + 3 * output]);
+        SSA_UNROLLED (n, REVERB_OUTPUTS) { /* one line alone would repeat at its own length */
+            vec pair = vec_sub(x[8 + (n + 2) % 4], x[12 + (n + 3) % 4]);
+            vec_store(out[n] + i, vec_add(vec_add(x[n], x[4 + (n + 1) % 4]), pair));
+        }
         vec input = vec_load(in + i);
         SSA_UNROLLED (line, REVERB_LINES) { /* these signs are like no row of the matrix */
+            vec back = x[(5 * line + 3) % REVERB_LINES];
             bool minus = 0x7888 >> line & 1;
             vec_store(lines->written[line] + i,
-                      minus ? vec_sub(x[line], input) : vec_add(x[line], input));
+                      minus ? vec_sub(back, input) : vec_add(back, input));
         }
     }
 }

@@ -135,7 +135,7 @@ typedef struct ssa_kernels {
                        uint32_t frames, float *out);
 
     void (*filter_row)(const ssa_two_poles *filter, ssa_two_pole_state *state, float *row);
-    void (*diffuse)(const float *delayed, float *written, float *row);
+    void (*diffuse)(const float *delayed, float *written, float feedback, float *row);
     void (*feed_back)(const ssa_feedback *lines, const float *in, ssa_row *out);
 
     void (*detect)(const ssa_curve *curve, ssa_row *rows, uint32_t channels, float *wanted,
