@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Self, TypeVar, Unpack
+from typing import Any, ClassVar, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,11 +20,12 @@ from ssaudio.engine.mix import Mix
 from ssaudio.engine.music import Music
 from ssaudio.engine.options import PlayOptions
 from ssaudio.engine.playhead import Playhead
+from ssaudio.engine.setting import Setting
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
 from ssaudio.media.stream import Feeder
-from ssaudio.native import Vector, choose, ffi, lib, tidy, whole_number, xyz
+from ssaudio.native import Vector, choose, ffi, lib, whole_number, xyz
 
 GAMEPLAY_CUTOFF: int = lib.SSA_GAMEPLAY_CUTOFF
 REWARD_CUTOFF: int = lib.SSA_REWARD_CUTOFF
@@ -35,8 +36,6 @@ INSTRUCTION_SETS = {
     "avx512": lib.SSA_INSTRUCTIONS_AVX512,
 }
 _DEFAULTS = lib.ssa_default_config()
-
-T = TypeVar("T", float, int, bool)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,29 +50,6 @@ class Stats:
     @property
     def mixed(self) -> int:
         return self.voices - self.virtual
-
-
-class _Setting(Generic[T]):
-    """Reads a field of the core's `ssa_scene`, and sets it by the `ssa_set_*` of its name."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name.lstrip("_")
-        self._setter = getattr(lib, f"ssa_set_{self._name}")
-
-    def __get__(self, engine: "Engine", owner: type) -> T:
-        if engine is None:
-            return self
-        value = getattr(engine.control.read(engine._settings, lib.ssa_get_scene), self._name)
-        return tidy(value) if isinstance(value, float) else value  # type: ignore[return-value]
-
-    def __set__(self, engine: "Engine", value: T) -> None:
-        try:
-            engine.control.change(value, self._setter, value)
-        except (TypeError, ValueError, OverflowError) as error:
-            kind = TypeError if isinstance(error, TypeError) else ValueError
-            raise kind(f"{self._name}: {error}") from None
-        if engine.banks and self._name in ENGINE_PARAMETERS:
-            engine.banks.set_measured(self._name, getattr(engine, self._name))
 
 
 class Engine:
@@ -92,15 +68,15 @@ class Engine:
     )
     start_banks: ClassVar[Callable[[BankHost], Banks]]
 
-    master_volume = _Setting[float]()
-    sfx_volume = _Setting[float]()
-    music_volume = _Setting[float]()
-    muted = _Setting[bool]()
-    headphones = _Setting[bool]()
-    depth = _Setting[float]()
-    warp = _Setting[float]()
-    resynthesizer = _Setting[int]()
-    _pressure = _Setting[float]()
+    master_volume = Setting[float]()
+    sfx_volume = Setting[float]()
+    music_volume = Setting[float]()
+    muted = Setting[bool]()
+    headphones = Setting[bool]()
+    depth = Setting[float]()
+    warp = Setting[float]()
+    resynthesizer = Setting[int]()
+    _pressure = Setting[float]()
 
     def __init__(
         self,

@@ -41,7 +41,7 @@ CURVE = A + "curves = [{{ parameter = 'p', target = '{}', points = {} }}]"
         ("sounds.a.layers = ['300.wav']", "sounds.a.layers[1]", "{ files = "),
         ("sounds = {a.layers = ['b'], b.sounds = ['a']}", "sounds.a", "sounds.b -> sounds.a"),
         ("buses = {a.parent = 'b', b.parent = 'a'}", "buses.a.parent", "cycle"),
-        (CURVE.format("cutoff", "[[0, 99]]"), "sounds.a.curves[1].target", "[buses.NAME]"),
+        (CURVE.format("room_send", "[[0, 1]]"), "sounds.a.curves[1].target", "[buses.NAME]"),
         (CURVE.format("gain", "[[1, 0], [0, 1]]"), "sounds.a.curves[1].points", "above the last"),
         (CURVE.format("rate", "[[0, 0]]"), "sounds.a.curves[1].points", "from 0.0625 to 8"),
         (CURVE.format("gain", "[0, 1]"), "sounds.a.curves[1].points", "pairs"),

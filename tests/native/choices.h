@@ -101,6 +101,18 @@ static inline ssa_cone cone(choices *from) {
     return made;
 }
 
+static inline ssa_way way(choices *from) {
+    ssa_way made = ssa_default_way();
+    ssa_vec3 toward = place(from);
+    made.toward = (ssa_point){(double)toward.x, (double)toward.y, (double)toward.z};
+    made.length = number(from, 0, 0, one_in(from, 8) ? 1e15f : 20);
+    made.gain = share(from);
+    made.occlusion = number(from, 0, 0, 10);
+    made.spread = 1 - share(from);
+    made.reverb = pick(from, 7);
+    return made;
+}
+
 /* Noise, a constant, a square wave at half the sample rate, or one click. */
 static inline void fill(choices *from, float *samples, size_t count) {
     static const float LEVELS[] = {1, 1e6f, 0.01f, 1e-20f, 1e-39f, 0, 1e6f};

@@ -134,7 +134,7 @@ static void play(script *s) {
     ssa_play_params params = ssa_default_play_params();
     params.loop = one_in(from, 2);
     params.positioned = one_in(from, 2);
-    for (uint32_t left = pick(from, 8); left > 0; left--) switch (pick(from, 18)) {
+    for (uint32_t left = pick(from, 8); left > 0; left--) switch (pick(from, 21)) {
         case 0: params.gain = gain(from); break;
         case 1: params.rate = rate(from); break;
         case 2: params.bus = bus(from); break;
@@ -155,6 +155,9 @@ static void play(script *s) {
         case 14: params.paused = true; break;
         case 15: params.times = pick(from, 4) << pick(from, 2) * 30; break;
         case 16: params.pan = number(from, 0, -1, 1); break;
+        case 17: params.occlusion = number(from, 1, 0, 10); break;
+        case 18: params.cutoff = number(from, 500, 0, 3e4f); break;
+        case 19: params.spread = share(from); break;
         default: params.hazard = true; params.pressure = share(from);
         }
     if (s->plays == MOST_PLAYS) return;
@@ -172,7 +175,7 @@ static void change_voice(script *s) {
     ssa_engine *engine = s->engine;
     ssa_voice voice = some_voice(s);
     float time = seconds(from);
-    switch (pick(from, 19)) {
+    switch (pick(from, 24)) {
     case 0: ssa_voice_set_gain(engine, voice, gain(from), time); break;
     case 1: ssa_voice_set_rate(engine, voice, rate(from)); break;
     case 2: ssa_voice_set_priority(engine, voice, (int32_t)(pick(from, 256) << 24)); break;
@@ -191,6 +194,11 @@ static void change_voice(script *s) {
     case 15: ssa_voice_set_pan(engine, voice, number(from, 0, -1, 1)); break;
     case 16:
     case 17: ssa_add_layer(engine, voice, (ssa_layer[]){some_layer(s)}, &s->layer); break;
+    case 18: ssa_voice_set_occlusion(engine, voice, number(from, 1, 0, 10)); break;
+    case 19: ssa_voice_set_cutoff(engine, voice, number(from, 500, 0, 3e4f)); break;
+    case 20: ssa_voice_set_spread(engine, voice, share(from)); break;
+    case 21:
+    case 22: ssa_set_ways(engine, &voice, (ssa_way[]){way(from)}, 1); break;
     default: ssa_voice_stop(engine, voice, time);
     }
     ssa_voice_status status;
@@ -199,12 +207,23 @@ static void change_voice(script *s) {
     CHECK(status.time >= 0 && status.time <= status.elapsed + 1e-6 && isfinite(status.elapsed));
 }
 
+static void list_reverbs(script *s) {
+    ssa_reverb reverbs[6];
+    uint32_t count = (uint32_t)COUNT(reverbs) - pick(&s->from, COUNT(reverbs) + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        reverbs[i] = (ssa_reverb){.way = way(&s->from)};
+        reverbs[i].way.reverb = count - i;
+        reverbs[i].decay = number(&s->from, 1, 0.1f, 30);
+    }
+    ssa_set_reverbs(s->engine, reverbs, count);
+}
+
 static void change_scene(script *s) {
     static ssa_result (*const SETTERS[])(ssa_engine *, float) = {
         ssa_set_master_volume, ssa_set_sfx_volume, ssa_set_music_volume,
         ssa_set_depth,         ssa_set_warp,       ssa_set_pressure};
     choices *from = &s->from;
-    uint32_t which = pick(from, COUNT(SETTERS) + 6);
+    uint32_t which = pick(from, COUNT(SETTERS) + 10);
     ssa_vec3 pose[3];
     if (which < COUNT(SETTERS)) SETTERS[which](s->engine, share(from));
     switch (which - (uint32_t)COUNT(SETTERS)) {
@@ -217,6 +236,10 @@ static void change_scene(script *s) {
         ssa_set_listener(s->engine, &pose[0], &pose[1], &pose[2]);
         break;
     case 5: ssa_set_pan_width(s->engine, number(from, 5, 0, 1e15f)); break;
+    case 6:
+    case 7: OK(ssa_set_headphones(s->engine, !one_in(from, 4))); break;
+    case 8:
+    case 9: list_reverbs(s); break;
     default: break;
     }
 }
@@ -300,11 +323,20 @@ static void step(script *s) {
     if (kind >= 25 && kind < 31) listen(s, one_in(from, 8) ? length(from) : pick(from, 256));
 }
 
+/* A voice outlasts its stop while its low-pass rings: at 20 Hz and 240 dB over, half a second. */
+static void wait_for_tails(script *s) {
+    OK(ssa_bus_stop(s->engine, SSA_BUS_LIMITER, 0));
+    ssa_stats stats;
+    for (int i = 0; i < 15 && ssa_get_stats(s->engine, &stats) == SSA_OK && stats.voices; i++)
+        hear(s->engine, s->config.sample_rate / 25);
+}
+
 void run_script(const uint8_t *bytes, size_t size) {
     script s = {.from = {bytes, bytes + size}};
     begin(&s);
     while (s.from.next < s.from.end) step(&s);
     if (size % 8) { /* or else destroy it in full flight */
+        wait_for_tails(&s);
         drain(s.engine, s.config.sample_rate);
         take_endings(&s);
         for (uint32_t i = 0; i < s.plays; i++) CHECK(s.ended[i]);

@@ -30,6 +30,8 @@ SOUND_TARGETS = {
     "gain_db": Target("gain", *_DECIBELS),
     "rate": Target("rate", *limits("rate")),
     "pitch": Target("rate", -48, 36, math.log(2) / 12),
+    "cutoff": Target("cutoff", *limits("cutoff")),
+    "occlusion": Target("occlusion", *limits("occlusion")),
 }
 BUS_TARGETS = {  # a bus's own gain belongs to the game
     "gain": Target("trim", *RANGES["trim"]),
@@ -54,8 +56,8 @@ def read_curves(
             table.fault("target", belongs_to_a_bus if name in BUS_TARGETS else unknown)
         target = targets.get(name or "")
         fade = table.number("fade", 0, LONGEST) or 0
-        if fade and target and target.setting == "rate":
-            table.fault("fade", "a rate follows its parameter at once, and cannot fade")
+        if fade and target and targets is SOUND_TARGETS and target.setting != "gain":
+            table.fault("fade", f"a sound's {name} follows its parameter at once, and cannot fade")
         if curve := read_curve(table, target, fade, curved):
             curves.append(curve)
     return tuple(curves)

@@ -25,7 +25,7 @@ class Curve:
     """Maps a parameter to a target: in straight lines between points, and level beyond them."""
 
     parameter: str
-    target: str  # a sound's "gain" or "rate", or a setting of a bus
+    target: str  # a sound's "gain", "rate", "cutoff" or "occlusion", or a setting of a bus
     xs: tuple[float, ...]
     ys: tuple[float, ...]  # their logarithms, if it is `exponential`
     exponential: bool

@@ -22,9 +22,12 @@ _KEYS = (
     *(*_SOURCES, "cases", "gain_db", "pitch", "rate", "delay", "curves", "bus", "loop"),
     *("loop_start", "loop_end", "stream", "fade", "min_distance", "max_distance", "rolloff"),
     *("doppler", "priority", "pan", "times", "max_instances", "when_full", "cooldown"),
-    *(*_TEMPO, "sync", "crossfade"),
+    *(*_TEMPO, "sync", "crossfade", "cutoff", "occlusion", "spread"),
 )
-_LIMITS = {name: limits(name) for name in ("pan", "rolloff", "doppler", "min_distance", "seconds")}
+_LIMITS = {
+    name: limits(name)
+    for name in ("pan", "rolloff", "doppler", "min_distance", "seconds", "cutoff", "occlusion")
+}
 
 
 class SoundReader:
@@ -75,6 +78,9 @@ class SoundReader:
             loop_end=table.number("loop_end", *_LIMITS["seconds"]),
             times=table.whole_number("times", 1, 2**32 - 1),
             pan=table.number("pan", *_LIMITS["pan"]),
+            cutoff=table.number("cutoff", *_LIMITS["cutoff"]),
+            occlusion=table.number("occlusion", *_LIMITS["occlusion"]),
+            spread=table.number("spread", 0, 1),
             stream=table.flag("stream"),
             fade=table.number("fade", 0, LONGEST),
             min_distance=table.number("min_distance", *_LIMITS["min_distance"]),

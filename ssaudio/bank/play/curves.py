@@ -1,24 +1,25 @@
-"""Keeps the gains and rates of layers on their curves."""
+"""Keeps the gains, rates, cutoffs and occlusions of layers on their curves."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ssaudio.bank.load.schema import Curve
 from ssaudio.engine.banks import Value
+from ssaudio.engine.options import SHAPING, Options
 from ssaudio.errors import AudioWarning
 from ssaudio.native import Struct, lib, limits
 
-_LIMITS = {target: limits(target) for target in ("gain", "rate")}
+_LIMITS = {target: limits(target) for target in ("gain", "rate", "cutoff", "occlusion")}
 
 
 class Level:
     """The gain or the rate of one layer: the bank's own number, times its curves."""
 
-    __slots__ = ("base", "curves", "fade", "highest", "id", "is_gain", "lowest", "value")
+    __slots__ = ("base", "curves", "fade", "highest", "id", "lowest", "target", "value")
 
     def __init__(self, target: str, base: float, curves: Iterable[Curve]) -> None:
         self.id = 0  # the layer's, once it plays
-        self.is_gain = target == "gain"
+        self.target = target
         self.lowest, self.highest = _LIMITS[target]
         self.base = self.value = base
         self.curves = [curve for curve in curves if curve.target == target]
@@ -40,13 +41,54 @@ class Level:
         return moved
 
 
+class ShapingLevel(Level):
+    """A cutoff, which is the lowest of its number and its curves, or an occlusion: their sum."""
+
+    __slots__ = ()
+
+    def follow(self, own: Mapping[str, Value], shared: Mapping[str, Value]) -> bool:
+        values = [
+            self.base,
+            *(
+                at_or_first(c, own.get(c.parameter, shared.get(c.parameter, 0)))
+                for c in self.curves
+            ),
+        ]
+        level = min(min(values) if self.target == "cutoff" else sum(values), self.highest)
+        moved, self.value = level != self.value, level
+        return moved
+
+
+def shaping_levels(
+    voice_id: int, layers: Mapping[int, tuple[Options, tuple[Curve, ...]]]
+) -> Iterator[ShapingLevel]:
+    """Yields those of these layers. If all agree it is the voice's, so that they share a filter."""
+    for target in ("cutoff", "occlusion"):
+        asked = {
+            id: (
+                options.get(target, SHAPING[target]),
+                tuple(c for c in curves if c.target == target),
+            )
+            for id, (options, curves) in layers.items()
+        }
+        if len(kinds := set(asked.values())) == 1:
+            asked = {voice_id: kinds.pop()}
+        for id, (base, curves) in asked.items():
+            if curves:
+                level = ShapingLevel(target, base, curves)
+                level.id = id
+                yield level
+
+
 def send(engine: Struct, levels: Iterable[Level], at_once: bool = False) -> None:
     """Gives the core new values: all rates in one call, and all gains with no fade in another."""
     gain_ids, gains, rate_ids, rates = [], [], [], []
     for level in levels:
-        if not level.is_gain:
+        if level.target == "rate":
             rate_ids.append(level.id)
             rates.append(level.value)
+        elif level.target != "gain":
+            getattr(lib, f"ssa_voice_set_{level.target}")(engine, level.id, level.value)
         elif level.fade and not at_once:
             lib.ssa_voice_set_gain(engine, level.id, level.value, level.fade)
         else:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ssaudio.bank.load.schema import DISTANCE, SoundSchema
 from ssaudio.bank.play.bank import Bank
-from ssaudio.bank.play.curves import Level, send
+from ssaudio.bank.play.curves import Level, send, shaping_levels
 from ssaudio.bank.play.layers import Branch, Choices, Layer
 from ssaudio.bank.play.limits import Limits
 from ssaudio.bank.play.parameters import GlobalParameters
@@ -85,6 +85,7 @@ class BankVoice(Voice):
             super().set_options(changes)
             self._merge_options()
             self._apply_layer_options(whole=True)
+            self._send_shaping()
 
     def keep_open(self) -> None:
         self._open = True
@@ -327,8 +328,19 @@ class BankVoice(Voice):
                 self.follows.add(curve.parameter)
         for name in self.follows:
             self._shared.followers[name][self] = None
+        if len(self.follows) > 1:
+            self._send_shaping()
         if DISTANCE in self.follows and DISTANCE not in self._own:
             send(self._control.engine, self.measure_distance(), at_once=True)
+
+    def _send_shaping(self) -> None:
+        """Lays the curves on cutoff and occlusion over the options that have just been applied."""
+        layers = {x.id: (x.options, x.curves) for x in self.choices.layers if x.id}
+        shaping = list(shaping_levels(self.id, layers))
+        for level in shaping:
+            level.follow(self.values, self._parameters.values)
+        self.levels = [level for level in self.levels if type(level) is Level] + shaping
+        send(self._control.engine, shaping)
 
     def _stop_following(self) -> None:
         for name in self.follows:

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "dsp/fft.h"
-#include "model/space.h"
 
 ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head,
                                   uint32_t max_voices, ssa_arena *arena) {
@@ -38,8 +37,8 @@ void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears) {
     binaural->free_ears = ears;
 }
 
-/* Makes the spectra stand where their steps have brought them. */
-static void land(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels) {
+void ssa_ears_land(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format) {
+    const ssa_kernels *kernels = format->kernels;
     ssa_slope steps = {(float)ears->steps, (float)ears->steps};
     for (uint32_t partition = 0; partition < binaural->head.partitions; partition++)
         for (int ear = 0; ear < 2; ear++) {
@@ -50,48 +49,19 @@ static void land(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels
     ears->steps = ears->steps_left = 0;
 }
 
-static void aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels,
-                uint32_t quanta) {
+void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format) {
     _Alignas(64) float taps[2][LONGEST_RESPONSE];
-    ssa_head_respond(&binaural->head, kernels, ears->direction, &ears->triangle, taps);
+    ssa_head_respond(&binaural->head, format->kernels, ears->direction, &ears->triangle, taps);
+    if (!ears->aimed) memset(ears->spectra, 0, binaural->head.partitions * sizeof *ears->spectra);
+    ears->steps_left = ears->aimed ? format->glide : 1;
     for (size_t partition = 0; partition < binaural->head.partitions; partition++)
         for (int ear = 0; ear < 2; ear++)
-            kernels->aim_response(&binaural->row_fft, taps[ear] + partition * QUANTUM,
-                                  (float)ears->steps, 1 / (float)quanta,
-                                  &ears->spectra[partition][ear]);
-    ears->steps = 0;
-    ears->steps_left = quanta;
-}
-
-void ssa_ears_turn(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format,
-                   ssa_vec3 direction) {
-    if (ears->steps_left > 0) {
-        ears->steps++;
-        if (--ears->steps_left == 0) land(ears, binaural, format->kernels);
-    }
-    if (ears->aimed && same_direction(direction, ears->direction)) return;
-    ears->direction = direction;
-    if (ears->aimed) {
-        aim(ears, binaural, format->kernels, format->glide);
-        return;
-    }
-    memset(ears->spectra, 0, binaural->head.partitions * sizeof *ears->spectra);
-    aim(ears, binaural, format->kernels, 1);
-    ears->steps = 1;
-    land(ears, binaural, format->kernels);
+            format->kernels->aim_response(&binaural->row_fft, taps[ear] + partition * QUANTUM,
+                                          (float)ears->steps, 1 / (float)ears->steps_left,
+                                          &ears->spectra[partition][ear]);
+    ears->steps = !ears->aimed;
+    if (!ears->aimed) ssa_ears_land(ears, binaural, format);
     ears->aimed = true;
-}
-
-void ssa_binaural_mix(ssa_binaural *binaural, const ssa_format *format, const ssa_ears *ears,
-                      const float *row, ssa_slope gain, ssa_bus bus) {
-    uint32_t partitions = binaural->head.partitions, turn = binaural->turn;
-    for (uint32_t partition = 0; partition < partitions; partition++) {
-        float steps = ears->steps_left ? (float)(ears->steps + partition) : -1;
-        format->kernels->convolve_row(&binaural->row_fft, row, gain, ears->spectra[partition],
-                                      steps, binaural->buses[bus].sums[turn]);
-        turn = turn + 1 == partitions ? 0 : turn + 1;
-    }
-    binaural->quanta_left[bus] = (uint8_t)(partitions + 1);
 }
 
 /* Writes two quanta of samples, and empties the sum. */

@@ -8,6 +8,7 @@
 
 #include "audio/strip.h"
 #include "dsp/head.h"
+#include "model/space.h"
 
 /* One voice's responses. They come from a pool, since only the voices that are heard need any. */
 typedef struct ssa_ears {
@@ -42,12 +43,36 @@ ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head
 ssa_ears *ssa_take_ears(ssa_binaural *binaural);
 void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears);
 
-/* Starts a voice's quantum: turns its responses towards a direction in the head's axes. */
-void ssa_ears_turn(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format,
-                   ssa_vec3 direction);
+/* Makes the spectra stand where their steps have brought them. */
+void ssa_ears_land(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format);
 
-void ssa_binaural_mix(ssa_binaural *binaural, const ssa_format *format, const ssa_ears *ears,
-                      const float *row, ssa_slope gain, ssa_bus bus);
+/* Sends them towards their `direction`. New ones start there. */
+void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format);
+
+/* Starts a voice's quantum: turns its responses towards a direction in the head's axes. */
+static inline void ssa_ears_turn(ssa_ears *ears, const ssa_binaural *binaural,
+                                 const ssa_format *format, const ssa_vec3 *direction) {
+    if (ears->steps_left > 0) {
+        ears->steps++;
+        if (--ears->steps_left == 0) ssa_ears_land(ears, binaural, format);
+    }
+    if (ears->aimed && same_direction(*direction, ears->direction)) return;
+    ears->direction = *direction;
+    ssa_ears_aim(ears, binaural, format);
+}
+
+static inline void ssa_binaural_mix(ssa_binaural *binaural, const ssa_format *format,
+                                    const ssa_ears *ears, const float *row, ssa_slope gain,
+                                    ssa_bus bus) {
+    uint32_t partitions = binaural->head.partitions, turn = binaural->turn;
+    for (uint32_t partition = 0; partition < partitions; partition++) {
+        float steps = ears->steps_left ? (float)(ears->steps + partition) : -1;
+        format->kernels->convolve_row(&binaural->row_fft, row, gain, ears->spectra[partition],
+                                      steps, binaural->buses[bus].sums[turn]);
+        turn = turn + 1 == partitions ? 0 : turn + 1;
+    }
+    binaural->quanta_left[bus] = (uint8_t)(partitions + 1);
+}
 
 /* After the voices: adds what each bus has been sent to its strip. */
 void ssa_binaural_finish(ssa_binaural *binaural, const ssa_format *format, ssa_strip *const *strips,

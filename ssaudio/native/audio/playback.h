@@ -4,7 +4,7 @@
 #define SSA_PLAYBACK_H
 
 #include "audio/doppler.h"
-#include "audio/sends.h"
+#include "audio/shaping.h"
 
 #define SSA_NOT_CALM INT64_MIN
 
@@ -124,7 +124,10 @@ bool ssa_playback_render_changing(ssa_playback *voice, const ssa_stage *stage);
 /* Mixes a quantum at a steady level, and moves the pan on. */
 static inline void ssa_sends_mix_calm(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
                                       float level) {
-    if (level > 0 && !ssa_sends_mix_plain(sends, stage, reader, level)) {
+    if (level == 0) return;
+    if (sends->is_shaped) {
+        ssa_shaping_mix_calm(sends, stage, reader, level);
+    } else if (!ssa_sends_mix_plain(sends, stage, reader, level)) {
         ssa_sends_mix(sends, stage, reader, (ssa_slope){level, level});
         ssa_sends_glide(sends, stage);
     }

@@ -91,14 +91,6 @@ float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
     return loudest;
 }
 
-bool ssa_sends_are_silent(const ssa_sends *sends) {
-    ssa_slope level = sends->levels[SEND_BUS];
-    bool out_of_range = sends->falloff == 0 && sends->pan_quanta_left == 0;
-    if (sends->is_shaped && sends->shaping.reverb.now + sends->shaping.reverb.target > 0)
-        return false;
-    return sends->only_to_bus && (out_of_range || level.from + level.to == 0);
-}
-
 void ssa_sends_mix_channel(const ssa_sends *sends, const ssa_stage *stage, int send,
                            uint32_t channel, ssa_slope level, const float *frames) {
     uint32_t speakers = stage->format.channels;
@@ -116,12 +108,6 @@ void ssa_sends_mix_channel(const ssa_sends *sends, const ssa_stage *stage, int s
     }
 }
 
-static bool is_panned_anywhere(const ssa_sends *sends, const ssa_stage *stage, uint32_t channel) {
-    for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++)
-        if (sends->pan[channel][speaker].now + sends->pan[channel][speaker].target > 0) return true;
-    return false;
-}
-
 void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain) {
     if (sends->is_shaped) {
         ssa_shaping_gather(sends, stage, reader, gain);
@@ -134,7 +120,7 @@ void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
             ssa_slope level = {gain.from * sends->levels[send].from,
                                gain.to * sends->levels[send].to};
             if (level.from + level.to == 0) continue;
-            if (send < SEND_GRAB && !is_panned_anywhere(sends, stage, channel)) continue;
+            if (send < SEND_GRAB && !ssa_sends_are_panned(sends, stage, channel)) continue;
             if (!frames)
                 frames =
                     ssa_reader_read(reader, stage->format.kernels, channel, stage->scratch, row);
@@ -144,13 +130,8 @@ void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
 }
 
 void ssa_sends_glide(ssa_sends *sends, const ssa_stage *stage) {
-    if (sends->is_shaped) ssa_shaping_finish(sends, stage);
-    if (sends->pan_quanta_left == 0) return;
-    float pace = ssa_pan_pace(sends);
-    sends->pan_quanta_left--;
-    for (uint32_t source = 0; source < sends->source_channels; source++)
-        for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++) {
-            ssa_pan_gain *pan = &sends->pan[source][speaker];
-            pan->now = ssa_pan_slope(*pan, pace).to;
-        }
+    if (sends->is_shaped)
+        ssa_shaping_finish(sends, stage);
+    else
+        ssa_sends_glide_pan(sends, stage, ssa_pan_pace(sends));
 }

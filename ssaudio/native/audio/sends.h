@@ -61,7 +61,20 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
 float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage);
 
 /* Whether nothing that is mixed in this quantum would reach any bus. */
-bool ssa_sends_are_silent(const ssa_sends *sends);
+static inline bool ssa_sends_are_silent(const ssa_sends *sends) {
+    ssa_slope level = sends->levels[SEND_BUS];
+    bool out_of_range = sends->falloff == 0 && sends->pan_quanta_left == 0;
+    if (!sends->only_to_bus || (!out_of_range && level.from + level.to > 0)) return false;
+    return !sends->is_shaped || sends->shaping.reverb.now + sends->shaping.reverb.target == 0;
+}
+
+/* Whether the pan takes a channel to any speaker. */
+static inline bool ssa_sends_are_panned(const ssa_sends *sends, const ssa_stage *stage,
+                                        uint32_t channel) {
+    for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++)
+        if (sends->pan[channel][speaker].now + sends->pan[channel][speaker].target > 0) return true;
+    return false;
+}
 
 /* Mixes a quantum from `reader` into the buses, and leaves both where they are. */
 void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain);
@@ -97,12 +110,22 @@ static inline ssa_slope ssa_pan_slope(ssa_pan_gain pan, float pace) {
     return (ssa_slope){pan.now, between(pan.now, pan.target, pace)};
 }
 
+static inline void ssa_sends_glide_pan(ssa_sends *sends, const ssa_stage *stage, float pace) {
+    if (sends->pan_quanta_left == 0) return;
+    sends->pan_quanta_left--;
+    for (uint32_t source = 0; source < sends->source_channels; source++)
+        for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++) {
+            ssa_pan_gain *pan = &sends->pan[source][speaker];
+            pan->now = ssa_pan_slope(*pan, pace).to;
+        }
+}
+
 /* `mix` and `glide` in one, for most voices of most games: mono, interpolated, into one stereo bus
  * at a steady gain. Gives false, having done nothing, for any other. */
 static inline bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
                                        float gain) {
-    if (!sends->only_to_bus || sends->is_shaped || sends->source_channels != 1 ||
-        stage->format.channels != 2 || reader->sinc || ssa_reader_is_exact(reader))
+    if (!sends->only_to_bus || sends->source_channels != 1 || stage->format.channels != 2 ||
+        reader->sinc || ssa_reader_is_exact(reader))
         return false;
     ssa_pan_gain *pan = sends->pan[0];
     float pace = ssa_pan_pace(sends);

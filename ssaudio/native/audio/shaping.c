@@ -103,60 +103,62 @@ void ssa_shaping_gather(ssa_sends *sends, const ssa_stage *stage, ssa_reader *re
     sends->shaping.gathered = true;
 }
 
-static ssa_slope times(ssa_slope a, ssa_slope b) {
-    return (ssa_slope){a.from * b.from, a.to * b.to};
+static ssa_slope scaled(ssa_slope slope, float gain) {
+    return (ssa_slope){slope.from * gain, slope.to * gain};
 }
 
 /* A place is one point, so the two channels of a stereo sound are averaged. */
-static const float *as_one_channel(const ssa_sends *sends, const ssa_stage *stage) {
-    if (sends->source_channels == 1) return stage->rows[0];
-    const float *rows[] = {stage->rows[0], stage->rows[1]}, halves[] = {0.5f, 0.5f};
-    stage->format.kernels->weigh_rows(rows, halves, 2, QUANTUM, stage->rows[2]);
+static const float *as_one_channel(const ssa_signal *signal, const ssa_stage *stage) {
+    static const float HALVES[] = {0.5f, 0.5f};
+    if (signal->channels == 1) return signal->rows[0];
+    stage->format.kernels->weigh_rows(signal->rows, HALVES, 2, QUANTUM, stage->rows[2]);
     return stage->rows[2];
 }
 
-static void send(ssa_sends *sends, const ssa_stage *stage, int to, ssa_slope head) {
-    ssa_slope level = sends->levels[to];
+static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const ssa_signal *signal,
+                        ssa_slope head) {
+    ssa_slope level = scaled(sends->levels[to], signal->gain);
     if (level.from + level.to == 0) return;
-    for (uint32_t channel = 0; channel < sends->source_channels; channel++)
-        ssa_sends_mix_channel(sends, stage, to, channel, level, stage->rows[channel]);
+    for (uint32_t channel = 0; channel < signal->channels; channel++)
+        if (to >= SEND_GRAB || ssa_sends_are_panned(sends, stage, channel))
+            ssa_sends_mix_channel(sends, stage, to, channel, level, signal->rows[channel]);
     if (to >= SEND_GRAB || head.from + head.to == 0) return;
 
     ssa_strip *strip = ssa_send_strip(sends, stage, to);
-    const float *row = as_one_channel(sends, stage);
+    const float *row = as_one_channel(signal, stage);
+    level = (ssa_slope){level.from * head.from, level.to * head.to};
     if (sends->shaping.ears) {
-        ssa_binaural_mix(stage->settings.binaural, &stage->format, sends->shaping.ears, row,
-                         times(level, head), strip->bus);
+        ssa_binaural_mix(stage->settings.binaural, &stage->format, sends->shaping.ears, row, level,
+                         strip->bus);
         return;
     }
     for (int ear = 0; ear < 2; ear++) /* for the moment until another voice has faded */
-        stage->format.kernels->mix(row, times(times(level, head), (ssa_slope){0.7f, 0.7f}),
-                                   strip->rows[ear]);
+        stage->format.kernels->mix(row, scaled(level, 0.7f), strip->rows[ear]);
     strip->has_input = true;
 }
 
 /* Gives whether that reverb is in the list. */
-static bool ring_in(uint32_t number, const ssa_sends *sends, const ssa_stage *stage,
-                    ssa_slope level) {
+static bool ring_in(uint32_t number, const ssa_stage *stage, const float *row, ssa_slope level) {
     for (uint32_t i = 0; i < stage->settings.reverb_count; i++) {
         ssa_reverb_input *input = &stage->reverb_inputs[i];
         if (input->number != number) continue;
-        stage->format.kernels->mix(as_one_channel(sends, stage), level, input->row);
+        stage->format.kernels->mix(row, level, input->row);
         return input->has_input = true;
     }
     return false;
 }
 
-static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, ssa_slope level) {
+static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, const ssa_signal *signal,
+                           ssa_slope level) {
     ssa_shaping *shaping = &sends->shaping;
-    float gain = shaping->air * sends->bus->reach_in_air;
-    level = (ssa_slope){level.from * gain, level.to * gain};
+    const float *row = as_one_channel(signal, stage);
+    level = scaled(level, signal->gain * shaping->air * sends->bus->reach_in_air);
     uint32_t next = shaping->next_reverb ? shaping->next_reverb : shaping->last_reverb;
     if (shaping->last_reverb != next) {
-        ring_in(shaping->last_reverb, sends, stage, (ssa_slope){level.from, 0});
+        ring_in(shaping->last_reverb, stage, row, (ssa_slope){level.from, 0});
         level.from = 0;
     }
-    shaping->last_reverb = ring_in(next, sends, stage, level) ? next : 0;
+    shaping->last_reverb = ring_in(next, stage, row, level) ? next : 0;
 }
 
 void ssa_shaping_rest(ssa_sends *sends, const ssa_stage *stage) {
@@ -166,47 +168,57 @@ void ssa_shaping_rest(ssa_sends *sends, const ssa_stage *stage) {
     shaping->own.cutoff = shaping->walls.cutoff = 0;
 }
 
-static float or_open(float cutoff) { return cutoff > 0 ? cutoff : SSA_CUTOFF_OPEN; }
-
-static void run(ssa_sends *sends, const ssa_stage *stage, ssa_slope head, ssa_slope reverb) {
+static inline void run(ssa_sends *sends, const ssa_stage *stage, ssa_signal *signal, ssa_slope head,
+                       ssa_slope reverb) {
     ssa_shaping *shaping = &sends->shaping;
     const ssa_format *format = &stage->format;
-    uint32_t channels = sends->source_channels;
     if (head.from + head.to > 0 && !shaping->ears)
         shaping->ears = ssa_take_ears(stage->settings.binaural);
     if (shaping->ears)
-        ssa_ears_turn(shaping->ears, stage->settings.binaural, format, shaping->direction);
+        ssa_ears_turn(shaping->ears, stage->settings.binaural, format, &shaping->direction);
 
-    ssa_voice_filter_process(&shaping->own, format, or_open(shaping->own_cutoff), stage->rows,
-                             channels);
+    ssa_voice_filter_process(&shaping->own, format, shaping->own_cutoff, signal, stage->rows);
     for (int to = SEND_RESYNTH; to < SENDS && !sends->only_to_bus; to++)
-        send(sends, stage, to, head);
-    if (reverb.from + reverb.to > 0) send_to_reverb(sends, stage, reverb);
-    ssa_voice_filter_process(&shaping->walls, format, or_open(shaping->wall_cutoff), stage->rows,
-                             channels);
-    send(sends, stage, SEND_BUS, head);
+        send(sends, stage, to, signal, head);
+    if (reverb.from + reverb.to > 0) send_to_reverb(sends, stage, signal, reverb);
+    ssa_voice_filter_process(&shaping->walls, format, shaping->wall_cutoff, signal, stage->rows);
+    send(sends, stage, SEND_BUS, signal, head);
 }
 
-void ssa_shaping_finish(ssa_sends *sends, const ssa_stage *stage) {
+/* Sends a quantum or, for null, lets it rest. Moves every gain on. */
+static void finish(ssa_sends *sends, const ssa_stage *stage, ssa_signal *signal) {
     ssa_shaping *shaping = &sends->shaping;
     float pace = ssa_pan_pace(sends);
     ssa_slope head = ssa_pan_slope(shaping->head, pace);
     ssa_slope reverb = ssa_pan_slope(shaping->reverb, pace);
-    if (shaping->gathered) {
-        run(sends, stage, head, reverb);
-    } else if (ssa_sends_ring(sends)) {
-        memset(stage->rows, 0, 2 * sizeof(ssa_row));
-        run(sends, stage, head, reverb);
-    } else {
-        ssa_shaping_rest(sends, stage);
-    }
-    shaping->gathered = false;
+    if (signal) run(sends, stage, signal, head, reverb);
     shaping->head.now = head.to;
     shaping->reverb.now = reverb.to;
+    ssa_sends_glide_pan(sends, stage, pace);
 
-    sends->is_shaped = head.to + shaping->head.target + reverb.to + shaping->reverb.target > 0 ||
-                       shaping->occlusion + shaping->octaves.value > 0 ||
-                       ssa_voice_filter_is_in(&shaping->own) ||
-                       ssa_voice_filter_is_in(&shaping->walls);
-    if (!sends->is_shaped) ssa_shaping_rest(sends, stage);
+    sends->is_shaped =
+        head.to > 0 || shaping->head.target + reverb.to + shaping->reverb.target > 0 ||
+        shaping->occlusion + shaping->octaves.value > 0 || ssa_voice_filter_is_in(&shaping->own) ||
+        ssa_voice_filter_is_in(&shaping->walls);
+    if (!signal || !sends->is_shaped) ssa_shaping_rest(sends, stage);
+}
+
+void ssa_shaping_finish(ssa_sends *sends, const ssa_stage *stage) {
+    ssa_signal signal = {{stage->rows[0], stage->rows[1]}, sends->source_channels, 1};
+    bool tail = !sends->shaping.gathered && ssa_sends_ring(sends);
+    if (tail) memset(stage->rows, 0, 2 * sizeof(ssa_row));
+    finish(sends, stage, sends->shaping.gathered || tail ? &signal : NULL);
+    sends->shaping.gathered = false;
+}
+
+void ssa_shaping_mix_calm(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
+                          float gain) {
+    if (sends->source_channels != 1 || ssa_sends_are_silent(sends)) {
+        ssa_shaping_gather(sends, stage, reader, (ssa_slope){gain, gain});
+        ssa_shaping_finish(sends, stage);
+        return;
+    }
+    const float *row =
+        ssa_reader_read(reader, stage->format.kernels, 0, stage->scratch, stage->rows[0]);
+    finish(sends, stage, &(ssa_signal){{row, NULL}, 1, gain});
 }

@@ -15,8 +15,11 @@ bool ssa_shaping_next(ssa_sends *sends, const ssa_stage *stage, const ssa_placem
 void ssa_shaping_gather(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
                         ssa_slope gain);
 
-/* Filters what has been gathered, and sends it. */
+/* Filters what has been gathered, sends it, and moves the pan on. */
 void ssa_shaping_finish(ssa_sends *sends, const ssa_stage *stage);
+
+/* Both of those, at a steady gain. */
+void ssa_shaping_mix_calm(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, float gain);
 
 /* Gives back its ears and forgets its sound, as it is unheard or has ended. */
 void ssa_shaping_rest(ssa_sends *sends, const ssa_stage *stage);

@@ -65,9 +65,11 @@ typedef struct ssa_moving_spectrum {
 
 /* A low-pass as two_poles.h runs it; dsp/voice_filter.c has the formulas. */
 typedef struct ssa_two_poles {
-    float response[2 * MAX_LANES]; /* zeros, and then that of its poles to an impulse */
-    float level_left[MAX_LANES];   /* of the output before, with no input */
-    float carry;                   /* the impulse that a slope of 1 in that amounts to */
+    float response[2 * MAX_LANES];  /* zeros, and then its impulse response */
+    float poles[MAX_LANES];         /* that of its poles alone */
+    float of_last_input[MAX_LANES]; /* what the input before a vec still adds through its zeros */
+    float level_left[MAX_LANES];    /* what remains of the output before a vec */
+    float carry;                    /* the impulse that a slope of 1 in that amounts to */
 } ssa_two_poles;
 
 typedef struct ssa_two_pole_state {
@@ -134,7 +136,8 @@ typedef struct ssa_kernels {
     void (*weigh_rows)(const float *const *rows, const float *weights, uint32_t count,
                        uint32_t frames, float *out);
 
-    void (*filter_row)(const ssa_two_poles *filter, ssa_two_pole_state *state, float *row);
+    void (*filter_row)(const ssa_two_poles *filter, ssa_two_pole_state *state, const float *in,
+                       float gain, float *out); /* which may be `in` */
     void (*diffuse)(const float *delayed, float *written, float feedback, float *row);
     void (*feed_back)(const ssa_feedback *lines, const float *in, ssa_row *out);
 
