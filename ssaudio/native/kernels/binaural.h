@@ -20,9 +20,9 @@ static SSA_INLINE void butterfly(const ssa_row_fft *fft, int stage, int pair, co
     *low = sum;
 }
 
-/* All but the last of the stages that pair whole vecs. The first has only real numbers to add. */
-static SSA_INLINE void begin_transform(const ssa_row_fft *fft, const float *row, ssa_slope gain,
-                                       complex_vec x[ROW_VECS]) {
+/* The first stage has only real numbers to add. */
+static SSA_INLINE void transform_row(const ssa_row_fft *fft, const float *row, ssa_slope gain,
+                                     complex_vec x[ROW_VECS]) {
     sloping slope = begin_slope(gain);
     SSA_UNROLLED (i, ROW_VECS)
         x[i].re = vec_mul(vec_load(row + (size_t)i * LANES), next_gain(&slope));
@@ -31,23 +31,22 @@ static SSA_INLINE void begin_transform(const ssa_row_fft *fft, const float *row,
         x[i] = (complex_vec){vec_add(low, turned), turned};
         x[i + ROW_VECS / 2] = (complex_vec){vec_sub(turned, low), turned};
     }
-    SSA_UNROLLED (done, WIDE_STAGES - 2) {
+    SSA_UNROLLED (done, WIDE_STAGES - 1) {
         int stage = done + 1, span = ROW_VECS / 2 >> stage;
         SSA_UNROLLED (i, ROW_VECS / 2) {
             int low = i / span * 2 * span + i % span;
             butterfly(fft, stage, i / span, x + low, x + low + span);
         }
     }
-}
-
-/* The other stages, which keep within a pair of vecs. */
-static SSA_INLINE void finish_pair(const ssa_row_fft *fft, int pair, complex_vec x[2]) {
-    butterfly(fft, WIDE_STAGES - 1, pair, x, x + 1);
-    SSA_UNROLLED (pass, ROW_STAGES - WIDE_STAGES) {
-        vec_pair_off(pass, &x[0].re, &x[1].re);
-        vec_pair_off(pass, &x[0].im, &x[1].im);
-        butterfly(fft, WIDE_STAGES + pass, pair, x, x + 1);
-    }
+    /* Four pairs at a time keep the CPU busy, and fit its registers. */
+    SSA_UNROLLED (four, ROW_VECS / 8)
+        SSA_UNROLLED (pass, ROW_STAGES - WIDE_STAGES)
+            SSA_UNROLLED (i, 4) {
+                complex_vec *pair = x + (size_t)2 * (4 * four + i);
+                vec_pair_off(pass, &pair[0].re, &pair[1].re);
+                vec_pair_off(pass, &pair[0].im, &pair[1].im);
+                butterfly(fft, WIDE_STAGES + pass, 4 * four + i, pair, pair + 1);
+            }
 }
 
 /* Follows each sample's index through the same shuffles, to learn its roots and its final bin. */
@@ -88,17 +87,14 @@ static inline complex_vec spectrum_after(const ssa_moving_spectrum *moving, size
 static void aim_response(const ssa_row_fft *fft, const float *taps, float steps, float pace,
                          ssa_moving_spectrum *response) {
     complex_vec x[ROW_VECS], step;
-    begin_transform(fft, taps, (ssa_slope){1, 1}, x);
-    SSA_UNROLLED (pair, ROW_VECS / 2) {
-        finish_pair(fft, pair, x + (size_t)2 * pair);
-        SSA_UNROLLED (half, 2) {
-            size_t i = (size_t)2 * pair + half;
-            complex_vec now = spectrum_after(response, i * LANES, vec_splat(steps), &step);
-            store_complex(response->from + i * LANES, now);
-            store_complex(response->step + i * LANES,
-                          (complex_vec){vec_mul(vec_sub(x[i].re, now.re), vec_splat(pace)),
-                                        vec_mul(vec_sub(x[i].im, now.im), vec_splat(pace))});
-        }
+    transform_row(fft, taps, (ssa_slope){1, 1}, x);
+    SSA_UNROLLED (i, ROW_VECS) {
+        size_t at = (size_t)i * LANES;
+        complex_vec now = spectrum_after(response, at, vec_splat(steps), &step);
+        step.re = vec_mul(vec_sub(x[i].re, now.re), vec_splat(pace));
+        step.im = vec_mul(vec_sub(x[i].im, now.im), vec_splat(pace));
+        store_complex(response->from + at, now);
+        store_complex(response->step + at, step);
     }
 }
 
@@ -110,8 +106,7 @@ static SSA_INLINE void convolve_ears(const ssa_row_fft *fft, const float *row, s
                                      const ssa_moving_spectrum *ears, float steps, bool moving,
                                      ssa_moving_spectrum *sums) {
     complex_vec x[ROW_VECS], step;
-    begin_transform(fft, row, gain, x);
-    SSA_UNROLLED (pair, ROW_VECS / 2) finish_pair(fft, pair, x + (size_t)2 * pair);
+    transform_row(fft, row, gain, x);
     SSA_UNROLLED (i, ROW_VECS) {
         size_t at = (size_t)i * LANES;
         SSA_UNROLLED (ear, 2) {
