@@ -32,7 +32,9 @@ def design(measured: Measurements) -> tuple[Floats, Floats, Floats]:
     diffuse_power = sphere.areas(directions) @ np.exp(2 * levels).sum(axis=1)
     responses = _minimum_phase(levels - np.log(diffuse_power) / 2)
 
-    lags = _lags(spectra / np.sqrt(diffuse_power))
+    # The time between the ears varies across the band, so equalising shifts it: by 13 µs on
+    # average for KEMAR. Halfway is close to both the file as it is and the file equalised.
+    lags = (_lags(spectra) + _lags(spectra / np.sqrt(diffuse_power))) / 2
     lags = np.concatenate([lags, blends @ lags])
     return directions, responses, lags - _lags(np.fft.rfft(responses, SIZE))
 
