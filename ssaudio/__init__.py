@@ -11,6 +11,7 @@ from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice, VoiceStatus
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.media.clip import Clip, load
+from ssaudio.media.head import Head, load_head
 
 __all__ = [
     "GAMEPLAY_CUTOFF",
@@ -25,6 +26,7 @@ __all__ = [
     "Device",
     "Duck",
     "Engine",
+    "Head",
     "LimitError",
     "Mix",
     "PlayOptions",
@@ -35,6 +37,7 @@ __all__ = [
     "VoiceStatus",
     "devices",
     "load",
+    "load_head",
     "start",
     "wav",
 ]

@@ -37,7 +37,7 @@ def table(head: Head) -> str:
     directions = head.directions.astype(float)
     mirrors = ((directions * [-1, 1, 1]) @ directions.T).argmax(axis=1)
     if abs(head.responses[mirrors, 0] - head.responses[:, 1]).max() > 1 / TAP_STEPS:
-        raise ValueError(f"{head.name} is not symmetric")
+        raise ValueError("the head is not symmetric")
     constants = {
         "DIRECTION_COUNT": len(directions),
         "TRIANGLE_COUNT": len(head.triangles),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ssaudio.media.clip import Clip
+from ssaudio.media.head import Head
 from ssaudio.native import Struct, check, choose, ffi, lib, tidy
 
 SLIDERS = {None: lib.SSA_SLIDER_NONE, "sfx": lib.SSA_SLIDER_SFX, "music": lib.SSA_SLIDER_MUSIC}
@@ -115,6 +116,7 @@ class Mix:
     buses: dict[str, Strip]  # a parent comes before its children
     ducks: list[Duck]
     room: Clip | None  # an impulse response; None generates one
+    head: Head | None = None  # for headphones; None is the built-in one
     wet: bool  # the room and the chorus
     ceiling: bool
     master_volume: float
@@ -157,7 +159,7 @@ class Mix:
 
     @classmethod
     def from_core(cls, describe: Callable[[Struct], int]) -> "Mix":
-        """Returns the mix that `describe` writes into an `ssa_mix`, without its room."""
+        """Returns the mix that `describe` writes into an `ssa_mix`, less its room and head."""
         mix = ffi.new("ssa_mix *")
         describe(mix)
         configs = mix.buses[0 : mix.bus_count]
@@ -199,6 +201,9 @@ class Mix:
         if not isinstance(self.room, Clip | None):
             raise TypeError(f"a mix's room is a Clip or None, not {type(self.room).__name__}")
         mix.room = ffi.NULL if self.room is None else self.room.handle
+        if not isinstance(self.head, Head | None):
+            raise TypeError(f"a mix's head is None or comes from load_head, not {self.head!r}")
+        mix.head = ffi.NULL if self.head is None else self.head.handle
         mix.wet, mix.ceiling = bool(self.wet), bool(self.ceiling)
         if fault := lib.ssa_tuning_fault(ffi.addressof(mix.tuning)):
             name = ffi.string(fault).decode()

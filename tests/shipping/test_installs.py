@@ -84,6 +84,7 @@ def test_the_sdist_has_the_licence_and_tests_and_nothing_built(sdist):
     with tarfile.open(sdist) as archive:
         names = {name.partition("/")[2] for name in archive.getnames()}
     assert {"LICENSE", "Makefile", "tests/native/main.c"} <= names
+    assert {"NOTICE", "ssaudio/native/dsp/kemar_table.inc"} <= names
     assert not [name for name in names if name.endswith((".so", ".o", ".pyc", ".wav"))]
 
 

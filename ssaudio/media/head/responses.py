@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import toeplitz
 
 from ssaudio.media.head import sphere
 from ssaudio.media.head.sofa import Measurements
@@ -30,7 +31,7 @@ def design(measured: Measurements) -> tuple[Floats, Floats, Floats]:
 
     # Both ears get the same equaliser, which keeps the differences between them.
     diffuse_power = sphere.areas(directions) @ np.exp(2 * levels).sum(axis=1)
-    responses = _minimum_phase(levels - np.log(diffuse_power) / 2)
+    responses = _shortened(_minimum_phase(levels - np.log(diffuse_power) / 2))
 
     # The time between the ears varies across the band, so equalising shifts it: by 13 µs on
     # average for KEMAR. Halfway is close to both the file as it is and the file equalised.
@@ -55,9 +56,19 @@ def _log_levels(spectra: Spectra, highest: float) -> Floats:
 
 def _minimum_phase(levels: Floats) -> Floats:
     """Returns the responses that have these levels and are over soonest, by the cepstrum."""
-    cepstra = np.fft.irfft(levels)[..., :TAPS]
-    cepstra[..., 1:] *= 2
-    return np.fft.irfft(np.exp(np.fft.rfft(cepstra, SIZE)))[..., :TAPS]
+    cepstra = np.fft.irfft(levels)[..., : SIZE // 2 + 1]
+    cepstra[..., 1:-1] *= 2
+    return np.fft.irfft(np.exp(np.fft.rfft(cepstra, SIZE)))
+
+
+def _shortened(responses: Floats) -> Floats:
+    """Returns the nearest responses of TAPS taps, by least squares with each octave counting alike.
+
+    The flat bass counts more still. Simply cutting a response short would bend it by up to 2 dB.
+    """
+    weights = np.where(HZ <= LOWEST, 10, 1) / np.maximum(HZ, LOWEST)
+    products = toeplitz(np.fft.irfft(weights))[:TAPS]
+    return np.tensordot(responses, np.linalg.solve(products[:, :TAPS], products).T, 1)
 
 
 def _lags(spectra: Spectra) -> Floats:
@@ -66,5 +77,5 @@ def _lags(spectra: Spectra) -> Floats:
     correlation = (cross @ np.exp(2j * np.pi * np.outer(HZ[TIMED], LAGS))).real
     peaks = correlation[:, 1:-1].argmax(axis=1) + 1
     before, at, after = (correlation[np.arange(len(peaks)), peaks + i] for i in (-1, 0, 1))
-    between = (after - before) / np.maximum(2 * (2 * at - before - after), 1e-30)
+    between = (after - before) / np.maximum(2 * (2 * at - before - after), np.finfo(float).tiny)
     return np.asarray(LAGS[peaks] + between.clip(-1, 1) * (LAGS[1] - LAGS[0]))

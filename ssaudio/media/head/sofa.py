@@ -59,6 +59,8 @@ def _measurements(file: SofaStream) -> Measurements:
     if silent := np.count_nonzero(~responses.any(axis=-1)):
         raise DecodeError(f"{silent} of its responses are silent")
     delays = _numbers(file, "Data.Delay", (count, 2), default=0)[kept] / rate
+    if np.ptp(delays, axis=1).max() > 0.002:
+        raise DecodeError("its Data.Delay puts its ears over 2 ms apart")
     ears = _left_and_right(directions[kept], responses)
     return Measurements(directions[kept], responses[:, ears], delays[:, ears], rate)
 
