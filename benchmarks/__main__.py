@@ -6,7 +6,7 @@ from itertools import chain
 
 import matplotlib.pyplot as plt
 
-from benchmarks import hosts, targets, wide
+from benchmarks import headphones, hosts, targets, wide
 
 
 def draw(costs: dict[str, float], path: str) -> None:
@@ -27,10 +27,14 @@ def main() -> None:
     costs, misses = targets.voice_costs(), 0
     print("| Work | Measured | Target |\n|---|---|---|")
     for row in chain(
-        targets.voice_rows(costs), targets.mix_rows(), targets.tick_rows(), targets.bank_rows()
+        targets.voice_rows(costs),
+        headphones.rows(),
+        targets.mix_rows(),
+        targets.tick_rows(),
+        targets.bank_rows(),
     ):
         misses += not row.holds
-        print(f"| {row.work} | {row.measured} | {row.target}{'' if row.holds else ': MISSED'} |")
+        print(row)
     for table in (wide.main, hosts.main):
         print()
         table()

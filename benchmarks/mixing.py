@@ -20,7 +20,9 @@ def best_time(run: Callable[[], object], rounds: int) -> float:
     return min(times)
 
 
-def start_voices(engine: Engine, count: int, *, on_buses: bool = False) -> Callable[[int], None]:
+def start_voices(
+    engine: Engine, count: int, *, on_buses: bool = False, **options: object
+) -> Callable[[int], None]:
     """Gives a function that renders so many frames, moving every voice at each tick."""
     clips = [Clip.from_array(samples, work.CLIP_RATE) for samples in work.clips()]
     voices = work.voices(count)
@@ -33,6 +35,7 @@ def start_voices(engine: Engine, count: int, *, on_buses: bool = False) -> Calla
             rate=voices.rates[i],
             start=voices.starts[i] / work.CLIP_RATE,
             position=voices.poses[0, i],
+            **options,
         ).id
     moves = count_from()
 

@@ -19,6 +19,11 @@ class Row(NamedTuple):
     target: str
     holds: bool
 
+    def __str__(self) -> str:
+        return (
+            f"| {self.work} | {self.measured} | {self.target}{'' if self.holds else ': MISSED'} |"
+        )
+
 
 def at_least(work: str, detail: str, ratio: float, target: float, of: str) -> Row:
     return Row(work, f"{detail}: **{ratio:.1f}x**", f"{target:g}x {of}", ratio >= target)

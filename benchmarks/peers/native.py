@@ -39,6 +39,11 @@ def openal(count: int = work.VOICE_COUNT, resampler: Literal["linear", "sinc"] =
     return _run(count, _compiled("openal_voices", "openal"), resampler)
 
 
+def openal_with(count: int, *effects: Literal["hrtf", "lowpass", "reverb"]) -> float:
+    """It resamples linearly, which is its cheapest way."""
+    return _run(count, _compiled("openal_voices", "openal"), "linear", *effects)
+
+
 @cache
 def _compiled(name: str, library: str) -> Path:
     _BUILD.mkdir(parents=True, exist_ok=True)

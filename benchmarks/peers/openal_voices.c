@@ -1,8 +1,10 @@
-/* OpenAL Soft, offline through ALC_SOFT_loopback. The one argument is "linear" or "sinc". */
+/* OpenAL Soft, offline through ALC_SOFT_loopback. The first argument is "linear" or "sinc", and
+ * any of "hrtf", "lowpass" and "reverb" may follow. */
 #define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
 #include <AL/alc.h>
 #include <AL/alext.h>
+#include <AL/efx.h>
 #include <string.h>
 #include <strings.h>
 
@@ -20,15 +22,15 @@ static ALint find_resampler(const char *kind) {
     return -1;
 }
 
-static void open_device(int voices) {
+static void open_device(int voices, bool hrtf, bool reverb) {
     const ALCint attributes[][2] = {
         {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT},
         {ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT},
         {ALC_FREQUENCY, SAMPLE_RATE},
         {ALC_MONO_SOURCES, voices},
-        /* The workload has no effects, so it should pay for none. */
-        {ALC_MAX_AUXILIARY_SENDS, 0},
-        {ALC_HRTF_SOFT, ALC_FALSE},
+        /* It should pay for no effect that the workload lacks. */
+        {ALC_MAX_AUXILIARY_SENDS, reverb},
+        {ALC_HRTF_SOFT, hrtf},
         {ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE},
         {0, 0},
     };
@@ -36,6 +38,32 @@ static void open_device(int voices) {
     require(device != NULL, "open a loopback device");
     ALCcontext *context = alcCreateContext(device, (const ALCint *)attributes);
     require(context && alcMakeContextCurrent(context), "make a context");
+    ALCint has_hrtf = 0;
+    alcGetIntegerv(device, ALC_HRTF_SOFT, 1, &has_hrtf);
+    require(has_hrtf == hrtf, "set its HRTF");
+}
+
+static void add_lowpass(int count) {
+    ALuint filter;
+    alGenFilters(1, &filter);
+    alFilteri(filter, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
+    alFilterf(filter, AL_LOWPASS_GAINHF, 0.25f);
+    for (int i = 0; i < count; i++) alSourcei(sources[i], AL_DIRECT_FILTER, (ALint)filter);
+}
+
+static void add_reverb(int count) {
+    ALuint effect, slot;
+    alGenEffects(1, &effect);
+    alEffecti(effect, AL_EFFECT_TYPE, AL_EFFECT_EAXREVERB);
+    alGenAuxiliaryEffectSlots(1, &slot);
+    alAuxiliaryEffectSloti(slot, AL_EFFECTSLOT_EFFECT, (ALint)effect);
+    for (int i = 0; i < count; i++)
+        alSource3i(sources[i], AL_AUXILIARY_SEND_FILTER, (ALint)slot, 0, AL_FILTER_NULL);
+}
+
+static bool is_given(const char *option, char **arguments) {
+    while (*arguments && strcmp(*arguments, option) != 0) arguments++;
+    return *arguments != NULL;
 }
 
 static void move(float (*positions)[3], int count) {
@@ -47,9 +75,9 @@ static void move(float (*positions)[3], int count) {
 static void mix(float *out) { alcRenderSamplesSOFT(device, out, MOVE_EVERY); }
 
 int main(int argc, char **argv) {
-    require(argc == 2, "get a resampler's name");
+    require(argc >= 2, "get a resampler's name");
     workload work = read_workload();
-    open_device(work.count);
+    open_device(work.count, is_given("hrtf", argv), is_given("reverb", argv));
     ALint resampler = find_resampler(argv[1]);
 
     ALuint buffers[CLIP_COUNT];
@@ -67,6 +95,8 @@ int main(int argc, char **argv) {
         alSourcei(sources[i], AL_SOURCE_RESAMPLER_SOFT, resampler);
         alSourcef(sources[i], AL_PITCH, work.rates[i]);
     }
+    if (is_given("lowpass", argv)) add_lowpass(work.count);
+    if (is_given("reverb", argv)) add_reverb(work.count);
     alSourcePlayv(work.count, sources);
     require(alGetError() == AL_NO_ERROR, "start the voices");
     report(&work, MOVE_EVERY, move, mix);
