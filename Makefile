@@ -18,7 +18,8 @@ proofs: venv
 long-proofs: venv
 	$(BIN)/python -m pytest -m long $(ARGS)
 
-# The peers need Debian's libfaudio-dev, libopenal-dev and chromium; the hosts, luajit and mono-mcs.
+# The peers need Debian's libfaudio-dev, libopenal-dev and chromium; the hosts, luajit and mono-mcs;
+# the files, ffmpeg.
 bench: venv .venv/bench
 	$(BIN)/python -m benchmarks $(ARGS)
 

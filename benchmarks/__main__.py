@@ -27,7 +27,11 @@ def main() -> None:
     costs, misses = targets.voice_costs(), 0
     print("| Work | Measured | Target |\n|---|---|---|")
     for row in chain(
-        targets.voice_rows(costs), targets.mix_rows(), targets.tick_rows(), targets.bank_rows()
+        targets.voice_rows(costs),
+        targets.mix_rows(),
+        targets.tick_rows(),
+        targets.bank_rows(),
+        targets.file_rows(),
     ):
         misses += not row.holds
         print(f"| {row.work} | {row.measured} | {row.target}{'' if row.holds else ': MISSED'} |")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchmarks import bank, ecs, mixing
+from benchmarks import bank, ecs, files, mixing
 from benchmarks.peers import native, web_audio
 from benchmarks.workloads import MIX_VOICE_COUNTS
 from ssaudio.engine.engine import INSTRUCTION_SETS
@@ -87,3 +87,8 @@ def bank_rows() -> Iterator[Row]:
     yield under("Its slowest first play, once preloaded", bank.first_play() * 1e3, 1, " ms")
     cost = bank.parameter_cost() * 1e3
     yield under("What two moving parameters on 100 emitters add to a tick", cost, 0.3, " ms")
+
+
+def file_rows() -> Iterator[Row]:
+    for work, seconds in files.slowest():
+        yield under(work, seconds * 1e3, 5, " ms")

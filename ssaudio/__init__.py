@@ -11,6 +11,7 @@ from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice, VoiceStatus
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.media.clip import Clip, load
+from ssaudio.media.live import LiveSound
 
 __all__ = [
     "GAMEPLAY_CUTOFF",
@@ -26,6 +27,7 @@ __all__ = [
     "Duck",
     "Engine",
     "LimitError",
+    "LiveSound",
     "Mix",
     "PlayOptions",
     "Sound",

@@ -14,7 +14,7 @@ from ssaudio import synth
 from ssaudio.bank import check as check_bank
 from ssaudio.bank.audition import audition
 from ssaudio.hosts import build
-from ssaudio.media.formats.source import Samples
+from ssaudio.media.decoder import Samples
 from ssaudio.wav import write_wav_blocks
 
 _BLOCK_SECONDS = 0.05

@@ -31,6 +31,7 @@ public static class Ssaudio
     public const int SSA_MAX_RATE = 8;
     public const int SSA_MAX_SLOWDOWN = 16;
     public const int SSA_MAX_GAIN = 1000;
+    public const int SSA_MAX_SAMPLE = 1000000;
     public const int SSA_MAX_SECONDS = 1000000000;
     public const int SSA_MAX_CLIP_BYTES = 1073741824;
     public const int SSA_MAX_ROOM_SECONDS = 10;

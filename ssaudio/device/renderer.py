@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssaudio.device.conversion import Conversion
-from ssaudio.native import Struct, check, ffi, lib
+from ssaudio.native import Struct, check, ffi, lib, without_gil
+
+_render = without_gil("timed_engine_render")
 
 
 class Renderer:
@@ -15,7 +17,7 @@ class Renderer:
 
     def __init__(self, config: Struct, description: str) -> None:
         created = ffi.new("ssa_engine **")
-        check(lib.ssa_engine_create(config, created), description)
+        check(without_gil("ssa_engine_create")(config, created), description)
         self.engine: Struct = ffi.gc(created[0], lib.ssa_engine_destroy)
         self.sample_rate: int = config.sample_rate
         self.channels: int = config.channels
@@ -26,7 +28,7 @@ class Renderer:
         self.mix_delay: float = stats.latency_frames / self.sample_rate
 
     def render(self, out: NDArray[np.float32]) -> None:
-        lib.timed_engine_render(self.timed, ffi.from_buffer("float[]", out), len(out))
+        _render(self.timed, ffi.from_buffer("float[]", out), len(out))
 
     def clock(self) -> float:
         """Returns the seconds rendered, moving evenly through each block that a device takes."""

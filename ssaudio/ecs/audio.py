@@ -26,6 +26,7 @@ from ssaudio.engine.mix import Mix
 from ssaudio.engine.options import Touch, check_options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
+from ssaudio.media.live import LiveSound
 
 PRIORITY = -1000  # after the game's own processors, so that a frame's moves are heard in it
 
@@ -200,7 +201,7 @@ class Audio(esper.Processor):
         """Returns a handle that plays `sound` with these options. A file is decoded now."""
         sounds = self.engine.sounds
         check_options({k: v for k, v in options.items() if k != "entity"}, max)
-        if not options.get("stream"):
+        if not options.get("stream") and not isinstance(sound, LiveSound):
             clip = sounds.clip(sound)
             sound = sounds.anchored(sound) if isinstance(sound, str | os.PathLike) else clip
         return SoundHandle(self, sound, options, gain)

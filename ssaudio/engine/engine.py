@@ -4,7 +4,7 @@ import operator
 import os
 import weakref
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, Unpack
 
@@ -287,15 +287,8 @@ class Engine:
             renderer = self._open_renderer()
             if self._outputs and not self._suspended:
                 raise AudioError("cannot render while a device plays; suspend the engine first")
-            if (feeder := self.launcher.feeder).streams:
-                with feeder.lock:
-                    try:
-                        lib.ssa_set_offline(renderer.engine, True)
-                        renderer.render(out)
-                    finally:
-                        lib.ssa_set_offline(renderer.engine, False)
-                feeder.feed()
-            else:
+            feeder = self.launcher.feeder
+            with feeder.offline(renderer.engine) if feeder.streams else nullcontext():
                 renderer.render(out)
             self.control.commit()  # frees what has ended
         return out

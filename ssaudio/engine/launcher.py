@@ -2,21 +2,19 @@
 
 import random
 from collections import deque
-from collections.abc import Sequence
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ssaudio.engine.control import Control
 from ssaudio.engine.instances import Instances
-from ssaudio.engine.options import Options, check_options, merge, refused, to_params
+from ssaudio.engine.options import Options, check_options, loop_of, merge, refused, to_params
 from ssaudio.engine.sounds import LayeredSound, Sound, Sounds
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
 from ssaudio.media.clip import Clip
+from ssaudio.media.live import LiveSound
 from ssaudio.media.stream import Feeder, Stream
 from ssaudio.native import Struct, check, ffi, lib
-
-_OPEN_STREAMS = 16  # a long playlist must not use up the process's file descriptors
 
 
 class Launcher:
@@ -35,12 +33,12 @@ class Launcher:
         """Starts a voice, which keeps `options`. `defaults` yield to a bank's own options."""
         if options:
             check_options(options, self.random.uniform)
-        source = sound if type(sound) is Clip else self.sounds.pick(sound)
+        source: Any = sound if type(sound) is Clip else self.sounds.pick(sound)
         control, cap = self.control, options.get("max_instances")
         if not isinstance(source, LayeredSound):
             options = merge(defaults, options) if defaults else options
-            if type(source) is not Clip and not options.get("stream"):
-                source = self.sounds.decode(source)  # with no lock, as it may take long
+            if type(source) is not Clip:  # with no lock, as it may take long
+                source = self.sounds.open(source, options.get("stream"))
         with control.lock:
             control.batches += 1  # as `batch` does, in a fifth of the time
             try:
@@ -55,9 +53,10 @@ class Launcher:
                 else:
                     voice = Voice(control, options)
                     params = to_params(options, control.bus_ids)
+                    if source.loop_points:
+                        params.loop_start, params.loop_end = loop_of(options, source.loop_points)
                     if not isinstance(source, Clip):
-                        with self.sounds.naming_mistakes(source):
-                            self._play_stream(voice, Stream(source), params)
+                        self._play_stream(voice, source, params)
                     elif result := lib.ssa_play(
                         control.engine, source.handle, params, self._new_id
                     ):
@@ -73,18 +72,6 @@ class Launcher:
                 if not control.batches:
                     lib.ssa_commit(control.engine)
         return voice
-
-    def feed(self, voice_id: int, streams: Sequence[Stream], queued: bool = False) -> None:
-        """Fills the streams of a new voice or layer, and keeps them filled. Needs a batch."""
-        for stream in streams:
-            lib.ssa_stream_fill(stream.handle)
-            if queued and len(self.feeder.streams) >= _OPEN_STREAMS:
-                stream.set_aside()
-            error, stream.error = stream.error, None
-            self.feeder.streams.add(stream)
-            if error:
-                lib.ssa_voice_stop(self.control.engine, voice_id, 0)
-                raise error
 
     def refuse(self, result: int, options: Options) -> NoReturn:
         """Raises the core's reason for refusing a play."""
@@ -105,12 +92,19 @@ class Launcher:
             if on_end := voice.options.get("on_end"):
                 on_end(voice)
 
-    def _play_stream(self, voice: Voice, stream: Stream, params: Struct) -> None:
-        if result := lib.ssa_play_stream(self.control.engine, stream.handle, params, self._new_id):
-            stream.close()
-            self.refuse(result, voice.options)
-        voice.id = self._new_id[0]
-        self.feed(voice.id, [stream], queued="after" in voice.options)
+    def _play_stream(self, voice: Voice, source: Stream | LiveSound, params: Struct) -> None:
+        def play(stream: Struct) -> None:
+            if result := lib.ssa_play_stream(self.control.engine, stream, params, self._new_id):
+                self.refuse(result, voice.options)
+            voice.id = self._new_id[0]
+
+        if isinstance(source, Stream):
+            play(source.handle)
+            self.feeder.add(source)
+        else:
+            params.loop = params.times > 0  # music and components ask for a loop by default
+            with source.taken_over(voice.stop) as stream:
+                play(stream)
 
     def _call_at_end(self, voice: Voice) -> None:
         if voice.id:

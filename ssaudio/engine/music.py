@@ -46,7 +46,7 @@ class Music:
         *,
         loop: bool = True,
         fade: float = 0,
-        loop_start: float = 0,
+        loop_start: float | None = None,
         loop_end: float | None = None,
         sync: Sync | None = None,
         **options: Any,
@@ -55,7 +55,7 @@ class Music:
 
         With `sync`, the change waits for the next "beat" or "bar" of a track that has a tempo.
         """
-        options |= {"loop": loop, "loop_start": loop_start or None, "loop_end": loop_end}
+        options |= {"loop": loop, "loop_start": loop_start, "loop_end": loop_end}
         with self._batch():
             heard = self._heard()
             if heard and heard is self._outgoing and heard.identity == self._sounds.identity(sound):
@@ -63,7 +63,7 @@ class Music:
             if not self.plays(sound):
                 self._change(sound, options, fade, sync)
             else:
-                if loop_start or loop_end:
+                if loop_start is not None or loop_end:
                     self.move_loop(loop_start, loop_end)
                 self._play_on(self._tracks[0], sound, options)
             return self._tracks[0].voice
@@ -156,7 +156,7 @@ class Music:
 
     def move_loop(self, start: float | None, end: float | None) -> None:
         """Gives the current track new loop points, and drops the queue if they differ."""
-        points = {"loop_start": start or None, "loop_end": end or None}
+        points = {"loop_start": start, "loop_end": end or None}
         with self._batch():
             track = self._current()
             if not track or all(track.voice.options.get(k) == v for k, v in points.items()):

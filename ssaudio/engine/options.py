@@ -81,7 +81,7 @@ class PlayOptions(TypedDict, total=False):
     priority: int | None
     max_instances: int | None  # caps the plays of this sound that give a cap
     when_full: Literal["steal", "skip"] | None  # past that, fade the oldest, or drop this play
-    stream: bool | None  # decodes a file as it plays, and not all at once
+    stream: bool | None  # decodes a file as it plays, or all at once; by default, by its length
     parameters: Mapping[str, float | str] | None  # for this voice alone, if it is a bank's sound
     on_end: Callable[[Any], object] | None  # is given the voice by `update`, however it ended
 
@@ -144,6 +144,13 @@ def merge(weak: Options, strong: Options) -> Options:
 def is_endless(options: Options) -> bool:
     """Returns True if a play with these options goes on until it is stopped."""
     return bool(options.get("loop")) and options.get("times", 1) == 1
+
+
+def loop_of(options: Options, in_file: tuple[float, float] | None) -> tuple[float, float]:
+    """Returns a loop's start and end: those given or, with neither, the file's own."""
+    if in_file and "loop_start" not in options and "loop_end" not in options:
+        return in_file
+    return options.get("loop_start", 0), options.get("loop_end", 0)
 
 
 def falloff_of(options: Options) -> list[float]:

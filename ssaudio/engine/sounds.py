@@ -1,22 +1,22 @@
 """What can be played: clips, files, a bank's sounds, and names for any of them."""
 
-import copy
 import os
 import random
 from collections.abc import Hashable, Iterator, MutableMapping, Sequence
-from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
 from ssaudio.engine.options import Options
 from ssaudio.engine.tempo import Sync
 from ssaudio.engine.voice import Voice
-from ssaudio.errors import AudioError
+from ssaudio.media.cache import FileCache
 from ssaudio.media.clip import Clip, load
-from ssaudio.media.decoder import AudioFile
+from ssaudio.media.file import AudioFile, absolute
+from ssaudio.media.live import LiveSound
+from ssaudio.media.stream import Stream
 
 T = TypeVar("T")
 
@@ -36,10 +36,13 @@ class LayeredSound:
         raise NotImplementedError
 
 
-Sound: TypeAlias = Clip | AudioFile | LayeredSound
-"""A clip, a file (as a path, bytes or a file object), or a name in `engine.sounds`."""
+Sound: TypeAlias = Clip | LiveSound | AudioFile | LayeredSound
+"""A clip, a live sound, a file (a path, bytes or a file object), or a name in `engine.sounds`."""
 
-_LASTING = (Clip, LayeredSound, str, os.PathLike)
+Playable: TypeAlias = Clip | LiveSound | Stream
+
+_CACHE_BYTES = 128 << 20
+_LASTING = (Clip, LiveSound, LayeredSound, str, os.PathLike)
 
 
 class RandomPicker:
@@ -67,8 +70,7 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
         self.revision = 0  # counts the names that have been given
         self.picker = RandomPicker(rng)
         self._named: dict[str, Sound | Sequence[Sound]] = {}
-        self._decoded: dict[str, Clip] = {}
-        self._damaged: dict[str, tuple[object, AudioError]] = {}  # each with its file's stamp
+        self._cache = FileCache(_CACHE_BYTES)
         self._hints: dict[str, str] = {}  # for misspelt names; a search takes milliseconds
 
     def pick(self, sound: Sound) -> Sound:
@@ -82,58 +84,52 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
             sound = self.picker.pick(sound, named) if isinstance(named, list) else named
         return sound
 
+    @property
+    def cache_bytes(self) -> int:
+        """The most memory that files may keep. Past it, those played longest ago are let go."""
+        return self._cache.limit
+
+    @cache_bytes.setter
+    def cache_bytes(self, limit: int) -> None:
+        self._cache.limit = limit
+
     def clip(self, sound: Sound) -> Clip:
         """Decodes a file the first time, and keeps it. Call it early to preload."""
         picked = self.pick(sound)
-        return picked.preload() if isinstance(picked, LayeredSound) else self.decode(picked)
+        if isinstance(picked, LiveSound):
+            raise TypeError("a LiveSound has no clip")
+        if isinstance(picked, LayeredSound):
+            return picked.preload()
+        return cast(Clip, self.open(picked, stream=False))
 
-    def decode(self, file: Clip | AudioFile) -> Clip:
-        """Returns a file's clip. A path is decoded once, even if that fails."""
-        if isinstance(file, Clip):
-            return file
-        if isinstance(file, np.ndarray):
+    def open(self, sound: Clip | LiveSound | AudioFile, stream: bool | None) -> Playable:
+        """Returns something for the core to play. A long file streams, unless `stream` is False."""
+        if isinstance(sound, Clip | LiveSound):
+            return sound
+        if isinstance(sound, np.ndarray):
             raise TypeError("an array needs a sample rate: play Clip.from_array(samples, rate)")
-        if not isinstance(file, str | os.PathLike):
-            return load(file)
-        key = _path_key(file)
-        if key not in self._decoded:
-            with self.naming_mistakes(file):
-                stamp = (status := Path(file).stat()).st_mtime_ns, status.st_size
-            if key in self._damaged and self._damaged[key][0] == stamp:
-                raise copy.copy(self._damaged[key][1])
-            try:
-                self._decoded[key] = load(file)
-            except AudioError as error:
-                self._damaged[key] = stamp, copy.copy(error)
-                raise
-        return self._decoded[key]
-
-    @contextmanager
-    def naming_mistakes(self, file: AudioFile) -> Iterator[None]:
-        """Suggests a name for a missing file with no extension, as one was most likely meant."""
         try:
-            yield
+            return self._cache.open(sound, None if stream is None else bool(stream))
         except FileNotFoundError as error:
-            if isinstance(file, str) and not Path(file).suffix:
-                if file not in self._hints:
-                    close = get_close_matches(file, self._named, 1)
-                    self._hints[file] = f" (did you mean {close[0]!r}?)" if close else ""
-                error.strerror = (
-                    f"No such file, and no such name in engine.sounds{self._hints[file]}"
-                )
+            if isinstance(sound, str) and not Path(sound).suffix:  # a name was most likely meant
+                if sound not in self._hints:
+                    close = get_close_matches(sound, self._named, 1)
+                    self._hints[sound] = f" (did you mean {close[0]!r}?)" if close else ""
+                hint = self._hints[sound]
+                error.strerror = f"No such file, and no such name in engine.sounds{hint}"
             raise
 
     def forget(self, path: str | os.PathLike[str] | None = None) -> None:
         """Lets go of one decoded file, or of all. Voices that play them play on."""
         if path is None:
-            self._decoded.clear()
+            self._cache.clear()
         else:
-            self._decoded.pop(_path_key(path), None)
+            self._cache.forget(absolute(path))
 
     def anchored(self, sound: Sound) -> Sound:
         """Returns a path in full, so that it outlasts a change of directory, and else the sound."""
         is_path = isinstance(sound, str | os.PathLike) and sound not in self._named
-        return _path_key(sound) if is_path else sound  # type: ignore[arg-type]
+        return absolute(sound) if is_path else sound  # type: ignore[arg-type]
 
     def identity(self, sound: Sound) -> Hashable:
         """Returns a key that is equal for two ways of asking for the same sound."""
@@ -163,7 +159,3 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
 
     def __len__(self) -> int:
         return len(self._named)
-
-
-def _path_key(path: str | os.PathLike[str]) -> str:
-    return os.path.abspath(path)  # noqa: PTH100  (a tenth of the time of Path.resolve, at each play)

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ssaudio.media.decoder import AudioFile, decode, fold_to_stereo
-from ssaudio.media.formats.pcm import full_scale
-from ssaudio.native import Struct, check, ffi, lib, whole_number
+from ssaudio.media.decoder import QUICK_SAMPLES, Samples, SoundFile
+from ssaudio.media.file import AudioFile, FileBytes
+from ssaudio.media.speakers import fold_to_stereo
+from ssaudio.native import Struct, check, ffi, lib, whole_number, without_gil
+
+_create_without_gil = without_gil("ssa_clip_create")
 
 
 class Clip:
@@ -16,13 +19,15 @@ class Clip:
     Make one with `load` or `Clip.from_array`.
     """
 
-    __slots__ = ("__weakref__", "channels", "frames", "handle", "sample_rate")
+    __slots__ = ("__weakref__", "channels", "frames", "handle", "loop_points", "sample_rate")
 
     def __init__(self, handle: Struct, frames: int, channels: int, sample_rate: int) -> None:
         self.handle = handle
         self.frames = frames
         self.channels = channels
         self.sample_rate = sample_rate
+        self.loop_points: tuple[float, float] | None = None
+        """The loop that its file gives, in seconds."""
 
     @classmethod
     def from_array(cls, samples: ArrayLike, sample_rate: int) -> "Clip":
@@ -43,14 +48,24 @@ class Clip:
         frames, channels = len(array), min(array.shape[1], 2)
         if 4 * frames * channels > lib.SSA_MAX_CLIP_BYTES:  # before converting, which takes memory
             check(lib.SSA_ERROR_LIMIT_CLIP, given)
-        floats = _as_floats(array)
+        floats = as_floats(array)
         if array.shape[1] > 2:
             floats = fold_to_stereo(floats)
         created = ffi.new("ssa_clip **")
         rate = whole_number("sample_rate", sample_rate)
         data = ffi.from_buffer("float[]", np.ascontiguousarray(floats))
-        check(lib.ssa_clip_create(data, frames, channels, rate, created), given)
+        create = lib.ssa_clip_create if len(data) <= QUICK_SAMPLES else _create_without_gil
+        check(create(data, frames, channels, rate, created), given)
         return cls(ffi.gc(created[0], lib.ssa_clip_release), frames, channels, rate)
+
+    @classmethod
+    def from_file(cls, sound: SoundFile, max_bytes: int = lib.SSA_MAX_CLIP_BYTES) -> "Clip":
+        """Decodes a file that the engine has opened. Games call `load`."""
+        clip = cls.from_array(sound.decode(max_bytes), sound.sample_rate)
+        if points := sound.loop_points:  # a file's length may only now be known
+            start, end = points[0], min(points[1] or clip.duration, clip.duration)
+            clip.loop_points = (start, end) if start < end else None
+        return clip
 
     @property
     def duration(self) -> float:
@@ -69,7 +84,11 @@ class Clip:
         return self  # it never changes, so a copied component can share it
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Clip.from_array, (self.samples, self.sample_rate)
+        return (
+            Clip.from_array,
+            (self.samples, self.sample_rate),
+            (None, {"loop_points": self.loop_points}),
+        )
 
     def __repr__(self) -> str:
         layout = "mono" if self.channels == 1 else "stereo"
@@ -77,15 +96,22 @@ class Clip:
 
 
 def load(path: AudioFile) -> Clip:
-    """Decodes a WAV, AIFF, FLAC, MP3 or Vorbis file, given as a path, bytes or a file object."""
-    return Clip.from_array(*decode(path, lib.SSA_MAX_CLIP_BYTES))
+    """Decodes a whole audio file, given as a path, bytes or a file object."""
+    return Clip.from_file(SoundFile(FileBytes(path)))
 
 
-def _as_floats(array: NDArray[np.generic]) -> NDArray[np.float32]:
+def as_floats(array: NDArray[np.generic]) -> Samples:
+    """Returns floats as they are, and integers with the limits of their type at ±1."""
     kind, bits = array.dtype.kind, 8 * array.dtype.itemsize
     if kind not in "fiu" or (kind != "f" and bits > 32):
         raise TypeError(
             f"samples must be floats, or integers of 8, 16 or 32 bits, not {array.dtype}: "
             "the type says what full scale is"
         )
-    return full_scale(array)
+    with np.errstate(over="ignore", invalid="ignore"):  # the core refuses what is not finite
+        samples = array.astype(np.float32, copy=False)
+    if kind != "f":
+        samples *= 2.0 ** (1 - bits)
+    if kind == "u":
+        samples -= 1
+    return samples

@@ -2,10 +2,12 @@
 
 The compiled parts live in a package of their own, `_ssaudio`, so that this source folder can be
 imported from a checkout whichever way the core was installed.
+
+A call through `lib` keeps the GIL. Make a long one through `without_gil`.
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from typing import Any, TypeAlias, TypeVar
 
@@ -19,6 +21,11 @@ __all__ = ["ffi", "lib"]
 Struct: TypeAlias = Any
 Vector: TypeAlias = Iterable[float]
 T = TypeVar("T")
+
+
+def without_gil(name: str) -> Callable[..., Any]:
+    """Returns a function of `lib` that lets other threads run meanwhile."""
+    return ffi.addressof(lib, name)  # type: ignore[no-any-return]  # as any pointer's call does
 
 
 def check(result: int, given: object) -> None:

@@ -79,29 +79,21 @@ def test_a_forked_child_ends_cleanly_and_the_parent_plays_on(pulse):
         assert ending(process) == (0, "")
 
 
-def test_a_child_forked_in_the_middle_of_a_read_from_disk_can_exit(pulse, tmp_path):
+def test_a_child_forked_while_streams_are_being_filled_can_exit(pulse, tmp_path):
     write_wav(tmp_path / "tone.wav", sine(20), RATE)
     body = f"""
-        import signal, threading, warnings
+        import signal, warnings
         warnings.simplefilter("ignore", DeprecationWarning)
-        engine.music.play({str(tmp_path / "tone.wav")!r})
-        read, meeting = ssaudio.media.decoder.Decoder.read, threading.Barrier(2)
-
-        def slow_read(decoder, frames):
-            ssaudio.media.decoder.Decoder.read = read
-            meeting.wait()
-            meeting.wait()
-            return read(decoder, frames)
-
-        ssaudio.media.decoder.Decoder.read = slow_read
-        meeting.wait()
-        if os.fork() == 0:
-            signal.alarm(10)
-            sys.exit(7)
-        meeting.wait()
-        sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+        for _ in range(5):
+            for _ in range(40):
+                engine.play({str(tmp_path / "tone.wav")!r}, stream=True, gain=0.01, rate=8)
+            time.sleep(0.02)
+            if os.fork() == 0:
+                signal.alarm(10)
+                sys.exit(7)
+            assert os.waitstatus_to_exitcode(os.wait()[1]) == 7
     """
-    assert ending(game(body)) == (7, "")
+    assert ending(game(body)) == (0, "")
 
 
 def test_it_plays_beside_pygame_mixer(pulse, monkeypatch):

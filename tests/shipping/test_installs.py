@@ -11,13 +11,14 @@ import numpy as np
 import pytest
 from packaging.requirements import Requirement
 
+from tests.files.ffmpeg import lending_ffmpeg
 from tests.programs import require, run
 from tests.test_docs import ROOT
 from tests.wine import MINGW, WINDOWS, wine
 
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 TEST_NEEDS = PYPROJECT["tool"]["cibuildwheel"]["test-requires"]
-SUITE = ["tests/engine", "tests/ecs", "tests/bank", "tests/test_files.py"]
+SUITE = ["tests/engine", "tests/ecs", "tests/bank", "tests/files"]
 PYTHONS = [
     classifier.split()[-1]
     for classifier in PYPROJECT["project"]["classifiers"]
@@ -154,9 +155,9 @@ def install_for_windows(python):
 
 @pytest.mark.long
 def test_it_plays_and_passes_its_tests_on_windows_python(first_program, pulse, tmp_path):
-    with wine(tmp_path / "wine") as run_on_windows:
+    with lending_ffmpeg(), wine(tmp_path / "wine") as run_on_windows:
         require(MINGW)
         python = conda_python(PYTHONS[0], "--platform=win-64")
         install_for_windows(python)
         check_heard(pulse, python / "python.exe", "-W", "error", first_program, run=run_on_windows)
-        check_suite(python / "python.exe", run=run_on_windows)
+        check_suite(python / "python.exe", "--basetemp=temporary", run=run_on_windows)

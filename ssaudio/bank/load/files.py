@@ -10,7 +10,10 @@ from typing import TypeAlias
 
 Stamp: TypeAlias = tuple[int, int, int] | frozenset[str] | None
 
-AUDIO_SUFFIXES = (".wav", ".wave", ".aif", ".aiff", ".aifc", ".flac", ".mp3", ".ogg", ".oga")
+AUDIO_SUFFIXES = (
+    *(".wav", ".wave", ".w64", ".aif", ".aiff", ".aifc", ".caf", ".au"),
+    *(".flac", ".mp2", ".mp3", ".ogg", ".oga", ".opus"),
+)
 
 
 def stamp(path: str) -> Stamp:

@@ -131,7 +131,7 @@ class Bank:
                 return asset.clip().duration
             if self.loaded and asset is not old.get(take):
                 return asset.verify()
-            return asset.duration() if take in looped else float("inf")
+            return asset.duration() if take in looped or self._preloads else float("inf")
 
         return prepare
 

@@ -11,7 +11,7 @@ from ssaudio.bank.play.layers import Branch, Choices, Layer
 from ssaudio.bank.play.limits import Limits
 from ssaudio.bank.play.parameters import GlobalParameters
 from ssaudio.engine.banks import BankHost, Value
-from ssaudio.engine.options import Options, is_endless, merge, to_params
+from ssaudio.engine.options import Options, is_endless, loop_of, merge, to_params
 from ssaudio.engine.tempo import Tempo
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError, AudioWarning
@@ -142,9 +142,9 @@ class BankVoice(Voice):
         if result := lib.ssa_play_layers(
             control.engine, described, len(layers), params, ids, ids + 1
         ):
-            for stream in streams:
-                stream.close()
             self._launcher.refuse(result, lead.options)
+        for stream in streams:
+            self._launcher.feeder.add(stream)
         self.id = ids[0]
         for index, layer in enumerate(layers, 1):
             layer.id = ids[index]
@@ -152,8 +152,6 @@ class BankVoice(Voice):
                 self._apply_options(layer.id, layer.options)
         control.endings[self.id] = [self._stop_following]
         self._start_following()
-        if streams:
-            self._launcher.feed(self.id, streams, queued="after" in options)
 
     # ---- Following parameters and reloads; each needs a batch ----
 
@@ -259,7 +257,8 @@ class BankVoice(Voice):
                 core.fade_in = fade
             if result := lib.ssa_add_layer(self._control.engine, self.id, described, added):
                 self._launcher.refuse(result, layer.options)
-            self._launcher.feed(added[0], streams)
+            for stream in streams:
+                self._launcher.feeder.add(stream)
         except (AudioError, OSError, ValueError) as error:
             self.silence = f"a layer of {self.name!r} cannot play: {error}"
             warnings.warn(self.silence, AudioWarning, stacklevel=2)
@@ -278,7 +277,7 @@ class BankVoice(Voice):
         described, streams = ffi.new("ssa_layer[]", [_LAYER] * len(layers)), []
         for index, layer in enumerate(layers):
             options, core = layer.options, described[index]
-            source = layer.asset.decoded or layer.asset.open(options.get("stream", False))
+            source = layer.asset.decoded or layer.asset.open(options.get("stream"))
             if isinstance(source, Clip):
                 core.clip = source.handle
             else:
@@ -292,8 +291,7 @@ class BankVoice(Voice):
             times = options.get("times", 1)
             if layer.loops or times > 1:
                 core.loop, core.times = True, 0 if layer.loops else int(times)
-                core.loop_start = options.get("loop_start", 0)
-                core.loop_end = options.get("loop_end", 0)
+                core.loop_start, core.loop_end = loop_of(options, source.loop_points)
         return described, streams
 
     def _merge_options(self) -> None:

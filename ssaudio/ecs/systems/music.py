@@ -79,7 +79,7 @@ class MusicSystem(System):
                 sound = current.sound  # in full, as the directory may have changed since
             if music.plays(sound):
                 music.move_loop(track.loop_start, track.loop_end)
-            points = {"loop_start": track.loop_start or 0, "loop_end": track.loop_end}
+            points = {"loop_start": track.loop_start, "loop_end": track.loop_end}
             current.voice = music.play(sound, loop=track.loop, fade=fade, parameters=own, **points)  # type: ignore[arg-type]
             current.sound, current.fault = self._sounds.anchored(sound), None
             if track.loop:

@@ -81,6 +81,7 @@ enum {
     SSA_MAX_RATE = 8,
     SSA_MAX_SLOWDOWN = 16, /* the lowest rate is one over this */
     SSA_MAX_GAIN = 1000,
+    SSA_MAX_SAMPLE = 1000000, /* 120 dB above full scale, which keeps any sum of voices finite */
     SSA_MAX_SECONDS = 1000000000, /* of any time or fade */
     SSA_MAX_CLIP_BYTES = 1073741824,
     SSA_MAX_ROOM_SECONDS = 10,

@@ -4,12 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* 120 dB above full scale. The bound keeps any sum of voices finite. */
-static const float LARGEST_SAMPLE = 1e6f;
-
 bool ssa_are_sound(const float *samples, size_t count) {
     int faults = 0; /* no early exit, so that the compiler can use vectors */
-    for (size_t i = 0; i < count; i++) faults |= !(fabsf(samples[i]) <= LARGEST_SAMPLE);
+    for (size_t i = 0; i < count; i++) faults |= !(fabsf(samples[i]) <= SSA_MAX_SAMPLE);
     return !faults;
 }
 

@@ -14,9 +14,17 @@ def declarations(header: Path) -> str:
     return re.sub(r"(?m)^#.*|\bSSA_API ", "", text)
 
 
+HEADERS = ["converter.h", "callback.h", "file.h", "codec.h", "decoder.h", "feeding.h"]
+# cffi gives up the GIL around each call. Beside a busy thread, it takes 5 ms to come back.
+KEEP_THE_GIL = """
+#undef Py_BEGIN_ALLOW_THREADS
+#undef Py_END_ALLOW_THREADS
+#define Py_BEGIN_ALLOW_THREADS {
+#define Py_END_ALLOW_THREADS }
+"""
+
 ffibuilder = FFI()
-ffibuilder.cdef(declarations(HERE.parent / "include" / "ssaudio.h"))
-ffibuilder.cdef(declarations(HERE / "converter.h"))
-ffibuilder.cdef(declarations(HERE / "callback.h"))
-ffibuilder.cdef('extern "Python" int64_t read_in_python(void *, uint64_t, float *, uint32_t);')
-ffibuilder.set_source("_ssaudio.core", '#include "callback.h"')
+for header in [HERE.parent / "include" / "ssaudio.h", *(HERE / name for name in HEADERS)]:
+    ffibuilder.cdef(declarations(header))
+includes = "".join(f'#include "{name}"\n' for name in HEADERS)
+ffibuilder.set_source("_ssaudio.core", includes + KEEP_THE_GIL)
