@@ -31,11 +31,11 @@ class SoundFile:
 
     def __init__(self, file: FileBytes) -> None:
         self.file, encoding = file, describe(file)
-        self._header = ffi.from_buffer(encoding.header)
+        self._header, self._library = ffi.from_buffer(encoding.header), encoding.library()
         self.handle = sound = ffi.new("sound_file *")
         library = "sndfile" if encoding.library is sndfile_library else "miniaudio"
         sound.input = {
-            library: encoding.library(),
+            library: self._library,
             "file": file.handle,
             "header": self._header,
             "header_size": len(encoding.header),
