@@ -131,7 +131,7 @@ class Emitter(Component):
     cone_outer: float | None = None
     cone_outer_gain: float | None = None
     paused: bool = False
-    stream: bool = False  # decode a long file as it plays
+    stream: bool = False  # decode even a short file as it plays
     touch: Touch = None  # always hear it through the suit as well, by this route
     fade: float = FADE  # how long it takes to fade when it goes
     pan: float | None = None  # -1 (left) to 1 (right), while it has no position
