@@ -21,7 +21,7 @@ def wine(prefix):
     # NumPy needs more of the C runtime than Wine has, and the rest would open windows.
     overrides = "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
     own = {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": overrides}
-    options = {"env": os.environ | own, "stdin": subprocess.DEVNULL}
+    options = {"env": os.environ | own, "stdin": subprocess.DEVNULL, "timeout": 900}
     program, server = require("wine"), require("wineserver")
     try:
         yield lambda *command: run(program, *command, **options)

@@ -74,7 +74,7 @@ static int64_t read_at(intptr_t handle, int64_t offset, char *out, int64_t size)
 }
 
 uint32_t file_current_folder(char *out, uint32_t size) {
-    return getcwd(out, size) ? (uint32_t)strlen(out) : 0;
+    return out && getcwd(out, size) ? (uint32_t)strlen(out) : 0;
 }
 #endif
 
