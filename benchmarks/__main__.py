@@ -32,6 +32,7 @@ def main() -> None:
         targets.mix_rows(),
         targets.tick_rows(),
         targets.bank_rows(),
+        targets.file_rows(),
     ):
         misses += not row.holds
         print(row)

@@ -12,6 +12,7 @@ from ssaudio.engine.voice import Voice, VoiceStatus
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.media.clip import Clip, load
 from ssaudio.media.head import Head, load_head
+from ssaudio.media.live import LiveSound
 
 __all__ = [
     "GAMEPLAY_CUTOFF",
@@ -28,6 +29,7 @@ __all__ = [
     "Engine",
     "Head",
     "LimitError",
+    "LiveSound",
     "Mix",
     "PlayOptions",
     "Sound",

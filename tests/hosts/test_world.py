@@ -283,6 +283,24 @@ def test_a_stop_reaches_every_layer(lua, tmp_path, sound):
     assert np.abs(last).max() < np.abs(first).max() / 1000
 
 
+def test_the_cores_calls_reach_every_layer(lua, tmp_path):
+    layers = "layers = [{ files = 'hüm.wav' }, { files = 'clang.wav' }]"
+    (tmp_path / "bank.toml").write_text(f"[sounds.both]\nloop = true\n{layers}", encoding="utf-8")
+    lua("""
+        local world, voice = create(), ffi.new("ssa_voice[1]")
+        check(ssa.ssa_world_load_bank(world, "bank.toml", true))
+        check(ssa.ssa_world_play(world, "both", 0, nil, voice))
+        record(world, 60)
+        ssaudio.check(ssa.ssa_voice_set_rate(ssa.ssa_world_engine(world), voice[0], 2))
+        record(world, 120)
+    """)
+    before, _, after = (np.abs(np.fft.rfft(x[:, 0])) for x in np.split(read_floats("heard.raw"), 3))
+    assert (sorted(before.argsort()[-2:]), sorted(after.argsort()[-2:])) == (
+        [110, 700],
+        [220, 1400],
+    )
+
+
 FAILURES = [
     ('set(world, e, "Emiter", nil)', -1, "unknown component 'Emiter'.*'Emitter'"),
     ('set(world, e, "Emitter", fields { gain = 0, gian = 1 })', -1, "'gian'.*'gain'"),
