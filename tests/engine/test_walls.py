@@ -137,6 +137,15 @@ def test_full_spread_is_no_position_at_the_level_of_its_distance(headphones):
     assert engine.render(1000) == approx(noise / 4, abs=1e-6)
 
 
+@pytest.mark.parametrize("rate", RATES)
+def test_spread_on_headphones_leaves_no_notches(rate):
+    engine = flat(rate)
+    engine.headphones = True
+    engine.play(ssaudio.Clip.from_array(np.array([0.5]), rate), position=(0, 0, -2), spread=0.5)
+    response = np.abs(np.fft.rfft(2 * engine.render(rate // 10), axis=0))[:1600]
+    assert response.min() > 0.5  # which is the share that has no position
+
+
 def test_half_the_spread_is_half_way_there():
     engine = flat()
     engine.play(sine(500), position=(2, 0, 0), spread=0.5)

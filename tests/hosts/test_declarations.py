@@ -28,6 +28,9 @@ SIZES = {
     "ssa_play_params": 216,
     "ssa_voice_status": 128,
     "ssa_layer": 128,
+    "ssa_head": 80,
+    "ssa_way": 64,
+    "ssa_reverb": 96,
 }
 HEADER = (FOLDER / "include" / "ssaudio.h").read_text()
 LAYOUT = [(name, field, about.offset) for name in SIZES for field, about in ffi.typeof(name).fields]

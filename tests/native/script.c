@@ -326,9 +326,11 @@ static void step(script *s) {
 /* A voice outlasts its stop while its low-pass rings: at 20 Hz and 240 dB over, half a second. */
 static void wait_for_tails(script *s) {
     OK(ssa_bus_stop(s->engine, SSA_BUS_LIMITER, 0));
-    ssa_stats stats;
-    for (int i = 0; i < 15 && ssa_get_stats(s->engine, &stats) == SSA_OK && stats.voices; i++)
-        hear(s->engine, s->config.sample_rate / 25);
+    for (uint32_t play = 0, waits = 0; play < s->plays; play++)
+        for (; !s->ended[play] && waits < 15; waits++) {
+            hear(s->engine, s->config.sample_rate / 25);
+            take_endings(s);
+        }
 }
 
 void run_script(const uint8_t *bytes, size_t size) {

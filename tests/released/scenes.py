@@ -50,17 +50,19 @@ def plain_voices():
     mono = ssaudio.Clip.from_array(noise(0), 44100)
     stereo = ssaudio.Clip.from_array(np.c_[noise(1), noise(2)], 48000)
     a = engine.play(mono, loop=True, loop_start=0.02, position=(3, 0, -2), doppler=1, hazard=True)
-    b = engine.play(stereo, bus="music", loop=True, fade=0.03)
+    b = engine.play(stereo, bus="game", loop=True, fade=0.03)
+    engine.play(
+        stereo, bus="music", gain=0.5
+    )  # over before the warp, which it now takes more finely
     engine.play(mono, after=b, after_time=0.11, rate=2.5, cone=ssaudio.Cone((1, 0, 0)))
     engine.play(stereo, at=0.21, start=0.01, gain=0.5, priority=1, bus="ui")
     steps = [
         lambda: engine.move([a.id], [(2.5, 1, -2)]),
-        lambda: setattr(engine, "warp", 0.7),
         lambda: (a.seek(0.15), b.fade_to(0.3, 0.04)),
         lambda: (a.set_touch("grab"), b.pause()),
         lambda: (setattr(engine, "pressure", 0), setattr(engine, "resynthesizer", 2), b.resume()),
         lambda: (setattr(a, "rate", 0.6), b.stop_at(0.27, 0.01)),
-        lambda: a.stop(0.02),
+        lambda: (a.stop(0.02), setattr(engine, "warp", 0.7)),
     ]
     return np.concatenate([(engine.render(2400), step())[0] for step in [*steps, int]])
 

@@ -83,7 +83,7 @@ static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now
     float above = bus > SSA_BUS_GLUE ? stage->strips[route->parent]->reach : 1;
     strip->reach = bus > SSA_BUS_GLUE ? lesser(above * controls.gain, SSA_MAX_GAIN) : 1;
     strip->bus = bus;
-    strip->reach_in_air = bus == SSA_BUS_AIR;
+    strip->reach_in_air = bus == SSA_BUS_AIR ? 1 : 0;
     if (route->is_airborne && bus != SSA_BUS_AIR)
         strip->reach_in_air =
             lesser(stage->strips[route->parent]->reach_in_air * controls.gain, SSA_MAX_GAIN);

@@ -20,9 +20,10 @@ static float reverb_level(const ssa_placement *placement, ssa_bearing bearing,
     return level * ssa_within_range(bearing.distance, placement->max_distance, tuning->edge);
 }
 
-static ssa_vec3 direction_in_head(ssa_bearing bearing, const ssa_stage *stage) {
+static ssa_vec3 direction_in_head(ssa_bearing bearing, const ssa_stage *stage, float focus) {
     bool flat = stage->settings.pan_width > 0; /* a 2D game, whose height is only a camera's */
-    return (ssa_vec3){bearing.right, flat ? 0 : bearing.above, -bearing.ahead};
+    return (ssa_vec3){focus * bearing.right, flat ? 0 : focus * bearing.above,
+                      -focus * bearing.ahead};
 }
 
 static void aim(ssa_pan_gain *gain, float target, uint32_t quanta) {
@@ -51,12 +52,15 @@ void ssa_shaping_place(ssa_sends *sends, const ssa_stage *stage, const ssa_place
     ssa_ramp_follow(&shaping->way_loss, 1 - way_share, quanta);
 
     float pointed = placement->positioned || placement->way.length > 0 ? 1 - spread : 0;
-    bool headphones = ssa_hears_binaurally(stage);
-    ssa_sends_aim_pan(sends, stage, placement, bearing, headphones ? 0 : pointed, 1 - pointed,
-                      quanta);
-    aim(&shaping->head, headphones ? pointed * bearing.falloff : 0, quanta);
+    float unpanned = 1 - pointed, head = ssa_hears_binaurally(stage) ? pointed : 0;
+    if (head > 0 && sends->source_channels == 1) { /* a dry copy, being earlier, would comb it */
+        head += unpanned * 1.41421356f;
+        unpanned = 0;
+    }
+    ssa_sends_aim_pan(sends, stage, placement, bearing, head > 0 ? 0 : pointed, unpanned, quanta);
+    aim(&shaping->head, head * bearing.falloff, quanta);
     aim(&shaping->reverb, reverb, quanta);
-    if (pointed > 0) shaping->direction = direction_in_head(bearing, stage);
+    if (head > 0) shaping->direction = direction_in_head(bearing, stage, pointed / head);
     sends->is_shaped |= shaping->head.target + reverb > 0;
 }
 
