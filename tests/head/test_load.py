@@ -81,6 +81,12 @@ def test_a_horizontal_set_is_filled_in_from_directions_as_far_to_the_side(load):
     assert abs(head.delays + WIDTH * head.directions[:, 0]).max() < 60e-6
 
 
+def test_a_very_fine_sweep_is_thinned_evenly(load):
+    head = load(np.array([(tenths / 10, 0, 1) for tenths in range(3600)]))
+    x, _, z = head.directions[abs(head.directions[:, 1]) < 1e-6].T
+    assert np.diff(np.sort(np.degrees(np.arctan2(x, z)))).max() < 0.6
+
+
 def test_crowded_directions_do_not_colour_the_rest(load, plain):
     crowd = [(left + 0.5, up + 0.5, 1.5) for left in range(30) for up in range(-15, 15)]
     crowded = load(np.concatenate([ANGLES, crowd]))

@@ -31,7 +31,9 @@ def design(measured: Measurements) -> tuple[Floats, Floats, Floats]:
 
     # Both ears get the same equaliser, which keeps the differences between them.
     diffuse_power = sphere.areas(directions) @ np.exp(2 * levels).sum(axis=1)
-    responses = _shortened(_minimum_phase(levels - np.log(diffuse_power) / 2))
+    levels -= np.log(diffuse_power) / 2
+    batches = np.array_split(levels, len(levels) // 1000 + 1)  # all at once could take gigabytes
+    responses = np.concatenate([_shortened(_minimum_phase(batch)) for batch in batches])
 
     # The time between the ears varies across the band, so equalising shifts it: by 13 µs on
     # average for KEMAR. Halfway is close to both the file as it is and the file equalised.

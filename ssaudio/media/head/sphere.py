@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import ConvexHull, KDTree, SphericalVoronoi
+from scipy.spatial.distance import cdist
 
 Floats = NDArray[np.float64]
 
@@ -15,8 +16,11 @@ def distinct(directions: Floats) -> NDArray[np.intp]:
     """Returns the indices of the directions that repeat no earlier one."""
     # Exact repeats go first, or thousands of them would make millions of pairs.
     firsts = np.sort(np.unique(directions.round(3), axis=0, return_index=True)[1])
-    pairs = KDTree(directions[firsts]).query_pairs(SAME, output_type="ndarray")
-    return np.delete(firsts, pairs[:, 1])
+    repeats = set()
+    for earlier, later in sorted(KDTree(directions[firsts]).query_pairs(SAME)):
+        if earlier not in repeats:  # or a fine sweep would lose all but its first
+            repeats.add(later)
+    return np.delete(firsts, list(repeats))
 
 
 def areas(directions: Floats) -> Floats:
@@ -42,7 +46,7 @@ def blends(wanted: Floats, known: Floats) -> Floats:
     Those as far to the side count most, as they have the same differences between the ears.
     """
     stretch = np.array([4, 1, 1])
-    weights = np.linalg.norm((wanted[:, np.newaxis] - known) * stretch, axis=-1) ** -8
+    weights = cdist(wanted * stretch, known * stretch) ** -8
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
