@@ -42,7 +42,7 @@ def table(head: Head) -> str:
         "DIRECTION_COUNT": len(directions),
         "TRIANGLE_COUNT": len(head.triangles),
         "TAPS": head.responses.shape[-1],
-        "SAMPLE_RATE": head.sample_rate,
+        "TAP_RATE": head.sample_rate,
         "TAP_STEPS": TAP_STEPS,
         "DELAY_STEPS": DELAY_STEPS,
     }

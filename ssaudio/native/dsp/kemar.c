@@ -35,6 +35,6 @@ bool ssa_kemar_head(ssa_head *head, ssa_arena *arena) {
                        .direction_count = DIRECTION_COUNT,
                        .triangle_count = TRIANGLE_COUNT,
                        .taps = TAPS,
-                       .sample_rate = SAMPLE_RATE};
+                       .sample_rate = TAP_RATE};
     return true;
 }
