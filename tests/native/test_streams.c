@@ -92,6 +92,18 @@ TEST(a_cold_stream_that_starts_part_of_the_way_in_comes_late_and_in_step) {
     tear_down(&r);
 }
 
+TEST(a_late_stream_does_not_decode_all_that_it_has_missed) {
+    rig r;
+    ssa_play_params params = ssa_default_play_params();
+    params.start = 0.5;
+    set_up(&r, params, 0);
+    run(&r, 200, false);
+    run(&r, 3, true);
+    CHECK(r.counts.frames_read < RATE / 2);
+    CHECK(run(&r, 50, true) == 0);
+    tear_down(&r);
+}
+
 TEST(a_stream_out_of_earshot_is_not_decoded_and_comes_back_in_step) {
     rig r;
     ssa_play_params params = ssa_default_play_params();

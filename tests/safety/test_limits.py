@@ -11,6 +11,7 @@ import pytest
 
 import ssaudio
 from ssaudio import Clip, Engine, LimitError, synth
+from tests.engine.listening import unity
 from tests.safety.process import needs_linux, usage
 
 resource = pytest.importorskip("resource")
@@ -109,17 +110,31 @@ def test_a_file_over_1_gib_is_refused_as_a_clip_and_streams(tmp_path):
     with path.open("wb") as file:
         file.write(wav_header(data_bytes))
         file.truncate(file.tell() + data_bytes)  # sparse, so it takes no disk
+    load_at(48000)  # which imports its library
     with Engine() as engine, memory_to_spare(10):
         with pytest.raises(LimitError, match="1,024 MiB"):
-            engine.play(path)
-        voice = engine.music.play(path, start=6 * 3600)
+            engine.play(path, stream=False)
+        voice = engine.play(path, start=6 * 3600)
         engine.render(48000)
         assert voice.time == 6 * 3600 + 1
 
 
-def test_a_small_file_that_claims_to_be_huge_is_refused():
-    with memory_to_spare(10), pytest.raises(ssaudio.DecodeError, match="cut off"):
-        ssaudio.load(wav_header(10**9) + bytes(1000))
+def test_a_stream_reaches_the_end_of_a_file_over_4_gib(tmp_path):
+    path, frames = tmp_path / "long.wav", 2**31 + 48000
+    sizes = struct.pack("<4sI8xq12x", b"ds64", 28, 2 * frames)
+    with path.open("wb") as file:
+        file.write(b"RF64\xff\xff\xff\xffWAVE" + sizes + wav_header(0)[12:-4] + b"\xff" * 4)
+        file.seek(2 * (frames - 1), io.SEEK_CUR)
+        file.write(struct.pack("<h", 16384))
+    engine = unity()
+    engine.play(path, start=frames / 48000 - 1)
+    assert np.flatnonzero(engine.render(50_000)[:, 0]).tolist() == [47_999]
+
+
+def test_a_small_file_that_claims_to_be_huge_takes_little_memory():
+    load_at(48000)  # which imports its library
+    with memory_to_spare(10), pytest.warns(ssaudio.AudioWarning, match="claims"):
+        assert ssaudio.load(wav_header(10**9) + bytes(1000)).frames == 500
 
 
 def test_a_bank_over_4_mib_is_refused(tmp_path):
