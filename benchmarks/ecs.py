@@ -22,6 +22,7 @@ from ssaudio import ecs
 
 _SPREAD = 2000  # pixels
 _PARTS_PER_GROUP = 10
+_ROOM = 8  # metres
 
 
 @dataclass
@@ -131,6 +132,51 @@ def ship_cut_tick(parts: int = 10_000) -> float:
     return max(map(min, zip(cuts(), cuts(), cuts(), strict=True)))
 
 
+def door_tick(across: int = 20, along: int = 10, doors: bool = True) -> list[float]:
+    """Every tick of a walk through a grid of rooms, with two doors and five emitters to each.
+
+    Every room rings, a third of the doors are shut, and one beside the listener's path swings. The
+    emitters wander from room to room. Without `doors` there is no Door and no decay.
+    """
+    draw, hum = random.Random(0), _hum()
+    with _game() as engine:
+        rooms = {
+            (i, j): esper.create_entity(ecs.Compartment(decay=1.5 if doors else None))
+            for i in range(across)
+            for j in range(along)
+        }
+        row, swinging = along // 2, ecs.Door(None, None)
+        for (i, j), room in rooms.items() if doors else ():
+            for di, dj in (1, 0), (0, 1):
+                on_path = j == row and not dj
+                door = ecs.Door(room, rooms.get((i + di, j + dj)), on_path or draw.random() > 1 / 3)
+                at = (i + 0.5 + di / 2) * _ROOM, (j + 0.5 + dj / 2) * _ROOM
+                esper.create_entity(ecs.Position(*at), door)
+                swinging = door if (i, j, dj) == (across // 2, row, 1) else swinging
+
+        movers: list[tuple[ecs.Position, ecs.Inside, float, float]] = []
+        for _ in range(5 * len(rooms)):
+            at = ecs.Position(draw.uniform(0, across * _ROOM), draw.uniform(0, along * _ROOM))
+            movers.append((at, ecs.Inside(None), draw.uniform(-1, 1), draw.uniform(-1, 1)))
+            esper.create_entity(*movers[-1][:2], ecs.Emitter(hum))
+        at = ecs.Position((across // 2 - 0.5) * _ROOM, (row + 0.5) * _ROOM)
+        movers.append((at, ecs.Inside(None), 1.6, 0))
+        esper.create_entity(*movers[-1][:2], ecs.Listener())
+        frames = itertools.count()
+
+        def play() -> None:
+            swinging.open = 0.5 + 0.5 * math.sin(next(frames) / 20)
+            for at, inside, east, south in movers:
+                at.x += east / 60
+                at.y += south / 60
+                room = rooms.get((int(at.x // _ROOM), int(at.y // _ROOM)))
+                if room != inside.compartment:
+                    inside.compartment = room
+
+        play()
+        return _ticks(play, engine, 600)
+
+
 def _ship(count: int) -> tuple[Callable[[], None], list[int]]:
     """A line of jointed Parts, all in Groups, with 100 emitters, a Reactor and an Ambience."""
     hum = _hum()
@@ -232,5 +278,8 @@ if __name__ == "__main__":
         "  at a cut": ship_cut_tick(),
         "a ship of 100,000 Parts": ship_tick(100_000),
         "  at a cut ": ship_cut_tick(100_000),
+        "200 compartments with no doors": _typical(door_tick(doors=False)),
+        "  with 400 doors": _typical(door_tick()),
+        "  ten times the ship": _typical(door_tick(50, 40)),
     }.items():
         print(f"{name:34}{seconds * 1e6:12,.1f} µs")

@@ -13,7 +13,7 @@ from ssaudio.ecs.components import BusVolumes, Listener, Position
 from ssaudio.ecs.explain import Explanation, explain_voice, notes_on_places, silent, why_voiceless
 from ssaudio.ecs.hooks import Hook
 from ssaudio.ecs.settings import Settings, settings_path
-from ssaudio.ecs.shared import CollisionSettings, Shared, WarpSettings
+from ssaudio.ecs.shared import CollisionSettings, Occlusion, Shared, WarpSettings
 from ssaudio.ecs.ship import cutting
 from ssaudio.ecs.ship.hierarchy import Touches
 from ssaudio.ecs.sound_handle import SoundHandle
@@ -141,6 +141,20 @@ class Audio(esper.Processor):
         return self._shared.collisions
 
     @property
+    def occlusion(self) -> Occlusion | None:
+        """The game's `function(listener_position, source_position)`: 1 behind a wall, 0 if clear.
+
+        It is asked as a sound starts, and then for at most 32 audible sources a tick, in turn.
+        """
+        return self._shared.occlusion
+
+    @occlusion.setter
+    def occlusion(self, function: Occlusion | None) -> None:
+        if not (function is None or callable(function)):
+            raise TypeError(f"occlusion is a function of two positions, or None, not {function!r}")
+        self._shared.occlusion = function
+
+    @property
     def on_warp_enter(self) -> Hook:
         """Decorate a function with it, or assign one. It is given the entity, if it takes one."""
         return self.warp.on_enter
@@ -190,6 +204,8 @@ class Audio(esper.Processor):
                     source = _source(stage, entity, position)
                     source.feel = felt_directly if touch is True else None
                     voice = stage.sources.start_one_shot(source, sound, options)
+                    if stage.ways.rooms.in_use or self._shared.occlusion is not None:
+                        stage.ways.start([voice])
             finally:
                 control.batches -= 1
                 control.commit()
@@ -243,7 +259,9 @@ class Audio(esper.Processor):
         """Says why a sound is not heard, or by which routes it is and how loud."""
         stage, entity = self._stages.current(), entity_or_voice
         if isinstance(entity, Voice):
-            return explain_voice(self.engine, entity, list(notes_on_places(stage, entity)))
+            with self.engine.batch():
+                notes = list(notes_on_places(stage, entity))
+                return explain_voice(self.engine, entity, stage.ways.passage(entity), notes)
         for system in stage.with_voices:
             if reason := system.why_silent(entity):
                 return silent(reason)

@@ -30,6 +30,7 @@ class BusVolumes(Component):
     sfx: float = _MIX.sfx_volume
     music: float = _MIX.music_volume
     muted: bool = False
+    headphones: bool = False
 
     if TYPE_CHECKING:
         _assigned: set[str] = field(init=False)  # while no engine was listening
@@ -47,8 +48,10 @@ class BusVolumes(Component):
         sfx: float | None = None,
         music: float | None = None,
         muted: bool | None = None,
+        headphones: bool | None = None,
     ) -> None:
         given = {"master": master, "sfx": sfx, "music": music, "muted": muted}
+        given["headphones"] = headphones
         vars(self).update({name: value for name, value in given.items() if value is not None})
 
 
@@ -136,11 +139,18 @@ class Emitter(Component):
     fade: float = FADE  # how long it takes to fade when it goes
     pan: float | None = None  # -1 (left) to 1 (right), while it has no position
     times: int | None = None  # above 1, it plays this many times and no more
+    occlusion: float | None = None  # 1 is behind a wall; doors and `audio.occlusion` add to it
+    cutoff: float | None = None  # Hz, of its own low-pass
+    spread: float | None = None  # from a point (0) to all around (1)
 
 
 @dataclass
 class Ambience(Component):
-    """Loops a sound in the air, all around. It is also felt through whatever holds a Reactor."""
+    """Loops a sound in the air, all around. It is also felt through whatever holds a Reactor.
+
+    With an `Inside` it fills that compartment, and is heard elsewhere through the doors. On a
+    Reactor's own entity, it is felt only through what is joined to that one.
+    """
 
     sound: Sound
     gain: float = 1
@@ -164,6 +174,19 @@ class Compartment(Component):
     """Makes its entity a room with air of its own."""
 
     pressure: float = 1.0
+    decay: float | None = None  # the seconds in which its reverb falls by 60 dB; None for none
+
+
+@dataclass
+class Door(Component):
+    """Lets sound between two Compartments, at its entity's position. None is the outside.
+
+    A compartment that has a Door is walled: sound enters and leaves it by its doors alone.
+    """
+
+    a: int | None
+    b: int | None
+    open: float = 1.0  # at 0 it muffles as a wall does
 
 
 @dataclass

@@ -8,6 +8,7 @@ import esper
 
 from ssaudio.ecs.components import Ambience, Emitter, MusicTrack
 from ssaudio.ecs.stage import Stage
+from ssaudio.ecs.ways import Passage
 from ssaudio.engine.bus import Bus
 from ssaudio.engine.engine import Engine
 from ssaudio.engine.voice import Voice, VoiceStatus
@@ -32,7 +33,7 @@ def silent(*reasons: str) -> Explanation:
     return Explanation("silent: " + "; ".join(reasons))
 
 
-def explain_voice(engine: Engine, voice: Voice, notes: list[str]) -> Explanation:
+def explain_voice(engine: Engine, voice: Voice, way: Passage, notes: list[str]) -> Explanation:
     """Explains a voice, with all of its layers, as it will be once all glides have landed."""
     with engine.batch():
         status, layers = voice.status, voice.layer_statuses
@@ -52,11 +53,12 @@ def explain_voice(engine: Engine, voice: Voice, notes: list[str]) -> Explanation
                 gains.get(name, 0) + send * engine.buses[name].reach * engine.buses[name].ducked
             )
         if not any(gains.values()):
-            reasons += _losses(engine, layer)
+            reasons += _losses(engine, layer, way)
         elif layer.virtual:
             reasons.append("it is virtual, as more important sounds take every voice")
         else:
             powers |= {name: powers.get(name, 0) + g * g for name, g in gains.items() if g}
+    notes = [*_notes_on_way(engine, status, way), *notes]
     if not powers:
         return silent(*dict.fromkeys(reasons or ["its sound has played out"]), *notes)
     routes = {name: math.sqrt(power) for name, power in powers.items()}
@@ -92,6 +94,15 @@ def notes_on_places(stage: Stage, voice: Voice) -> Iterator[str]:
             yield f"{who} has no {kind.__module__}.{kind.__name__}"
 
 
+def _notes_on_way(engine: Engine, status: VoiceStatus, way: Passage) -> Iterator[str]:
+    if way.doors:
+        *others, last = map(str, way.doors)
+        doors = f"doors {', '.join(others)} and {last}" if others else f"door {last}"
+        yield f"its way is {status.distance:.3g} m long, by {doors}"
+    if (loss := status.occlusion * engine.mix.occlusion_db) >= 0.5 and status.bus_send:
+        yield f"it is muffled by {loss:.0f} dB, and above {status.cutoff:.0f} Hz"
+
+
 def _holds(engine: Engine, voice: Voice, status: VoiceStatus) -> Iterator[str]:
     """Yields what silences every layer and route at once."""
     if voice.paused:
@@ -119,13 +130,15 @@ def _sends(layer: VoiceStatus) -> list[tuple[str, float]]:
     return [(layer.bus, layer.bus_send), ("resynth", layer.resynth_send), *touch]
 
 
-def _losses(engine: Engine, layer: VoiceStatus) -> list[str]:
+def _losses(engine: Engine, layer: VoiceStatus, way: Passage) -> list[str]:
     """Returns why each route of a layer carries nothing. There is always a reason."""
     reasons: list[str] = []
     for name, send in _sends(layer):
         if send or name == layer.bus:
             reasons += _closed_faders(engine, engine.buses[name])
-    if not layer.falloff:
+    if way.blocked:
+        reasons.append(way.blocked)
+    elif not layer.falloff:
         reasons.append(f"it is out of range or facing away, at {layer.distance:.3g} m")
     if engine.buses[layer.bus].needs_air and not (engine.pressure and layer.pressure):
         reasons.append(f"the {'source' if engine.pressure else 'listener'} is in a vacuum")

@@ -24,7 +24,9 @@ KEYS = {
     "sfx": "ss_sfx_volume",
     "music": "ss_music_volume",
     "muted": "ss_sound_muted",
+    "headphones": "ss_headphones",
 }
+FLAGS = ("muted", "headphones")  # the rest are volumes
 
 _SECONDS_BETWEEN_WRITES = 0.02  # while a slider is dragged
 
@@ -44,7 +46,7 @@ def checked(name: str, value: Any) -> float | bool:
     number = float(value)
     if not math.isfinite(number):
         raise ValueError(f"{name} must be a finite number (got {value!r})")
-    return bool(number) if name == "muted" else min(max(number, 0.0), 1.0)
+    return bool(number) if name in FLAGS else min(max(number, 0.0), 1.0)
 
 
 class Settings:

@@ -1,10 +1,13 @@
 """What the ECS keeps for one engine. It outlasts every scene, and all worlds share it."""
 
+import itertools
 import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
+
+from numpy.typing import NDArray
 
 from ssaudio.ecs.components import MusicTrack
 from ssaudio.ecs.faults import Faults
@@ -14,6 +17,17 @@ from ssaudio.ecs.weak_map import WeakMap
 from ssaudio.engine.engine import Engine
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
+
+
+class Spot(NamedTuple):
+    """Is a position as `audio.occlusion` is given it, in the game's units and axes."""
+
+    x: float
+    y: float
+    z: float
+
+
+Occlusion: TypeAlias = Callable[[Spot, Spot], float]
 
 
 @dataclass(slots=True)
@@ -94,9 +108,13 @@ class Shared:
         self.settings = {k: EngineSetting(engine, faults, k, rest) for k, rest in rests.items()}
         self.music_cutoff = EngineSetting(engine, faults, "music_cutoff", None)
         self.scene_ended = False  # since the last tick, so a setting may have to go back to rest
-        self.listeners: dict[object, None] = {}  # of each scene that has one; the last one hears
+        self.listeners: dict[Any, None] = {}  # of each scene that has one; the last one hears
         self.listener_pose: tuple[Any, ...] = ()  # as the engine has it; empty until there is one
         self.spent = WeakMap[object]()  # the scene in which each one-shot Emitter has played
+        self.occlusion: Occlusion | None = None
+        self.faulty_occlusion: Occlusion | None = None  # the last that has had its warning
+        self.reverbs: dict[object, NDArray[Any]] = {}  # those that each scene has listed
+        self.serials = itertools.count(1)  # number the reverbs, as entities repeat between scenes
         self._clock_offset: float | None = None
 
     @classmethod

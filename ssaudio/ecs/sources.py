@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -25,7 +26,7 @@ _IN_AIR, _IN_SUIT = {"bus": "air"}, {"bus": "game"}
 
 @dataclass(eq=False, slots=True)
 class Source:
-    """Says where a voice comes from. Without `follows` or a `point`, it is everywhere."""
+    """Says where a voice comes from. Without `follows` or a `point`, it fills its room."""
 
     entity: int | None = None
     follows: bool = False  # it is at its entity's position
@@ -41,6 +42,7 @@ class Source:
     compartment: int | None = None
     pressure: float = 1
     touch: Touch = None
+    occlusion: float = 0  # what `audio.occlusion` last gave
 
 
 def felt_directly(contacts: Contacts, entity: int | None) -> Touch:
@@ -58,15 +60,19 @@ class Sources:
         self.contacts = Contacts(Structure())
         self.stand_ins: dict[int, int] = {}  # for each Group, its Part nearest the listener
         self.by_entity: dict[int | None, dict[Source, None]] = {}
+        self.by_voice: dict[Voice, Source] = {}
+        self.tracker = PositionTracker[Source](world, space, shared.faults)
+        self.places = np.empty((0, 3))  # by the tracker's slots, as the engine was last given them
+        self.revision = 0  # counts the sources that come and go
+        self.changed: set[Source] | None = None  # in room or occlusion; None while nobody asks
+        self.unasked: list[Source] = []  # those that have started while there is `audio.occlusion`
         self._shared, self._engine, self._faults = shared, shared.engine, shared.faults
         self._world, self._space = world, space
-        self._by_voice: dict[Voice, Source] = {}
-        self._tracker = PositionTracker[Source](world, space, shared.faults)
         self._felt_anywhere: dict[Source, None] = {}
         self._loops: dict[Source, None] = {}  # with no component to stop them
         self._ended: deque[Source] = deque()  # any thread may add to it
         self._placed = bool(shared.listener_pose)  # until there is a listener, nothing is
-        self._revision = 0
+        self._world_revision = 0
 
     # ---- Voices ----
 
@@ -92,6 +98,8 @@ class Sources:
         )
         source.voice = self._engine.launcher.play(sound, options, defaults)
         self.add(source)
+        if self._shared.occlusion is not None:
+            self.unasked.append(source)
         if self._space.units_assumed and point:
             self._check_units(source, point)
         return source.voice
@@ -113,11 +121,12 @@ class Sources:
     def add(self, source: Source) -> None:
         """Starts to follow a source that has its voice and row."""
         self.by_entity.setdefault(source.entity, {})[source] = None
-        self._by_voice[source.voice] = source
+        self.by_voice[source.voice] = source
+        self.revision += 1
         if source.felt_anywhere:
             self._felt_anywhere[source] = None
         if source.follows:
-            self._tracker.put(source, *self._holder(source, self._space.kind), source.voice.id)
+            self.tracker.put(source, *self._holder(source, self._space.kind), source.voice.id)
 
     def remove(self, source: Source) -> None:
         """Leaves a source's voice to itself."""
@@ -125,10 +134,11 @@ class Sources:
         sources.pop(source, None)
         if not sources:
             self.by_entity.pop(source.entity, None)
-        self._by_voice.pop(source.voice, None)
+        self.by_voice.pop(source.voice, None)
+        self.revision += 1
         self._felt_anywhere.pop(source, None)
         self._loops.pop(source, None)
-        self._tracker.discard(source)
+        self.tracker.discard(source)
 
     def stop(self, source: Source, fade: float) -> None:
         self.remove(source)
@@ -144,8 +154,21 @@ class Sources:
 
     def row_followed_by(self, voice: Voice) -> Row | None:
         """Returns the row in which a voice looks for its position, if it follows an entity."""
-        source = self._by_voice.get(voice)
+        source = self.by_voice.get(voice)
         return self._holder(source, self._space.kind)[1] if source and source.follows else None
+
+    def point_of(self, source: Source) -> Point | None:
+        """Returns a source's point in the game's units, if it has one that can be read."""
+        if source.follows:
+            row = self._holder(source, self._space.kind)[1]
+            with suppress(KeyError, ValueError):  # the tracker reports a bad one
+                return self._space.read(row[self._space.kind])
+        return source.point
+
+    def note_change(self, source: Source) -> None:
+        """Has a source's compartment and occlusion read again, when its way is next found."""
+        if self.changed is not None:
+            self.changed.add(source)
 
     def close(self) -> None:
         """Fades the loops that have no component. Other one-shots play out where they are."""
@@ -208,8 +231,8 @@ class Sources:
         """Gives the engine every position, in one call. This is the last step of a tick."""
         while self._ended:
             self.remove(self._ended.popleft())
-        if self._revision != self._world.revision:
-            self._revision = self._world.revision
+        if self._world_revision != self._world.revision:
+            self._world_revision = self._world.revision
             for source in list(self._loops):
                 if source.entity is not None and self._world.row(source.entity) is not source.row:
                     self.stop(source, FADE)
@@ -217,14 +240,14 @@ class Sources:
                 self._follow_again(group)  # it may have gained or lost a position
         if not self._placed and self._shared.listener_pose:
             self._placed = True
-            for source in self._by_voice.values():
+            for source in self.by_voice.values():
                 if point := self._point(source):
                     source.voice.position = point
-        if self._placed and self._tracker.is_busy:
-            points = self._tracker.read()
-            places = np.empty((points.shape[1], 3))
+        if self._placed and self.tracker.is_busy:
+            points = self.tracker.read()
+            self.places = places = np.empty((points.shape[1], 3))
             places[:, 0], places[:, 1], places[:, 2] = self._space.to_engine(points)
-            self._engine.move(np.array(self._tracker.numbers), places)
+            self._engine.move(np.array(self.tracker.numbers), places)
 
     def _follow_again(self, entity: int) -> None:
         for source in self.by_entity[entity]:
@@ -265,7 +288,8 @@ class Sources:
     # ---- Air and touch ----
 
     def _pressure(self, source: Source) -> float:
-        if not (source.airborne and (source.follows or source.point)):
+        """Returns the pressure at a source, and brings its compartment up to date."""
+        if not source.airborne:
             return 1
         if (
             Inside in source.row
@@ -276,7 +300,13 @@ class Sources:
             if Inside in row or self._world.row(
                 source.entity
             ):  # a Group that has gone has no Parts
-                source.compartment = self._faults.entity(entity, row.get(Inside), "compartment")
+                compartment = self._faults.entity(entity, row.get(Inside), "compartment")
+                if compartment != source.compartment:
+                    source.compartment = compartment
+                    if self.changed is not None:
+                        self.changed.add(source)
+        if source.compartment is None and not (source.follows or source.point):
+            return 1  # it is wherever the listener is
         return self.pressures.get(source.compartment, self.pressures[None])
 
     def _feel(self, source: Source) -> None:

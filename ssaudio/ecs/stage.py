@@ -12,6 +12,7 @@ from ssaudio.ecs.shared import Shared
 from ssaudio.ecs.sources import Sources
 from ssaudio.ecs.space import PositionType, Space
 from ssaudio.ecs.watch.world import World
+from ssaudio.ecs.ways import Ways
 from ssaudio.engine.engine import Engine
 from ssaudio.errors import AudioWarning
 
@@ -28,6 +29,7 @@ class Stage:
     world: World
     listener: ListenerState
     sources: Sources
+    ways: Ways
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class Stage:
         self.world.sync()
         self.listener = ListenerState(self.shared, self.world, self.space)
         self.sources = Sources(self.shared, self.world, self.space)
+        self.ways = Ways(self.shared, self.world, self.space, self.listener, self.sources)
         self.has_scene = True
         for system in self.systems:
             system.setup()
@@ -67,6 +70,7 @@ class Stage:
                 setting.asked.pop(self, None)
             for system in self.systems:
                 system.close()
+            self.ways.close()
             self.sources.close()
             self.listener.close()
             self.world.close()
@@ -83,7 +87,11 @@ class Stage:
                 self.listener.update()
                 for system in systems:
                     system.step()
-                self.sources.move()
+                ways = self.ways
+                if ways.rooms.in_use or ways.in_use or shared.occlusion is not None:
+                    ways.update()
+                else:
+                    self.sources.move()
             finally:
                 self._ticking = False
             if shared.scene_ended:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ssaudio.ecs.components import BusVolumes
 from ssaudio.ecs.faults import Faults
-from ssaudio.ecs.settings import Settings, checked
+from ssaudio.ecs.settings import FLAGS, Settings, checked
 from ssaudio.engine.engine import Engine
 
 _ON_ENGINE = {
@@ -13,6 +13,7 @@ _ON_ENGINE = {
     "sfx": "sfx_volume",
     "music": "music_volume",
     "muted": "muted",
+    "headphones": "headphones",
 }
 
 
@@ -55,9 +56,7 @@ class Volumes:
             if name in assigned:
                 self._choose(entity, name, values[name])
             else:
-                usual = (
-                    self._engine.muted if name == "muted" else getattr(self._engine.mix, setting)
-                )
+                usual = getattr(self._engine if name in FLAGS else self._engine.mix, setting)
                 self._set(
                     name, self._chosen.get(name, component._defaults.get(name, usual)), entity
                 )

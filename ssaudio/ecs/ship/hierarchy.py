@@ -128,7 +128,7 @@ class Contacts:
         structure: Structure,
         grabbed: Sequence[int] = (),
         near: Sequence[int] = (),
-        reactors: Iterable[int] = (),
+        reactors: Sequence[int] = (),
     ) -> None:
         self._structure = structure
         self._grabbed, self._near, self._reactors = grabbed, near, reactors
@@ -145,8 +145,10 @@ class Contacts:
         parts = self._structure.hierarchy(entity)
         return Touches(sum(p in parts for p in self._grabbed), sum(p in parts for p in self._near))
 
-    def of_reactors(self) -> Touches:
-        """Returns the firmest touch on any Hierarchy that holds a Reactor."""
+    def of_reactors(self, entity: int | None) -> Touches:
+        """Returns the touch on the Hierarchy of a Reactor or, for any other entity, of any."""
+        if entity in self._reactors:
+            return self.of_hierarchy(entity)
         return max(map(self.of_hierarchy, self._reactors), default=_UNTOUCHED)
 
     def _with_groups(self, parts: Iterable[int]) -> Iterable[int]:

@@ -24,5 +24,5 @@ class AmbienceSystem(VoiceSystem[Ambience]):
         }
 
 
-def _felt_through_a_reactor(contacts: Contacts, _: int | None) -> Touch:
-    return contacts.of_reactors().route
+def _felt_through_a_reactor(contacts: Contacts, entity: int | None) -> Touch:
+    return contacts.of_reactors(entity).route

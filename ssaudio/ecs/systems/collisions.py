@@ -48,6 +48,8 @@ class CollisionSystem(System):
                     voices.append(voice)
             except Exception as error:
                 stage.faults.report(body, AudioMaterial, error)
+        if stage.ways.rooms.in_use or stage.shared.occlusion is not None:
+            stage.ways.start(voices)
         return voices
 
     def _strike(self, source: Source, material: AudioMaterial, intensity: float) -> Voice | None:

@@ -6,11 +6,12 @@ from ssaudio.ecs.components import Emitter, FedBy, Hazard, Supply
 from ssaudio.ecs.sources import Source, felt_directly
 from ssaudio.ecs.systems.voices import Playing, VoiceSystem
 from ssaudio.ecs.watch.world import ComponentTable
-from ssaudio.engine.options import FALLOFF, TOUCHES, Cone, Options
+from ssaudio.engine.options import FALLOFF, SHAPING, TOUCHES, Cone, Options
 from ssaudio.engine.voice import Voice
 from ssaudio.native import choose
 
-_AS_THEY_ARE = ("loop", "times", "gain", "rate", "pan", "bus", "priority", "touch", *FALLOFF)
+_OPTIONS = ("priority", *FALLOFF, *SHAPING)  # which `set_options` changes
+_AS_THEY_ARE = ("loop", "times", "gain", "rate", "pan", "bus", "touch", *_OPTIONS)
 _CONE = {"cone_inner": "inner", "cone_outer": "outer", "cone_outer_gain": "outer_gain"}
 _SUPPLY_OFF = "its supply is off"
 _SPENT = "it has ended"
@@ -80,7 +81,7 @@ class EmitterSystem(VoiceSystem[Emitter]):
         space = self.stage.space
         if name == "rate":
             voice.rate = component.rate
-        elif name in ("priority", *FALLOFF):
+        elif name in _OPTIONS:
             names = FALLOFF if name in FALLOFF else [name]
             voice.set_options(space.in_metres({each: getattr(component, each) for each in names}))
         elif name == "direction" or name in _CONE:

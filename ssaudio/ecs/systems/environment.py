@@ -1,17 +1,18 @@
 """Depth, the air in and out of compartments, and the resynthesizer that hears without it."""
 
-from ssaudio.ecs.components import Compartment, Environment, Inside, Part, Resynthesizer
+from ssaudio.ecs.components import Compartment, Door, Environment, Inside, Part, Resynthesizer
 from ssaudio.ecs.stage import System
 from ssaudio.ecs.watch.world import ComponentTable
 
 
 class EnvironmentSystem(System):
-    """Gives the engine the listener's air, and each source its own."""
+    """Gives the engine the listener's air, and each source its own. Tells the rooms of edits."""
 
     def setup(self) -> None:
         world = self.stage.world
         self._environments = ComponentTable(world, Environment)
         self._compartments = ComponentTable(world, Compartment)
+        self._doors = ComponentTable(world, Door)
         self._insides = ComponentTable(world, Inside)
         self._resynthesizers = ComponentTable(world, Resynthesizer)
         self._revision = 0
@@ -38,6 +39,9 @@ class EnvironmentSystem(System):
             self._read(changes, None, entity, environment or Environment())
         for entity, _, compartment in self._compartments.changes():
             self._read(changes, entity, entity, compartment)
+            stage.ways.rooms.set_compartment(entity, compartment)
+        for entity, _, door in self._doors.changes():
+            stage.ways.rooms.set_door(entity, door)
         if changes:
             stage.sources.set_pressures(changes)
 
