@@ -31,6 +31,7 @@ def main() -> None:
         headphones.rows(),
         targets.mix_rows(),
         targets.tick_rows(),
+        targets.door_rows(),
         targets.bank_rows(),
         targets.file_rows(),
     ):

@@ -1,5 +1,6 @@
 """The speeds that ssaudio sets out to have, each measured beside its peer in the same run."""
 
+import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -85,6 +86,17 @@ def tick_rows() -> Iterator[Row]:
         seconds = measure(10_000)
         yield under(work, seconds * 1e3, limit, " ms")
         yield under("100,000 Parts against that", measure(100_000) / seconds, 12, "x")
+
+
+def door_rows() -> Iterator[Row]:
+    turns = [(ecs.door_tick(doors=False), ecs.door_tick()) for _ in range(3)]
+    plain, ship = (min(ticks, key=statistics.median) for ticks in zip(*turns, strict=True))
+    without, tick = statistics.median(plain), statistics.median(ship)
+    work = "A tick with 200 compartments, 400 doors and 1,000 moving emitters, against no doors"
+    measured = f"{tick * 1e6:.0f} µs against {without * 1e6:.0f}: **{tick / without:.1f}x**"
+    yield Row(work, measured, "under 5x", tick < 5 * without)
+    larger = statistics.median(ecs.door_tick(50, 40))
+    yield under("Ten times that ship against that", larger / tick, 12, "x")
 
 
 def bank_rows() -> Iterator[Row]:

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import esper
 import numpy as np
@@ -19,6 +20,9 @@ from ssaudio.wav import write_wav
 
 TICK = 1 / 60
 
+Chart: TypeAlias = Callable[[Any], None]
+"""Draws on a matplotlib Axes."""
+
 
 class Director:
     """What a script acts on. Time passes only in `wait` and `glide`."""
@@ -29,6 +33,7 @@ class Director:
         self.events: list[tuple[float, str]] = []
         self.curves: dict[str, list[float]] = {}
         self.blocks: list[NDArray[np.float32]] = []
+        self.chart: Chart | None = None  # a map for the plot, which then shows each ear
         self._live = live
         self._gauges: dict[str, Callable[[], float]] = {}
         self._began = 0.0
@@ -126,5 +131,6 @@ def _perform(script: Callable[[Director], None], out: Path | None, plot: Path | 
             engine.sample_rate,
             director.curves,
             director.events,
+            director.chart,
         )
         print(f"Wrote {plot.resolve()}")

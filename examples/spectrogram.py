@@ -1,10 +1,12 @@
 """Draws a rendered scene: its events and curves, over its spectrogram and level."""
 
 import textwrap
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from matplotlib import style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -21,20 +23,29 @@ def draw(
     sample_rate: int,
     curves: dict[str, list[float]],
     events: list[tuple[float, str]],
+    chart: Callable[[Axes], None] | None = None,
 ) -> None:
+    """With a `chart`, that is drawn above the rest, and each ear has a spectrogram of its own."""
     seconds = len(samples) / sample_rate
     padded = np.pad(samples, ((WINDOW // 2, WINDOW // 2), (0, 0)))
     windows = sliding_window_view(padded, WINDOW, axis=0)[::HOP]
     times = np.arange(len(windows)) * HOP / sample_rate
     hz = np.fft.rfftfreq(WINDOW, 1 / sample_rate)
     shown = (hz > 0.8 * LOWEST_HZ) & (hz < HIGHEST_HZ)
-    power = np.mean(np.abs(np.fft.rfft(windows * np.hanning(WINDOW))[..., shown]) ** 2, axis=1)
+    power = np.abs(np.fft.rfft(windows * np.hanning(WINDOW))[..., shown]) ** 2
+    labels = ["left ear, Hz", "right ear, Hz"] if chart else ["Hz"]
+    power = power if chart else power.mean(axis=1, keepdims=True)
     spectrum_db = 10 * np.log10(power * hz[shown] + 1e-12)  # tilted, so that pink noise looks even
     level_db = 10 * np.log10(np.mean(windows**2, axis=(1, 2)) + 1e-12)
 
     with style.context("dark_background"):
-        figure = Figure(figsize=(12, 6), layout="constrained")
-        state, spectrum, level = figure.subplots(3, sharex=True, height_ratios=(1, 4, 1))
+        figure = Figure(figsize=(12, 11 if chart else 6), layout="constrained")
+        rows = figure.add_gridspec(2, height_ratios=(4, 6)) if chart else figure.add_gridspec(1)
+        if chart:
+            chart(figure.add_subplot(rows[0]))
+        heights = (1, *[4 / len(labels) ** 0.5] * len(labels), 1)
+        timeline = rows[-1].subgridspec(len(heights), 1, height_ratios=heights)
+        state, *spectra, level = np.ravel(np.array(timeline.subplots(sharex=True)))
 
         lanes = -np.arange(1, len(curves) + 1)
         for lane, curve in zip(lanes, curves.values(), strict=True):
@@ -44,9 +55,12 @@ def draw(
         state.set_ylim(lanes[-1] - 0.2, 0)
 
         top = spectrum_db.max()
-        spectrum.pcolormesh(times, hz[shown], spectrum_db.T, vmin=top - RANGE_DB, cmap="magma")
-        spectrum.set(yscale="log", ylim=(LOWEST_HZ, HIGHEST_HZ), ylabel="Hz")
-        spectrum.set_yticks((100, 300, 1000, 3000, 10_000), ("100", "300", "1k", "3k", "10k"))
+        for spectrum, ear, name in zip(spectra, spectrum_db.swapaxes(0, 1), labels, strict=True):
+            spectrum.pcolormesh(
+                times, hz[shown], ear.T, vmin=top - RANGE_DB, vmax=top, cmap="magma"
+            )
+            spectrum.set(yscale="log", ylim=(LOWEST_HZ, HIGHEST_HZ), ylabel=name)
+            spectrum.set_yticks((100, 300, 1000, 3000, 10_000), ("100", "300", "1k", "3k", "10k"))
 
         level.fill_between(times, FLOOR_DB, np.maximum(level_db, FLOOR_DB), color="slategray")
         level.set(xlim=(0, seconds), ylim=(FLOOR_DB, 0), xlabel="seconds", ylabel="dBFS")
@@ -56,6 +70,6 @@ def draw(
             letters = max(6, int(135 * (end - at) / seconds))
             label = textwrap.fill(event, letters, break_long_words=False)
             state.text(at, 0.2, label, size=9, va="bottom")
-            for axes in (state, spectrum, level):
+            for axes in (state, *spectra, level):
                 axes.axvline(at, color="white", linewidth=0.7, linestyle=":")
         figure.savefig(path, dpi=100)

@@ -11,17 +11,19 @@ from ssaudio.ecs.stage import Stage
 from ssaudio.ecs.ways import Passage
 from ssaudio.engine.bus import Bus
 from ssaudio.engine.engine import Engine
+from ssaudio.engine.options import FALLOFF, falloff_of
 from ssaudio.engine.voice import Voice, VoiceStatus
 
 
 class Explanation(str):
-    """Says in a sentence why a sound is or is not heard. `routes` has each bus's gain."""
+    """Says in a sentence why a sound is or is not heard."""
 
-    routes: dict[str, float]
+    routes: dict[str, float]  # the gain by each bus
+    doors: list[int]  # the entities of those on its way, from the sound to the listener
 
     def __new__(cls, text: str, routes: dict[str, float] | None = None) -> Self:
         self = super().__new__(cls, text)
-        self.routes = routes or {}
+        self.routes, self.doors = routes or {}, []
         return self
 
     @property
@@ -35,6 +37,12 @@ def silent(*reasons: str) -> Explanation:
 
 def explain_voice(engine: Engine, voice: Voice, way: Passage, notes: list[str]) -> Explanation:
     """Explains a voice, with all of its layers, as it will be once all glides have landed."""
+    explanation = _explain(engine, voice, way, notes)
+    explanation.doors = way.doors
+    return explanation
+
+
+def _explain(engine: Engine, voice: Voice, way: Passage, notes: list[str]) -> Explanation:
     with engine.batch():
         status, layers = voice.status, voice.layer_statuses
     if status is None or voice.silence:
@@ -59,6 +67,9 @@ def explain_voice(engine: Engine, voice: Voice, way: Passage, notes: list[str]) 
         else:
             powers |= {name: powers.get(name, 0) + g * g for name, g in gains.items() if g}
     notes = [*_notes_on_way(engine, status, way), *notes]
+    if not powers and way.rings and (gain := _ringing(engine, voice, layers)):
+        text = "heard through its room's reverb alone, as it faces away"
+        return Explanation("; ".join([text, *notes]), {"reverb": gain})
     if not powers:
         return silent(*dict.fromkeys(reasons or ["its sound has played out"]), *notes)
     routes = {name: math.sqrt(power) for name, power in powers.items()}
@@ -101,6 +112,19 @@ def _notes_on_way(engine: Engine, status: VoiceStatus, way: Passage) -> Iterator
         yield f"its way is {status.distance:.3g} m long, by {doors}"
     if (loss := status.occlusion * engine.mix.occlusion_db) >= 0.5 and status.bus_send:
         yield f"it is muffled by {loss:.0f} dB, and above {status.cutoff:.0f} Hz"
+
+
+def _ringing(engine: Engine, voice: Voice, layers: list[VoiceStatus]) -> float:
+    """Returns the gain at which a voice excites its room, if only its cone hides it."""
+    reach = falloff_of(voice.options)[FALLOFF.index("max_distance")]
+    for layer in layers:
+        bus = engine.buses[layer.bus]
+        carries = (
+            bus.needs_air and layer.pressure and not (layer.virtual or _layer_hold(engine, layer))
+        )
+        if carries and not layer.falloff and layer.distance < reach:
+            return voice.gain * bus.reach
+    return 0
 
 
 def _holds(engine: Engine, voice: Voice, status: VoiceStatus) -> Iterator[str]:

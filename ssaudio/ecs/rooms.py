@@ -68,7 +68,7 @@ class Rooms:
         self, origin: Floats, compartment: int | None, pressures: Mapping[int | None, float]
     ) -> None:
         """Finds the ways to the doors from a listener at `origin`, in the engine's metres."""
-        points = np.array(self._space.to_engine(self._tracker.read())) - origin
+        points = np.array(self._space.to_engine(self._tracker.read()))
         if self._numbered_at != self._tracker.revision:
             self._number()
         if self._air_for != (air_for := (self.revision, compartment, pressures)):
@@ -80,7 +80,7 @@ class Rooms:
                 [1 if c == compartment else pressures.get(c, 1) for c in self.decays], own
             )
         room = self.numbers.get(compartment, OUTSIDE)
-        self.doors.survey(points, np.array(self._tracker.numbers), self._air, room)
+        self.doors.survey(points, np.array(self._tracker.numbers), self._air, origin, room)
         self.edited = False
 
     def _edit(self, renumber: bool) -> None:

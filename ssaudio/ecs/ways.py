@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ssaudio.ecs.listener import ListenerState
 from ssaudio.ecs.rooms import OUTSIDE, Rooms
 from ssaudio.ecs.shared import Shared
-from ssaudio.ecs.ship.doors import NO_WAY, VACUUM, Floats, norms
-from ssaudio.ecs.ship.ways import choose, directions, trace
+from ssaudio.ecs.ship.doors import VACUUM, Floats, Indices, norms
+from ssaudio.ecs.ship.ways import find_ways
 from ssaudio.ecs.sources import Source, Sources
 from ssaudio.ecs.space import FAR, Space
 from ssaudio.ecs.walls import Walls
@@ -22,10 +22,11 @@ from ssaudio.engine.ways import REVERB, WAY, set_reverbs, set_ways
 from ssaudio.native import lib, limits
 
 _EVERYWHERE = -1  # the room of a source that is in none: it is always the listener's
+_WAY_FIELDS = list(WAY.names or ())
 _MOST_WALLS = limits("occlusion")[1]
 _WIDE_WITHIN = 3.0  # metres from its door, over which what fills a room narrows to a point
-# Every way is measured in each tick, but in a crowd they take turns to be chosen afresh.
-_TURNS, _LEAST_IN_A_TURN = 8, 64
+_IN_EVERY_TICK, _TURNS = 64, 8  # so many of the least lossy ways are found; the rest take turns
+_HORIZON = 1e6  # metres to the point that gives a direction, so that it holds as the listener moves
 
 
 class Passage(NamedTuple):
@@ -46,7 +47,7 @@ class _Columns:
         self.rooms = np.zeros(count, np.intp)
         self.reverbs = np.zeros(count, np.uint32)
         self.occlusion = np.zeros(count)  # the game's
-        self.nodes = np.zeros(count, np.intp)  # the way that has been chosen
+        self.loss = np.zeros(count)  # on its way, when that was last found
 
     def resized(self, count: int) -> "_Columns":
         new, kept = _Columns(count), min(count, len(self.ids))
@@ -75,9 +76,9 @@ class Ways:
         self._ringing: dict[int, int] = {}  # the column, by compartment
         self._spots: dict[int, Floats] = {}  # where each that rings and has no door was last heard
         self._numbered_at = self._turn = self._rest_from = 0
-        self._listed_at: object = None
+        self._sorted_at: object = None
         self._surveyed: object = None
-        self._chosen_for: object = None
+        self._found_for: object = None
 
     def update(self) -> None:
         """Moves every source, and gives it its way."""
@@ -86,11 +87,8 @@ class Ways:
         if not self._shared.listener_pose:
             return
         self._survey()
-        fresh = self._read_sources()
-        table, first = self._table, len(self._ringing)
-        ways, loss = self._find(table, self._whose_turn(fresh), first)
-        set_ways(self._control, table.ids[first:], ways[first:])
-        self._list_reverbs(ways[:first], loss[:first])
+        due = self._whose_turn(self._read_sources())
+        self._send(self._table, due, len(self._ringing))
         self.in_use = self.rooms.in_use or self._walls.in_use
         if not self.in_use:
             self._sources.changed, self._table = None, _Columns(0)
@@ -110,10 +108,7 @@ class Ways:
         table = self._table.resized(first).resized(first + len(new))
         for column, source in enumerate(new, first):
             self._read(table, column, source)
-        ways, loss = self._find(table, np.arange(len(table.ids)), first)
-        set_ways(self._control, table.ids[first:], ways[first:])
-        if stale:
-            self._list_reverbs(ways[:first], loss[:first])
+        self._send(table, np.arange(len(table.ids)), first)
 
     def close(self) -> None:
         """Takes the scene's reverbs away. A sound that plays out stays as muffled as it was."""
@@ -128,13 +123,13 @@ class Ways:
         self._read(table, 0, source)
         listed = self._shared.reverbs.get(self)
         rings = listed is not None and table.reverbs[0] in listed["reverb"]
-        if table.rooms[0] in (doors.room, _EVERYWHERE):
-            return Passage([], None, rings)
-        [node] = choose(doors, table.rooms, table.points - self._origin, table.placed)
-        if doors.thin[node] >= NO_WAY:
+        [node] = find_ways(doors, table.rooms, table.points - self._origin, table.placed).node
+        if node == doors.nowhere:
             return Passage([], "no way through the doors leads from it to the listener", False)
-        blocked = "its way crosses a vacuum" if doors.thin[node] >= VACUUM else None
-        return Passage([self.rooms.door_entities[d] for d in doors.passed(node)], blocked, rings)
+        passed = [self.rooms.door_entities[door] for door in doors.passed(node)]
+        if doors.thin[node] >= VACUUM:
+            return Passage(passed, "its way crosses a vacuum", False)
+        return Passage(passed, None, rings)
 
     # ---- The listener and the rooms ----
 
@@ -163,7 +158,10 @@ class Ways:
         self._ringing = {compartment: column for column, compartment in enumerate(decays)}
         far = np.array([FAR, 0, 0])
         self._spots = {c: self._spots.get(c, far) for c in decays if c not in numbers}
-        self._decays = np.array(list(decays.values()))
+        self._all_reverbs = np.zeros(len(decays), REVERB)
+        self._all_reverbs["decay"] = list(decays.values())
+        if not decays:
+            self._set_reverbs(None)
         self._table = table = _Columns(len(decays))
         table.rooms[:] = [numbers.get(compartment, OUTSIDE) for compartment in decays]
         table.reverbs[:] = list(self._reverbs.values())
@@ -190,8 +188,8 @@ class Ways:
         """Brings the table up to date, and returns which columns have had to be read."""
         sources, tracker, first = self._sources, self._sources.tracker, len(self._ringing)
         changed, sources.changed = sources.changed or set(), set()
-        if self._listed_at != (listed_at := (sources.revision, tracker.revision)):
-            self._listed_at = listed_at
+        if self._sorted_at != (sorted_at := (sources.revision, tracker.revision)):
+            self._sorted_at = sorted_at
             rest = [source for source in sources.by_voice.values() if source not in tracker.slots]
             self._unfollowed = [source for source in rest if source.airborne]
         rest_from = first + len(tracker.keys)
@@ -234,62 +232,62 @@ class Ways:
             if source.compartment is None and not source.follows:
                 table.rooms[column] = _EVERYWHERE
 
-    def _whose_turn(self, fresh: NDArray[np.bool_]) -> NDArray[np.intp]:
-        """Returns the columns whose way is to be chosen afresh."""
-        chosen_for = self.rooms.revision, self.rooms.doors.room, self._sources.pressures
-        if self._chosen_for != chosen_for:
-            self._chosen_for = chosen_for
-            return np.arange(len(fresh))
+    def _whose_turn(self, due: NDArray[np.bool_]) -> Indices:
+        """Returns the columns whose way is to be found now, with those that are `due` anyway."""
+        found_for = self.rooms.revision, self._compartment, self._sources.pressures
+        if self._found_for != found_for or len(due) <= _IN_EVERY_TICK:
+            self._found_for = found_for
+            return np.arange(len(due))
         self._turn += 1
-        turns = min(len(fresh) // _LEAST_IN_A_TURN + 1, _TURNS)
-        fresh[self._turn % turns :: turns] = True
-        return fresh.nonzero()[0]
+        due[self._turn % _TURNS :: _TURNS] = True
+        due[self._table.loss.argpartition(_IN_EVERY_TICK)[:_IN_EVERY_TICK]] = True
+        return due.nonzero()[0]
 
     # ---- The ways ----
 
-    def _find(
-        self, table: _Columns, due: NDArray[np.intp], first: int
-    ) -> tuple[NDArray[Any], Floats]:
-        """Returns each column's `WAY` and its loss. Those before `first` are reverbs."""
-        doors, placed = self.rooms.doors, table.placed
+    def _send(self, table: _Columns, columns: Indices, first: int) -> None:
+        """Finds the ways of these columns, and tells the engine. Those before `first` ring."""
         if first and self._spots:
             self._move_spots(table, first)
-        points = (table.points - self._origin) * placed
-        direct = (table.rooms == doors.room) | (table.rooms == _EVERYWHERE)
-        # A way to the listener's own node passes no door, so it is the straight one.
-        table.nodes[direct], due = doors.listener, due[~direct.take(due)]
-        table.nodes[due] = choose(doors, table.rooms[due], points.take(due, 1), placed[due])
-        length, occlusion, thin, loss, gate = trace(doors, table.nodes, points, placed)
+        ringing = int(columns.searchsorted(first))
+        ways, loss = self._find(table, columns, ringing)
+        table.loss[columns] = loss
+        set_ways(self._control, table.ids.take(columns[ringing:]), ways[ringing:])
         if first:
-            thin[:first] += self.rooms.thin_where_it_rings
-            loss[:first] += self.rooms.thin_where_it_rings
+            self._all_reverbs[_WAY_FIELDS][columns[:ringing]] = ways[:ringing]
+            # Those that lose least on their way are listed. The engine runs the loudest of them.
+            nearest = table.loss[:first].argsort()[: lib.SSA_MAX_REVERBS]
+            self._set_reverbs(self._all_reverbs.take(nearest[table.loss.take(nearest) < VACUUM]))
 
-        toward = directions(doors, table.nodes, points, gate)
-        toward *= np.minimum(length, FAR)
-        ways = np.zeros(len(length), WAY)
-        spread = np.maximum(1 - length / _WIDE_WITHIN, 0)
-        spread[first:] *= 1 - placed[first:]
-        ways["spread"] = spread
-        ways["toward"] = (toward + self._origin).clip(-FAR, FAR).T
+    def _find(self, table: _Columns, columns: Indices, ringing: int) -> tuple[NDArray[Any], Floats]:
+        """Returns each column's `WAY` and its loss. So many at the start are `ringing`."""
+        doors, placed = self.rooms.doors, table.placed.take(columns)
+        points = (table.points.take(columns, 1) - self._origin) * placed
+        node, length, occlusion, thin, loss, direction = find_ways(
+            doors, table.rooms.take(columns), points, placed
+        )
+        if ringing:
+            thin[:ringing] += (own := self.rooms.thin_where_it_rings.take(columns[:ringing]))
+            loss[:ringing] += own
+            placed[:ringing] = 0
+        spread = np.maximum(1 - length / _WIDE_WITHIN, 0) * (1 - placed)
         if self._height:
-            toward[1] -= self._height * np.where(spread > 0, 1 - spread, 1)
-            length = norms(toward)
-        length[first:] *= ~direct[first:]  # it keeps its own position, and with that its doppler
-        ways["length"] = np.minimum(length, FAR)
-        ways["gain"] = np.exp(-np.minimum(thin, 200))  # which is 0 in 32 bits
-        ways["occlusion"] = (occlusion + table.occlusion).clip(0, _MOST_WALLS)
-        ways["reverb"] = table.reverbs
-        return ways, loss
+            direction *= length
+            direction[1] -= self._height * (1 - spread)
+            length = norms(direction)
+            direction /= np.maximum(length, 1e-12)
+        straight = node[ringing:] == doors.listener
+        length[ringing:][straight] = 0  # it is heard from its own position
+        loss[ringing:][straight] = np.inf  # and that way cannot change
 
-    def _list_reverbs(self, ways: NDArray[Any], loss: Floats) -> None:
-        """Lists those that lose least on their way. The engine runs the loudest of them."""
-        nearest = loss.argsort()[: lib.SSA_MAX_REVERBS]
-        nearest = nearest[loss.take(nearest) < VACUUM]
-        reverbs, ways = np.zeros(len(nearest), REVERB), ways.take(nearest)
-        for name in WAY.names or ():
-            reverbs[name] = ways[name]
-        reverbs["decay"] = self._decays.take(nearest)
-        self._set_reverbs(reverbs if len(reverbs) else None)
+        ways = np.zeros(len(columns), WAY)
+        ways["toward"] = (direction * _HORIZON + self._origin).T
+        ways["length"], ways["spread"] = np.minimum(length, FAR), spread
+        ways["gain"] = np.exp(-np.minimum(thin, 200))  # which is 0 in 32 bits
+        occlusion += table.occlusion.take(columns)
+        ways["occlusion"] = np.minimum(np.maximum(occlusion, 0), _MOST_WALLS)
+        ways["reverb"] = table.reverbs.take(columns)
+        return ways, loss
 
     def _set_reverbs(self, reverbs: NDArray[Any] | None) -> None:
         """Gives the engine this scene's list, with those of any others that are ticking."""

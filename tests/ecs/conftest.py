@@ -3,6 +3,7 @@ import pytest
 
 from ssaudio import ecs
 from tests.ecs.game import Game, fresh_world
+from tests.ecs.ship import RATES, Ship
 
 
 @pytest.fixture(autouse=True)
@@ -22,3 +23,8 @@ def game():
 def player():
     """Hears a sound that is straight to one side in that speaker alone."""
     return esper.create_entity(ecs.Position(), ecs.Listener(pan_width=0))
+
+
+@pytest.fixture(params=RATES)
+def ship(request):
+    return Ship(request.param)

@@ -147,6 +147,9 @@ COMPONENTS = st.one_of(
     st.builds(Part, st.none() | ENTITIES, NUMBERS),
     st.builds(ecs.Resynthesizer, st.integers(-1, 4)),
     st.builds(ecs.Supply, st.booleans()),
+    st.builds(ecs.Emitter, SOUNDS, occlusion=NUMBERS, cutoff=NUMBERS, spread=NUMBERS),
+    st.builds(ecs.Compartment, NUMBERS, NUMBERS),
+    st.builds(ecs.Door, st.none() | ENTITIES, ENTITIES, NUMBERS),
     *(st.builds(kind, NUMBERS) for kind in (ecs.WarpPuddle, ecs.Compartment, ecs.Proximity)),
     *(st.builds(kind, ENTITIES) for kind in (ecs.Inside, ecs.FedBy)),
     *(st.builds(kind, ENTITIES, ENTITIES) for kind in (Joint, ecs.Hands)),
@@ -170,6 +173,22 @@ class AnyGame(RuleBasedStateMachine):
     @rule(components=st.lists(COMPONENTS, min_size=2, max_size=8))
     def create(self, components):
         esper.create_entity(*components)
+
+    @rule(a=ENTITIES, b=ENTITIES, x=NUMBERS, open=NUMBERS, decay=st.none() | NUMBERS)
+    def build_a_door(self, a, b, x, open, decay):
+        rooms = self.pick(a), self.pick(b)
+        for room in rooms:
+            esper.add_component(room, ecs.Compartment(decay=decay))
+            esper.create_entity(Position(x, room), ecs.Inside(room), ecs.Emitter(tone(500, 0.05)))
+        esper.create_entity(Position(x, 0), ecs.Door(*rooms, open))
+
+    @rule(index=ENTITIES, x=NUMBERS, height=NUMBERS)
+    def enter(self, index, x, height):
+        esper.create_entity(Position(x), ecs.Listener(height=height), ecs.Inside(self.pick(index)))
+
+    @rule(answer=st.none() | NUMBERS)
+    def raise_walls(self, answer):
+        self.audio.occlusion = None if answer is None else lambda *_: answer
 
     @rule(index=ENTITIES, component=COMPONENTS)
     def add_or_replace(self, index, component):
@@ -225,6 +244,7 @@ class AnyGame(RuleBasedStateMachine):
             self.audio.update()
         self.engine.render(RATE // 2)
         assert self.engine.stats.voices == 0
+        assert not self.engine.ecs_state.reverbs
 
 
 AnyGame.TestCase.settings = settings(

@@ -19,12 +19,11 @@ Indices: TypeAlias = NDArray[np.intp]
 
 VACUUM = 1e3
 """The loss of a room with no air. Losses are in nepers: a loss of x leaves a gain of e^-x."""
-NO_WAY = 1e9
-"""The loss to a door that no way reaches."""
 
 _RATES = np.array([[7.0], [21.0], [63.0]])  # metres for a neper
+_SMALL_MOVE, _SMALL_SWING = 0.2, 0.05  # of any door, since the trees were last checked
 _WORTH_A_SEARCH = 0.99  # of a way's cost; a smaller saving is under 0.1 dB
-_DOORWAY, _CLEAR_OF_IT = 0.75, 1.5  # metres from a door
+_DOORWAY, CLEAR_OF_DOORWAY = 0.75, 1.5  # metres from a door
 _PASSABLE = 0.5  # how far open a door is when one can stand in it
 
 
@@ -32,55 +31,58 @@ class Doors:
     """Holds which doors join which rooms, and the ways to them as of the last `survey`.
 
     Doors and rooms are numbered from 0. A *node* is a door in one of the trees, and stands for the
-    way to it. Points are in metres from the listener, shaped (3, n).
+    way to it. Points are in metres, shaped (3, n). Arrays by door end with one for the listener.
     """
 
     def __init__(self, ends: Indices, rooms: int, wall: float) -> None:
         """`ends` has the two rooms of each door, and `wall` is the loss of one that is shut."""
-        self.wall, self.count = wall, len(ends)
+        self.wall, self.count, self._rooms = wall, len(ends), rooms
         self.room = -1  # the listener's
         # After the doors' nodes come two that are their own parents.
         self.listener = len(_RATES) * self.count
         self.nowhere = self.listener + 1
         self.door = np.append(np.tile(np.arange(self.count), len(_RATES)), [self.count] * 2)
+        self.points = np.zeros((3, self.count + 1))  # from the listener
+        self.opens = np.ones(self.count + 1)
 
-        sides = ends.ravel()
-        self._doors_of = _Lists(sides, rooms + 1)  # room -1 has none
-        side, other = self._doors_of.pairs(sides)
+        self._sides = np.tile(ends.ravel(), len(_RATES))  # the rooms of node n are at 2n and 2n + 1
+        side, other = _Lists(ends.ravel(), rooms).pairs(ends.ravel())
         side, other = side[side // 2 != other // 2], other[side // 2 != other // 2]
         # A leg crosses one room, from one of its doors to another.
-        self._from, self._to, self._across = side // 2, other // 2, sides[side]
+        self._from, self._to, self._across = side // 2, other // 2, self._sides[side]
         self._legs_from = _Lists(self._from, self.count)
-        self._nodes_of = _Lists(np.tile(sides, len(_RATES)), rooms + 1)
+        self._placed_at: Floats | None = None  # where the doors were when the legs were measured
+        self._air = np.zeros(0)
 
-    def survey(self, points: Floats, opens: Floats, air: Floats, room: int) -> None:
-        """Finds the ways to the doors from a listener in `room`. `air` is each room's loss."""
-        # A door that the listener stands in is taken to be right there, and wide open. So the ways
-        # are the same from either side of it.
-        self.points = np.zeros((3, self.count + 1))  # these four are by door, and then the listener
-        self.passable, self.shut, self.stood_in = np.zeros((3, self.count + 1))
-        distances = norms(points)
-        self.passable[:-1] = np.minimum(opens / _PASSABLE, 1)
-        self.stood_in[:-1] = in_doorway(distances) * self.passable[:-1]
-        clear = 1 - self.stood_in[:-1]
-        self.points[:, :-1], self.shut[:-1] = points * clear, (1 - opens) * clear
-        self._distances = distances * clear
-        self._lengths = norms(self.points.take(self._from, 1) - self.points.take(self._to, 1))
-        self._air = air.take(self._across)
+    def survey(self, points: Floats, opens: Floats, air: Floats, at: Floats, room: int) -> None:
+        """Finds the ways to the doors from a listener `at` a point in `room`.
 
+        `air` has the loss of each room. It is taken to be unchanged while it is the same array.
+        """
+        moved = self._place(points, opens, at)
+        is_new, self._air = room != self.room or air is not self._air, air
         if room != self.room:
             self._start_from(room)
-        self._measure()
-        if self._improve():
-            self._index()
-            self._measure()
+        self._measure(legs_too=moved or is_new)
+        if (
+            is_new
+            or abs(self.shut - self._checked_shut).max() > _SMALL_SWING
+            or abs(self.points - self._checked_points).max() > _SMALL_MOVE
+        ):
+            self._checked_shut: Floats = self.shut
+            self._checked_points: Floats = self.points.copy()
+            if self._improve():
+                self._index()
+                self._measure(legs_too=True)
 
     def entrances(self, rooms: Indices) -> tuple[Indices, Indices]:
-        """Returns each way into each of `rooms`: the room's index in those, and the node."""
-        which, side = self._nodes_of.pairs(rooms)
-        node = side // 2
-        enters = self.came_across.take(node) != rooms.take(which)
-        return which[enters], node[enters]
+        """Returns each way into each of `rooms`: the room's index in those, and the node.
+
+        The listener's room has one, which is the listener's own node, and so has room -1. A room
+        that no way reaches has `nowhere`.
+        """
+        which, entrance = self._entrances.pairs(rooms)
+        return which, self._entrance_nodes.take(entrance)
 
     def passed(self, node: int) -> list[int]:
         """Returns the doors on the way from a node to the listener."""
@@ -90,66 +92,106 @@ class Doors:
             node = self.parent[node]
         return doors
 
+    def _place(self, points: Floats, opens: Floats, at: Floats) -> bool:
+        """Takes the doors' places. Returns True if the legs may have changed in length."""
+        self.points[:, :-1], self.opens[:-1] = points - at, opens
+        self._distances, self.shut = norms(self.points), 1 - self.opens
+        self.stood_in: Floats | None = None
+        if self._distances[:-1].min(initial=np.inf) < CLEAR_OF_DOORWAY:
+            # A door that the listener stands in is taken to be right there, and wide open. So the
+            # ways are the same from either side of it.
+            self.stood_in = in_doorway(self._distances, self.opens)
+            for array in self.points, self._distances, self.shut:
+                array *= 1 - self.stood_in
+        elif self._placed_at is not None and (points == self._placed_at).all():
+            return False
+        self._placed_at = points if self.stood_in is None else None
+        self._lengths = norms(self.points.take(self._from, 1) - self.points.take(self._to, 1))
+        return True
+
     def _start_from(self, room: int) -> None:
         self.room = room
         self.parent = np.full(self.nowhere + 1, self.nowhere)
-        self.parent[self._nodes_of.pairs(np.array([room]))[1] // 2] = self.listener
+        self.parent[np.flatnonzero(self._sides == room) // 2] = self.listener
         self.parent[self.listener] = self.listener
         self._leg = np.full(self.nowhere + 1, -1)  # from each node's parent, if that is a door
         self._index()
 
     def _index(self) -> None:
         """Works out what follows from the trees' shape alone."""
-        self._exits = np.flatnonzero(self.parent[: self.listener] == self.listener)
-        self.came_across = np.append(self._across, self.room).take(self._leg)
-        # Each node's parent, grandparent, fourth ancestor and so on: sums take one step for each.
-        self._ancestors = [self.parent]
-        while (last := self._ancestors[-1]).min() < self.listener:
-            self._ancestors.append(last.take(last))
+        # Each node's parent, grandparent, fourth ancestor and so on: a sum takes a step for each.
+        self._ancestors, furthest = [], self.parent
+        while furthest.min() < self.listener:
+            self._ancestors.append(furthest)
+            furthest = furthest.take(furthest)
         nodes = np.arange(len(self.parent))
         first = np.where(self.parent < self.listener, self.parent, nodes)
         second = np.where(first.take(first) == first, nodes, first)
         for _ in self._ancestors:
             first, second = first.take(first), second.take(second)
-        # The doors nearest the listener on each way. They are the same if it has only one.
+        # The two doors nearest the listener on each way. They are the same if it has only one.
         self.first, self.second = self.door.take(first), self.door.take(second)
+        self._list_entrances(furthest == self.listener)
 
-    def _measure(self) -> None:
+    def _list_entrances(self, reached: NDArray[np.bool_]) -> None:
+        """Lists the nodes by the room that they lead into. A way that two trees share is one."""
+        doors, after_first = slice(self.listener), slice(self.count, self.listener)
+        differs = np.zeros(len(self.parent))
+        differs[: self.count] = 1
+        differs[after_first] = self._leg[after_first] != self._leg[: self.listener - self.count]
+        nodes = np.flatnonzero((reached & (self._along(differs) > 0))[doors])
+        one, other = self._sides.take(2 * nodes), self._sides.take(2 * nodes + 1)
+        behind = np.append(self._across, self.room).take(self._leg.take(nodes))
+        rooms = np.where(one == behind, other, one)
+        nodes, rooms = nodes[rooms != self.room], rooms[rooms != self.room]
+        rest = np.flatnonzero(np.bincount(rooms, minlength=self._rooms + 1) == 0)
+        ends = np.where((rest == self.room) | (rest == self._rooms), self.listener, self.nowhere)
+        self._entrance_nodes = np.append(nodes, ends)
+        self._entrances = _Lists(np.append(rooms, rest), self._rooms + 1)
+        self._reached = reached
+
+    def _measure(self, legs_too: bool) -> None:
         """Adds up the length, the shut doors and the loss to thin air of the way to each node."""
-        sums = np.empty((3, len(self.parent)))
-        sums[0] = np.append(self._lengths, 0).take(self._leg)
-        sums[0, self._exits] = self._distances.take(self.door.take(self._exits))
-        sums[1] = self.shut.take(self.door)
-        sums[2] = np.append(self._air, 0).take(self._leg)
-        for ancestor in self._ancestors[:-1]:
-            sums += sums.take(ancestor, 1)
-        sums[2, self._ancestors[-1] == self.nowhere] = NO_WAY
-        self.length, self.occlusion, self.thin = sums
+        if legs_too:
+            self._from_first = self._along(np.append(self._lengths, 0).take(self._leg))
+            self.thin = self._along(np.append(self._air.take(self._across), 0).take(self._leg))
+            self.thin[~self._reached] = VACUUM**3  # dearer than any way
+        self.length = self._from_first + self._distances.take(self.first)
+        self.occlusion = self._along(self.shut.take(self.door))
+
+    def _along(self, values: Floats) -> Floats:
+        """Returns, for each node, the sum of the values of the nodes on its way."""
+        for ancestor in self._ancestors:
+            values += values.take(ancestor)
+        return values
 
     def _improve(self) -> bool:
         """Gives each node its cheapest parent. Returns False if that was not worth doing."""
         shape, doors = (len(_RATES), self.count), slice(self.listener)
         loss = self.wall * self.occlusion[doors] + self.thin[doors]
         costs = self.length[doors].reshape(shape) + _RATES * loss.reshape(shape)
-        prices = self._lengths + _RATES * (self._air + (self.wall * self.shut).take(self._to))
+        losses = self._air.take(self._across) + (self.wall * self.shut).take(self._to)
+        prices = self._lengths + _RATES * losses
         offers, held = costs.take(self._from, 1) + prices, costs.take(self._to, 1)
         if not (offers < _WORTH_A_SEARCH * held).any():
             return False
 
-        trees, legs = np.nonzero(offers < held)
-        cost, changed = costs.ravel(), np.unique(trees * self.count + self._from.take(legs))
-        while len(changed):
-            which, legs = self._legs_from.pairs(self.door.take(changed))
-            parents = changed.take(which)
-            trees = parents // self.count
+        trees, legs = np.divmod(np.flatnonzero(offers < held), len(self._from))
+        cost, parents = costs.ravel(), trees * self.count + self._from.take(legs)
+        while len(legs):
             nodes = trees * self.count + self._to.take(legs)
             offer = cost.take(parents) + prices[trees, legs]
             # The margin keeps rounding from making two doors in one place each other's parent.
             better = offer < cost.take(nodes) * (1 - 1e-9)
             np.minimum.at(cost, nodes[better], offer[better])
-            won = np.flatnonzero(better & (offer == cost.take(nodes)))
-            changed, once = np.unique(nodes.take(won), return_index=True)
-            self.parent[changed], self._leg[changed] = parents[won[once]], legs[won[once]]
+            won = (better & (offer == cost.take(nodes))).nonzero()[0]
+            self._leg[nodes.take(won)] = legs.take(won)
+            won = won[self._leg.take(nodes.take(won)) == legs.take(won)]  # one of any that tie
+            changed = nodes.take(won)
+            self.parent[changed] = parents.take(won)
+            which, legs = self._legs_from.pairs(self.door.take(changed))
+            parents = changed.take(which)
+            trees = parents // self.count
         return True
 
 
@@ -170,9 +212,11 @@ class _Lists:
 
 
 def norms(vectors: Floats) -> Floats:
-    return np.sqrt(np.einsum("ij,ij->j", vectors, vectors))  # type: ignore[no-any-return]
+    x, y, z = vectors * vectors
+    return np.sqrt(x + y + z)  # type: ignore[no-any-return]
 
 
-def in_doorway(distances: Floats) -> Floats:
-    """Returns 1 for what is so near a door that it may be on either side, and 0 further off."""
-    return np.minimum(np.maximum((_CLEAR_OF_IT - distances) / (_CLEAR_OF_IT - _DOORWAY), 0), 1)
+def in_doorway(distances: Floats, opens: Floats) -> Floats:
+    """Returns 1 for what is so near an open door that it may be on either side, and 0 if clear."""
+    near = np.maximum(CLEAR_OF_DOORWAY - distances, 0) / (CLEAR_OF_DOORWAY - _DOORWAY)
+    return np.minimum(near, 1) * np.minimum(opens / _PASSABLE, 1)

@@ -1,77 +1,72 @@
-"""Carries the ways to the doors on to the sources beyond them. Needs no engine.
-
-Sources come as arrays. `points` are in metres from the listener, shaped (3, n). Where `placed` is 0
-and not 1, a source fills its room, so its way ends at the door.
-"""
+"""Carries the ways to the doors on to the sources beyond them. Needs no engine."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ssaudio.ecs.ship.doors import Doors, Floats, Indices, in_doorway, norms
+from ssaudio.ecs.ship.doors import CLEAR_OF_DOORWAY, Doors, Floats, Indices, in_doorway, norms
 
 _BEND = 0.5  # the occlusion of a way that doubles right back; a right angle has under a third of it
 _NEAR = 2.0  # metres, within which a sound gets no louder
 
 
-class Traced(NamedTuple):
-    """Describes the way of each source."""
+class Found(NamedTuple):
+    """Describes the least lossy way of each source."""
 
+    node: Indices  # the listener's own if it passes no door
     length: Floats
     occlusion: Floats
     thin: Floats  # the loss to thin air
     loss: Floats  # to all three
-    gate: Floats  # the point at which it passes the door of the source's room
+    direction: Floats  # from the listener; of length 1, or 0 if it has none
 
 
-def choose(doors: Doors, rooms: Indices, points: Floats, placed: Floats) -> Indices:
-    """Returns the node of each source's least lossy way."""
+def find_ways(doors: Doors, rooms: Indices, points: Floats, placed: Floats) -> Found:
+    """Measures every way into each source's room, and returns the best.
+
+    `points` are in metres from the listener. Where `placed` is 0 and not 1, a source fills its
+    room, so its way ends at the door.
+    """
     which, nodes = doors.entrances(rooms)
-    loss = trace(doors, nodes, points.take(which, 1), placed.take(which)).loss
-    least = np.full(len(rooms), np.inf)
-    np.minimum.at(least, which, loss)
-    best = loss == least.take(which)
-    chosen = np.full(len(rooms), doors.nowhere)
-    chosen[which[best]] = nodes[best]
-    return chosen
-
-
-def trace(doors: Doors, nodes: Indices, points: Floats, placed: Floats) -> Traced:
-    """Measures each source's way through its node."""
-    door = doors.door.take(nodes)
-    gate = doors.points.take(door, 1)
-    beyond = (points - gate) * placed
-    rest, straight = norms(beyond), norms(gate + beyond)
+    door, placed = doors.door.take(nodes), placed.take(which)
+    gates = doors.points.take(door, 1)
+    beyond = (points.take(which, 1) - gates) * placed
+    rest, straight = norms(beyond), norms(gates + beyond)
     length, occlusion = doors.length.take(nodes) + rest, doors.occlusion.take(nodes)
 
     # A door that a source stands in is taken to be right there, as it is for the listener.
-    share = in_doorway(rest) * placed * doors.passable.take(door)
-    if len(near := share.nonzero()[0]):
-        share, parent = share.take(near), doors.parent.take(nodes.take(near))
-        gate[:, near] = moved = gate.take(near, 1) + beyond.take(near, 1) * share
+    if len(near := ((rest < CLEAR_OF_DOORWAY) * placed).nonzero()[0]):
+        door, rest, parent = door.take(near), rest.take(near), doors.parent.take(nodes.take(near))
+        share = in_doorway(rest, doors.opens.take(door))
+        gates[:, near] = moved = gates.take(near, 1) + beyond.take(near, 1) * share
         leg = norms(moved - doors.points.take(doors.door.take(parent), 1))
-        length[near] = doors.length.take(parent) + leg + rest.take(near) * (1 - share)
-        occlusion[near] -= doors.shut.take(door.take(near)) * share
+        length[near] = doors.length.take(parent) + leg + rest * (1 - share)
+        occlusion[near] -= doors.shut.take(door) * share
 
     # Bends are told by the detour that they make. An angle would flip as one passes its corner.
-    far = np.maximum(length, _NEAR)
+    far, thin = np.maximum(length, _NEAR), doors.thin.take(nodes)
     occlusion += _BEND * (length - straight) / far
-    thin = doors.thin.take(nodes)
     loss = np.log(far + 1e-6 * length) + doors.wall * occlusion + thin  # of two near, the nearer
-    return Traced(length, occlusion, thin, loss, gate)
+
+    least, best = np.full(len(rooms), np.inf), np.zeros(len(rooms), np.intp)
+    np.minimum.at(least, which, loss)
+    winners = (loss == least.take(which)).nonzero()[0]
+    best[which.take(winners)] = winners
+    node = nodes.take(best)
+    direction = _directions(doors, node, gates.take(best, 1), points)
+    return Found(node, length.take(best), occlusion.take(best), thin.take(best), least, direction)
 
 
-def directions(doors: Doors, nodes: Indices, points: Floats, gate: Floats) -> Floats:
+def _directions(doors: Doors, nodes: Indices, gates: Floats, points: Floats) -> Floats:
     """Returns where each way comes from: its first door or, from that doorway, what lies beyond."""
     first, second = doors.first.take(nodes), doors.second.take(nodes)
-    only = first == second
-    gate = np.where(nodes == doors.listener, points, gate)
-    toward = _units(np.where(only, gate, doors.points.take(first, 1)))
-    if (share := doors.stood_in.take(first)).any():
-        beyond = _units(np.where(only, points, doors.points.take(second, 1)))
-        toward = _units(toward + (beyond - toward) * share)
-    return toward
+    gates = np.where(nodes == doors.listener, points, gates)
+    toward = _units(np.where(first == second, gates, doors.points.take(first, 1)))
+    if doors.stood_in is None:
+        return toward
+    beyond = _units(np.where(first == second, points, doors.points.take(second, 1)))
+    return _units(toward + (beyond - toward) * doors.stood_in.take(first))
 
 
 def _units(vectors: Floats) -> Floats:
-    return vectors * (1 / np.maximum(norms(vectors), 1e-12))
+    return vectors / np.maximum(norms(vectors), 1e-12)
