@@ -80,7 +80,7 @@ def ship_walk(director: Director) -> None:
 
     esper.create_entity(ecs.Ambience(synth.reactor(), 0.4), ecs.Inside(ship.rooms["engine room"]))
     pump = ship.put("engine room", ecs.Position(6, -4), ecs.Emitter(synth.fuel_rush()))
-    welder = ship.put("hangar", ecs.Position(30, 5), ecs.Emitter(synth.flame(), gain=0.7))
+    welder = ship.put("hangar", ecs.Position(30, 5), ecs.Emitter(synth.flame(), gain=0.35))
     director.chart = ship.draw
     director.watch(
         **{
@@ -116,7 +116,7 @@ def ship_walk(director: Director) -> None:
 
     director.say("A clang behind")
     crate = ship.put("hangar", ecs.Position(28, -2))
-    audio.play(synth.terminal_impact(), crate, gain=3)
+    audio.play(synth.terminal_impact(), crate, gain=4)
     ship.trace("clang", crate)
     director.wait(2)
     ship.walk(42, into="airlock")
