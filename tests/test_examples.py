@@ -84,6 +84,11 @@ def shift(tmp_path_factory):
     return Take("salvage_shift", tmp_path_factory.mktemp("shift"))
 
 
+@pytest.fixture(scope="module")
+def walk(tmp_path_factory):
+    return Take("ship_walk", tmp_path_factory.mktemp("walk"), "--plot", "take.png")
+
+
 def test_the_flight_crosses_three_puddles_as_two(flight):
     assert flight.times("Into a puddle") == pytest.approx([2.5, 11.5], abs=0.05)
     assert flight.times("Out") == pytest.approx([6.5, 15.75], abs=0.05)
@@ -212,3 +217,31 @@ def test_a_sliced_terminal_comes_to_ring_as_sheet_metal(shift):
         assert level_db(ring) > -55
         # Each collision is detuned by up to 2%, and the spectrum's bins are 1% apart.
         assert strongest_hz(ring) == pytest.approx(220 * (10 / kg) ** (1 / 6), rel=0.025)
+
+
+def test_the_walk_begins_with_a_pump_in_the_left_ear_and_draws_its_map(walk):
+    left, right = np.hsplit(walk.after("A pump to the left", 0.3, 1.5), 2)
+    assert level_db(left, 2000) > level_db(right, 2000) + 3
+    assert (walk.folder / "take.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_each_door_on_the_walk_takes_the_highs_while_it_is_shut(walk):
+    for event, is_open, is_shut in [
+        ("Shut the door", -1, 1.5),
+        ("Open the hangar", 2, 0.2),
+        ("Seal the airlock", -0.8, 1.5),
+    ]:
+        clear, muffled = (walk.after(event, at, at + 0.8) for at in (is_open, is_shut))
+        assert level_db(clear, 2000) > level_db(muffled, 2000) + 20
+        assert level_db(muffled) > SILENT_DB
+
+
+def test_the_sparks_are_heard_and_the_clang_rings_on_in_the_hangar(walk):
+    assert level_db(walk.after("Sparks above", 0.5, 2), 2000) > HEARD_DB
+    before, ring = (walk.after("A clang behind", at, at + 0.3) for at in (-0.3, 0.8))
+    assert level_db(ring, 1000, 1100) > level_db(before, 1000, 1100) + 6
+
+
+def test_the_airlock_is_silent_until_it_fills_again(walk):
+    assert level_db(walk.after("Vent it", 2.5, 3.5)) < SILENT_DB
+    assert level_db(walk.after("Fill it, and open", 3.5, 4.5)) > HEARD_DB

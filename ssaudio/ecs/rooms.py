@@ -31,6 +31,7 @@ class Rooms:
         self.numbers: dict[int | None, int] = {}  # the room of each walled compartment
         self.door_entities: list[int] = []  # by number
         self.decays: dict[int, float] = {}  # by compartment
+        self.thin_where_it_rings: Floats = np.zeros(0)  # the loss to the air in each of those
         self._shared, self._world, self._space, self._faults = shared, world, space, shared.faults
         self._compartments: set[int] = set()
         self._ends: dict[int, tuple[int | None, int | None]] = {}  # by door, as is the next
@@ -75,7 +76,7 @@ class Rooms:
             self._air_for = air_for
             own = pressures.get(compartment, pressures[None])
             self._air = _thinness([pressures.get(c, pressures[None]) for c in self.numbers], own)
-            # By the order of `decays`. The air bus sees to the listener's own air.
+            # The air bus sees to the listener's own air.
             self.thin_where_it_rings = _thinness(
                 [1 if c == compartment else pressures.get(c, 1) for c in self.decays], own
             )
@@ -100,7 +101,8 @@ class Rooms:
     def _number(self) -> None:
         self._numbered_at = self._tracker.revision
         self.revision += 1
-        self.numbers = numbers = {None: OUTSIDE}
+        self.numbers = {None: OUTSIDE}
+        numbers = self.numbers
         for entity, ends in self._ends.items():
             faults = []
             if self._space.kind not in self._world.row(entity):

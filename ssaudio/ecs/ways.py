@@ -41,7 +41,7 @@ class _Columns:
     """Holds what is known of each source or reverb. Points are in the engine's metres."""
 
     def __init__(self, count: int) -> None:
-        self.ids = np.zeros(count)  # of the voices; 0 for a reverb, or for one to be read again
+        self.ids = np.zeros(count)  # of the voices; 0 for a reverb
         self.points = np.zeros((3, count))
         self.placed = np.zeros(count)  # 1, or 0 for one that fills its room
         self.rooms = np.zeros(count, np.intp)
@@ -199,7 +199,7 @@ class Ways:
         if len(ids) != len(self._table.ids):
             self._table = self._table.resized(len(ids))
         table = self._table
-        fresh = table.ids != ids
+        fresh: NDArray[np.bool_] = table.ids != ids
         fresh[[first + tracker.slots[s] for s in changed if s in tracker.slots]] = True
         # One that has lost or gained a position may be in the very column that it had.
         if self._rest_from != rest_from:

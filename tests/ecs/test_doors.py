@@ -18,7 +18,7 @@ def near(decibels):
 
 
 def test_compartments_that_no_door_names_have_no_walls(ship):
-    here, there = ship.rooms(2)
+    _, there = ship.rooms(2)
     ship.hum(there, 8, 0)
     ship.hum(None, -4, 0, hz=300)
     before = ship.hear()
@@ -150,7 +150,7 @@ def test_a_way_over_the_outside_needs_its_air(ship):
 
 
 def test_touch_and_resynthesis_pass_where_there_is_no_way(ship):
-    here, there = ship.rooms(2)
+    _, there = ship.rooms(2)
     door(there, esper.create_entity(Compartment()), 20, 0)
     source = ship.hum(there, 4, 0)
     esper.add_component(source, ecs.Part())
@@ -339,10 +339,10 @@ def test_a_faulty_door_gives_one_warning(fault, cause, walls):
     ship.hum(there, 6, 0)
     with pytest.warns(ssaudio.AudioWarning, match=cause) as warned:
         ship.run(0.1)
-        made.open = made.open
-        door(here, here, 0, 9)
-        heard = ship.db()
     assert len(warned) == 1
+    made.open = made.open
+    door(here, here, 0, 9)
+    heard = ship.db()  # another warning would be an error
     assert heard < -120 if walls is None else heard == near(ship.expected_db(6, walls))
 
 

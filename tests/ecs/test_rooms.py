@@ -201,8 +201,8 @@ def test_a_bad_decay_gives_one_warning(decay):
     [here] = ship.rooms(1, decay=decay)
     with pytest.warns(ssaudio.AudioWarning, match="decay must be") as warned:
         heard = db(rms(tail(ship, here, 3, 0)))
-        ship.run(0.1)
     assert len(warned) == 1
+    ship.run(0.1)  # another warning would be an error
     assert (heard > RINGS) == (decay == 99)
 
 

@@ -136,4 +136,4 @@ def test_a_new_bus_volumes_leaves_the_engines_headphones_alone():
     ship.engine.headphones = True
     esper.create_entity(volumes := ecs.BusVolumes(sfx=0.5))
     ship.run(0.01)
-    assert ship.engine.headphones and volumes.headphones
+    assert (ship.engine.headphones, volumes.headphones) == (True, True)

@@ -23,56 +23,7 @@ from tests.hosts.building import (
     exports,
     read_floats,
     run_c,
-    run_lua,
 )
-
-PRELUDE = """
-local ffi, ssaudio = require("ffi"), require("ssaudio")
-local ssa, fields, check = ssaudio.load_world(arg[1], arg[2]), ssaudio.fields, ssaudio.check_world
-local function report(result) print(tonumber(result), ffi.string(ssa.ssa_world_message())) end
-local function create(output, options)
-    local world = ffi.new("ssa_world *[1]")
-    check(ssa.ssa_world_create(output or "SSA_WORLD_OFFLINE", nil, fields(options or {}), world))
-    return world[0]
-end
-local function spawn(world, components)
-    local entity = ffi.new("ssa_entity[1]")
-    check(ssa.ssa_world_spawn(world, entity))
-    for name, values in pairs(components) do
-        check(ssa.ssa_world_set(world, entity[0], name, fields(values)))
-    end
-    return entity[0]
-end
-local function get(world, entity, component, name)
-    local field = ffi.new("ssa_field")
-    check(ssa.ssa_world_get(world, entity, component, name, field))
-    return field
-end
-local function record(world, ticks)
-    local out, file = ffi.new("float[1600]"), assert(io.open("heard.raw", "ab"))
-    for _ = 1, ticks do
-        check(ssa.ssa_world_tick(world))
-        ssaudio.check(ssa.ssa_world_render(world, out, 800))
-        file:write(ffi.string(out, 6400))
-    end
-    file:close()
-end
-"""
-
-
-@pytest.fixture
-def lua(world_library, tmp_path, monkeypatch):
-    """Runs a script in a folder with some sounds, and gives the lines that it printed."""
-    monkeypatch.chdir(tmp_path)
-    for name, hz, seconds in ("music", 440, 8), ("hüm", 110, 1), ("clang", 700, 0.25):
-        tone = 0.5 * np.sin(2 * np.pi * hz * np.arange(round(48000 * seconds)) / 48000)
-        wavfile.write(f"{name}.wav", 48000, tone.astype(np.float32))
-
-    def run(script, env=None, library=world_library):
-        (tmp_path / "host.lua").write_text(PRELUDE + script, encoding="utf-8")
-        return run_lua("host.lua", tmp_path, library, env=env).splitlines()
-
-    return run
 
 
 @pytest.fixture
@@ -195,11 +146,46 @@ def test_a_world_plays_by_itself_through_a_device(lua, pulse):
         assert pitch(recording.samples) == pytest.approx(440, abs=2)
 
 
+@pytest.mark.usefixtures("scene")
+def test_a_door_and_a_reverb_in_lua_are_pythons(lua, tmp_path):
+    [printed] = lua("""
+        local world = create()
+        local hangar = spawn(world, { Compartment = { decay = 2 } })
+        local door = spawn(world, { Position = { x = -3 } })
+        local to_outside = fields({ a = hangar, b = 0, open = 0 })
+        for i = 0, 2 do
+            if ffi.string(to_outside[i].name) == "b" then to_outside[i].kind = 0 end
+        end
+        check(ssa.ssa_world_set(world, door, "Door", to_outside))
+        spawn(world, { Position = {}, Listener = {} })
+        local clang = spawn(world, { Position = { x = 5 }, Inside = { compartment = hangar } })
+        check(ssa.ssa_world_play(world, "clang.wav", clang, nil, nil))
+        record(world, 6)
+        local text = ffi.new("const char *[1]")
+        check(ssa.ssa_world_explain(world, clang, text))
+        print(ffi.string(text[0]))
+        check(ssa.ssa_world_set(world, door, "Door", fields({ open = 1 })))
+        record(world, 84)
+    """)
+    assert "by door 2; it is muffled" in printed
+    with ssaudio.Engine() as engine:
+        audio, spawn = ecs.install(engine), esper.create_entity
+        hangar = spawn(ecs.Compartment(decay=2))
+        spawn(ecs.Position(-3), door := ecs.Door(hangar, None, open=0))
+        spawn(ecs.Position(), ecs.Listener())
+        audio.play("clang.wav", spawn(ecs.Position(5), ecs.Inside(hangar)))
+        blocks = ticks(audio, 6)
+        door.open = 1
+        blocks += ticks(audio, 84)
+    assert_identical(read_floats(tmp_path / "heard.raw"), np.concatenate(blocks))
+    assert np.abs(blocks[-1]).max() > 1e-5, "only the hangar rings so long"
+
+
 def test_every_component_is_reached_by_its_name(lua):
     names = {name for name in ecs.__all__ if is_dataclass(getattr(ecs, name))}
     needs = dict.fromkeys(("Emitter", "Ambience", "MusicTrack"), "sound = 'clang.wav'")
     needs |= {"WarpPuddle": "radius = 1", "Inside": "compartment = 1", "FedBy": "supply = 1"}
-    needs |= {"Joint": "a = 1, b = 1"}
+    needs |= dict.fromkeys(("Joint", "Door"), "a = 1, b = 1")
     components = ", ".join(f"{name} = {{ {needs.get(name, '')} }}" for name in names)
     script = f"""
         local world = create()

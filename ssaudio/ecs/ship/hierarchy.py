@@ -147,7 +147,7 @@ class Contacts:
 
     def of_reactors(self, entity: int | None) -> Touches:
         """Returns the touch on the Hierarchy of a Reactor or, for any other entity, of any."""
-        if entity in self._reactors:
+        if entity is not None and entity in self._reactors:
             return self.of_hierarchy(entity)
         return max(map(self.of_hierarchy, self._reactors), default=_UNTOUCHED)
 
