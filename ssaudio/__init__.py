@@ -5,9 +5,10 @@ from ssaudio.device import Device, devices
 from ssaudio.engine.banks import BankHost, Banks
 from ssaudio.engine.bus import Bus
 from ssaudio.engine.engine import GAMEPLAY_CUTOFF, REWARD_CUTOFF, Engine, Stats, start
-from ssaudio.engine.mix import Duck, Mix, Strip
+from ssaudio.engine.mix import Duck, Mix
 from ssaudio.engine.options import Cone, PlayOptions
 from ssaudio.engine.sounds import Sound
+from ssaudio.engine.strip import Band, Strip
 from ssaudio.engine.voice import Voice, VoiceStatus
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.media.clip import Clip, load
@@ -19,6 +20,7 @@ __all__ = [
     "REWARD_CUTOFF",
     "AudioError",
     "AudioWarning",
+    "Band",
     "BankError",
     "Bus",
     "Clip",

@@ -41,6 +41,7 @@ public static class Ssaudio
     public const int SSA_MAX_DUCKS = 128;
     public const int SSA_BUS_NAME_BYTES = 64;
     public const int SSA_PARAM_CAPACITY = 40;
+    public const int SSA_EQ_BANDS = 4;
     public const int SSA_RESYNTH_LEVELS = 3;
     public const int SSA_MAX_REVERBS = 16;
     public const int SSA_RUNNING_REVERBS = 4;
@@ -88,6 +89,7 @@ public static class Ssaudio
         SSA_ERROR_WAY = 36,
         SSA_ERROR_REVERB = 37,
         SSA_ERROR_HEAD = 38,
+        SSA_ERROR_TRUE_PEAK = 39,
         SSA_ERROR_LIMIT_ENGINE_RATE = 100,
         SSA_ERROR_LIMIT_SOURCE_RATE = 101,
         SSA_ERROR_LIMIT_RATE = 102,
@@ -136,9 +138,11 @@ public static class Ssaudio
         SSA_SLIDER_NONE = 0,
         SSA_SLIDER_SFX = 1,
         SSA_SLIDER_MUSIC = 2,
+        SSA_SLIDER_DIALOGUE = 3,
     }
 
     public const int SSA_CUTOFF_OPEN = 20000;
+    public const int SSA_HIGHPASS_OPEN = 10;
 
     public enum ssa_param
     {
@@ -169,7 +173,26 @@ public static class Ssaudio
         SSA_PARAM_GLITCH_MAX_STUTTER = 24,
         SSA_PARAM_GLITCH_MIN_BEEP = 25,
         SSA_PARAM_GLITCH_MAX_BEEP = 26,
-        SSA_PARAM_COUNT = 27,
+        SSA_PARAM_MAKEUP_DB = 27,
+        SSA_PARAM_AUTO_MAKEUP = 28,
+        SSA_PARAM_HIGHPASS = 29,
+        SSA_PARAM_DRIVE = 30,
+        SSA_PARAM_ECHO_TIME = 31,
+        SSA_PARAM_ECHO_FEEDBACK = 32,
+        SSA_PARAM_ECHO_MIX = 33,
+        SSA_PARAM_EQ1_HZ = 34,
+        SSA_PARAM_EQ1_GAIN_DB = 35,
+        SSA_PARAM_EQ1_Q = 36,
+        SSA_PARAM_EQ2_HZ = 37,
+        SSA_PARAM_EQ2_GAIN_DB = 38,
+        SSA_PARAM_EQ2_Q = 39,
+        SSA_PARAM_EQ3_HZ = 40,
+        SSA_PARAM_EQ3_GAIN_DB = 41,
+        SSA_PARAM_EQ3_Q = 42,
+        SSA_PARAM_EQ4_HZ = 43,
+        SSA_PARAM_EQ4_GAIN_DB = 44,
+        SSA_PARAM_EQ4_Q = 45,
+        SSA_PARAM_COUNT = 46,
     }
 
     public enum ssa_instruction_set
@@ -224,7 +247,9 @@ public static class Ssaudio
         public float amount_db;
         public float attack;
         public float release;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 12)] public byte[] reserved;
+        public float threshold_db;
+        public float hold;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 4)] public byte[] reserved;
     }
 
     public struct ssa_tuning
@@ -256,7 +281,8 @@ public static class Ssaudio
         public float occlusion_db;
         public float occlusion_cutoff;
         public float occlusion_time;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 68)] public byte[] reserved;
+        public float dialogue_volume;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 64)] public byte[] reserved;
     }
 
     public struct ssa_head
@@ -282,7 +308,9 @@ public static class Ssaudio
         public IntPtr room;
         [MarshalAs(UnmanagedType.I1)] public bool wet;
         [MarshalAs(UnmanagedType.I1)] public bool ceiling;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 6)] public byte[] unused;
+        [MarshalAs(UnmanagedType.I1)] public bool true_peak;
+        public byte unused;
+        public float true_peak_db;
         public IntPtr head;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 48)] public byte[] reserved;
     }
@@ -323,7 +351,9 @@ public static class Ssaudio
         public ssa_vec3 right;
         [MarshalAs(UnmanagedType.I1)] public bool muted;
         [MarshalAs(UnmanagedType.I1)] public bool headphones;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 62)] public byte[] reserved;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 2)] public byte[] unused;
+        public float dialogue_volume;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 56)] public byte[] reserved;
     }
 
     public struct ssa_bus_status
@@ -484,6 +514,9 @@ public static class Ssaudio
     public static extern ssa_result ssa_param_range(ssa_param param, out float lowest, out float highest);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_param_default(ssa_param param, out float value);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_bus_config ssa_default_bus_config();
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -536,6 +569,9 @@ public static class Ssaudio
     public static extern ssa_result ssa_set_music_volume(IntPtr engine, float volume);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_set_dialogue_volume(IntPtr engine, float volume);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_set_muted(IntPtr engine, [MarshalAs(UnmanagedType.I1)] bool muted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -579,6 +615,9 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_bus_set(IntPtr engine, int bus, ssa_param param, float value, float seconds);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_bus_get(IntPtr engine, int bus, ssa_param param, out float value);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_bus_set_rate(IntPtr engine, int bus, float rate);

@@ -31,6 +31,7 @@ class BusVolumes(Component):
     music: float = _MIX.music_volume
     muted: bool = False
     headphones: bool = False
+    dialogue: float = _MIX.dialogue_volume
 
     if TYPE_CHECKING:
         _assigned: set[str] = field(init=False)  # while no engine was listening
@@ -49,9 +50,10 @@ class BusVolumes(Component):
         music: float | None = None,
         muted: bool | None = None,
         headphones: bool | None = None,
+        dialogue: float | None = None,
     ) -> None:
         given = {"master": master, "sfx": sfx, "music": music, "muted": muted}
-        given["headphones"] = headphones
+        given |= {"headphones": headphones, "dialogue": dialogue}
         vars(self).update({name: value for name, value in given.items() if value is not None})
 
 

@@ -23,6 +23,7 @@ KEYS = {
     "master": "ss_master_volume",
     "sfx": "ss_sfx_volume",
     "music": "ss_music_volume",
+    "dialogue": "ss_dialogue_volume",
     "muted": "ss_sound_muted",
     "headphones": "ss_headphones",
 }

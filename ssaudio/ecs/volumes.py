@@ -12,6 +12,7 @@ _ON_ENGINE = {
     "master": "master_volume",
     "sfx": "sfx_volume",
     "music": "music_volume",
+    "dialogue": "dialogue_volume",
     "muted": "muted",
     "headphones": "headphones",
 }

@@ -1,10 +1,11 @@
 """The buses of a running engine."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ssaudio.engine.control import Control
-from ssaudio.engine.mix import PARAMS, SLIDERS, Duck, Strip, checked_param
+from ssaudio.engine.mix import Duck
+from ssaudio.engine.strip import PARAMS, SLIDERS, Strip, to_params
 from ssaudio.native import Struct, choose, ffi, lib, tidy
 
 Overlay: TypeAlias = Callable[[float, bool], float]
@@ -26,13 +27,15 @@ class Bus:
         self.strip = strip  # as it was made
         self._set_by_game: dict[str, None] = {}
         self._overlays: dict[str, tuple[float, Overlay]] = {}  # each with the value beneath it
+        if strip.eq:
+            for param, value in to_params(name, {"eq": strip.eq}).items():
+                self._write(param, value, 0)
 
-    def set(self, *, fade: float = 0, **settings: float) -> None:
+    def set(self, *, fade: float = 0, **settings: Any) -> None:
         """Glides any numbers of the strip, named as in `Strip`: `set(cutoff=800, fade=0.5)`."""
-        for name, value in settings.items():
-            checked_param(self.name, name, value)
+        params = to_params(self.name, settings)
         with self._control.batch():
-            for name, value in settings.items():
+            for name, value in params.items():
                 self._write(name, value, fade)
                 self.adopt(name, fade)
 
@@ -44,7 +47,8 @@ class Bus:
 
     def heard(self, setting: str) -> float:
         """Returns a number of the strip, with what banks and their snapshots make of it."""
-        return tidy(self._status().params[choose("bus setting", setting, PARAMS)])
+        param = choose("bus setting", setting, PARAMS)
+        return tidy(self._control.read(ffi.new("float *"), lib.ssa_bus_get, self._index, param)[0])
 
     def overlay(self, setting: str, overlay: Overlay | None, fade: float) -> None:
         """Lets a bank shape a setting, which keeps its own value beneath. None takes it off."""

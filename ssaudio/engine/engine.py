@@ -71,6 +71,7 @@ class Engine:
     master_volume = Setting[float]()
     sfx_volume = Setting[float]()
     music_volume = Setting[float]()
+    dialogue_volume = Setting[float]()
     muted = Setting[bool]()
     headphones = Setting[bool]()
     depth = Setting[float]()

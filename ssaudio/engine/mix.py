@@ -1,109 +1,37 @@
 """Descriptions of a mix. Every default is read from the core, which is where it is defined."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
+from ssaudio.engine.strip import Strip
 from ssaudio.media.clip import Clip
 from ssaudio.media.head import Head
 from ssaudio.native import Struct, check, choose, ffi, lib, tidy
 
-SLIDERS = {None: lib.SSA_SLIDER_NONE, "sfx": lib.SSA_SLIDER_SFX, "music": lib.SSA_SLIDER_MUSIC}
-_STRIP = lib.ssa_default_bus_config()
 _DUCK = lib.ssa_default_duck()
-
-
-def _param_id(name: str) -> int:
-    return int(getattr(lib, f"SSA_PARAM_{name.upper()}"))
-
-
-def _param(name: str) -> Any:
-    return field(default=tidy(_STRIP.params[_param_id(name)]), metadata={"id": _param_id(name)})
-
-
-@dataclass(slots=True, kw_only=True)
-class Strip:
-    """Describes one bus: glitch, gain, low-pass, compressor, sends. The defaults have no colour."""
-
-    parent: str | None = "glue"
-    slider: str | None = "sfx"  # the player's volume that it follows: "sfx", "music" or None
-    lookahead: float = tidy(_STRIP.lookahead)
-    gain: float = _param("gain")
-    trim: float = _param("trim")
-    cutoff: float = _param("cutoff")
-    filter_mix: float = _param("filter_mix")
-    room_send: float = _param("room_send")
-    chorus_send: float = _param("chorus_send")
-    threshold_db: float = _param("threshold_db")
-    knee_db: float = _param("knee_db")
-    ratio: float = _param("ratio")
-    attack: float = _param("attack")
-    release: float = _param("release")
-    glitch: float = _param("glitch")
-    glitch_steps: float = _param("glitch_steps")
-    glitch_degrade: float = _param("glitch_degrade")
-    glitch_flange: float = _param("glitch_flange")
-    glitch_stutter: float = _param("glitch_stutter")
-    glitch_beep: float = _param("glitch_beep")
-    glitch_min_bits: float = _param("glitch_min_bits")
-    glitch_max_bits: float = _param("glitch_max_bits")
-    glitch_min_rate: float = _param("glitch_min_rate")
-    glitch_max_rate: float = _param("glitch_max_rate")
-    glitch_min_flange: float = _param("glitch_min_flange")
-    glitch_max_flange: float = _param("glitch_max_flange")
-    glitch_min_stutter: float = _param("glitch_min_stutter")
-    glitch_max_stutter: float = _param("glitch_max_stutter")
-    glitch_min_beep: float = _param("glitch_min_beep")
-    glitch_max_beep: float = _param("glitch_max_beep")
-
-    def to_core(self, name: str, bus_ids: Mapping[str, int]) -> Struct:
-        encoded = name.encode()
-        if not 0 < len(encoded) < lib.SSA_BUS_NAME_BYTES or b"\0" in encoded:
-            check(lib.SSA_ERROR_BUS_NAME, repr(name))
-        config = lib.ssa_default_bus_config()
-        config.name = encoded
-        config.parent = choose("parent bus", self.parent, bus_ids) if bus_ids else -1
-        config.slider = choose("slider", self.slider, SLIDERS)
-        config.lookahead = self.lookahead
-        for param, index in PARAMS.items():
-            config.params[index] = checked_param(name, param, getattr(self, param))
-        return config
-
-
-PARAMS: dict[str, int] = {f.name: f.metadata["id"] for f in fields(Strip) if f.metadata}
-
-
-def _param_range(param: int) -> tuple[float, float]:
-    limits = ffi.new("float[2]")
-    lib.ssa_param_range(param, limits, limits + 1)
-    return tidy(limits[0]), tidy(limits[1])
-
-
-RANGES = {name: _param_range(param) for name, param in PARAMS.items()}
-
-
-def checked_param(bus: str, name: str, value: float) -> float:
-    lowest, highest = choose("bus setting", name, RANGES)
-    if not lowest <= value <= highest:
-        raise ValueError(
-            f"the {name} of bus {bus!r} must be from {lowest:g} to {highest:g} (got {value!r})"
-        )
-    return value
 
 
 @dataclass(slots=True)
 class Duck:
-    """Lowers `target` by `amount_db` while `source` carries any sound, however quiet."""
+    """Lowers `target` by `amount_db` while `source` is heard, and for `hold` after that.
+
+    It is heard while it peaks over `threshold_db`, before the player's volumes.
+    """
 
     source: str
     target: str
     amount_db: float = tidy(_DUCK.amount_db)
     attack: float = tidy(_DUCK.attack)
     release: float = tidy(_DUCK.release)
+    threshold_db: float = tidy(_DUCK.threshold_db)
+    hold: float = tidy(_DUCK.hold)
 
     def to_core(self, bus_ids: Mapping[str, int]) -> Struct:
         source, target = (choose("bus", name, bus_ids) for name in (self.source, self.target))
-        return ffi.new("ssa_duck *", (source, target, self.amount_db, self.attack, self.release))
+        return ffi.new(
+            "ssa_duck *", (source, target, *(getattr(self, name) for name in _DUCK_NUMBERS))
+        )
 
 
 @dataclass(slots=True, kw_only=True)
@@ -119,9 +47,11 @@ class Mix:
     head: Head | None = None  # for headphones; None is the built-in one
     wet: bool  # the room and the chorus
     ceiling: bool
+    true_peak_db: float | None = None  # a limit on the output's true peak, in the ceiling's place
     master_volume: float
     sfx_volume: float
     music_volume: float
+    dialogue_volume: float
     depth: float
     depth_trim: float
     depth_send: float
@@ -165,22 +95,18 @@ class Mix:
         configs = mix.buses[0 : mix.bus_count]
         names = [ffi.string(config.name).decode() for config in configs]
         buses = {
-            name: Strip(
-                parent=names[config.parent] if config.parent >= 0 else None,
-                slider=list(SLIDERS)[config.slider],
-                lookahead=tidy(config.lookahead),
-                **{param: tidy(config.params[index]) for param, index in PARAMS.items()},
-            )
+            name: Strip.from_core(config, names[config.parent] if config.parent >= 0 else None)
             for name, config in zip(names, configs, strict=True)
         }
         ducks = [
-            Duck(names[d.source], names[d.target], *map(tidy, (d.amount_db, d.attack, d.release)))
+            Duck(names[d.source], names[d.target], *(tidy(getattr(d, n)) for n in _DUCK_NUMBERS))
             for d in mix.ducks[0 : mix.duck_count]
         ]
         tuning: dict[str, Any] = {}
         for name in _TUNING:
             value = getattr(mix.tuning, name)
             tuning[name] = tidy(value) if isinstance(value, float) else tuple(map(tidy, value))
+        tuning["true_peak_db"] = tidy(mix.true_peak_db) if mix.true_peak else None
         return cls(buses=buses, ducks=ducks, room=None, wet=mix.wet, ceiling=mix.ceiling, **tuning)
 
     def to_core(self) -> Struct:
@@ -205,10 +131,12 @@ class Mix:
             raise TypeError(f"a mix's head is None or comes from load_head, not {self.head!r}")
         mix.head = ffi.NULL if self.head is None else self.head.handle
         mix.wet, mix.ceiling = bool(self.wet), bool(self.ceiling)
+        mix.true_peak, mix.true_peak_db = self.true_peak_db is not None, self.true_peak_db or 0
         if fault := lib.ssa_tuning_fault(ffi.addressof(mix.tuning)):
             name = ffi.string(fault).decode()
             raise ValueError(f"the mix's {name} is out of range (got {getattr(self, name)!r})")
         return mix
 
 
+_DUCK_NUMBERS = [each.name for each in fields(Duck)][2:]
 _TUNING = [name for name, _ in ffi.typeof("ssa_tuning").fields if name != "reserved"]

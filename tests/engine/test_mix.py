@@ -126,17 +126,13 @@ def test_shares_clamp_and_refuse_what_is_not_finite(name):
     assert getattr(engine, name) == 0.35
 
 
-def test_the_ceiling_leaves_quiet_samples_and_bends_loud_ones_below_one():
-    ramp = np.linspace(-20, 20, 40_000, dtype="f4")
+def test_the_ceiling_leaves_a_quiet_mix_alone_and_keeps_any_step_below_one():
+    quiet = np.linspace(-0.89, 0.89, 12_800, dtype="f4")
     engine = unity(mix=unity_mix(ceiling=True))
-    engine.play(Clip.from_array(ramp, RATE))
-    out = engine.render(len(ramp))[:, 0]
-    quiet = abs(ramp) < 10 ** (-1 / 20)
-    assert np.array_equal(out[quiet], ramp[quiet])
+    engine.play(Clip.from_array(np.r_[quiet, np.repeat([20, -900, 0.5, 3], 3001)], RATE))
+    out = engine.render(25_000)[:, 0]
+    assert np.array_equal(out[: len(quiet)], quiet)
     assert 0.99 < abs(out).max() <= 1
-    slope = np.diff(out) / np.diff(ramp)
-    assert slope.min() >= 0
-    assert abs(np.diff(slope)).max() < 0.02
 
 
 @pytest.mark.parametrize(("depth", "trim", "send"), [(0, 1, 0), (0.5, 0.925, 0.1), (1, 0.85, 0.2)])
@@ -214,7 +210,7 @@ def test_in_surround_the_wet_sends_fold_to_stereo_and_return_in_front():
 @pytest.mark.parametrize("silence", ["pause", "stop"])
 def test_silencing_a_bus_leaves_its_siblings_samples_unchanged(silence):
     def ui_heard(with_game):
-        engine = Engine(mix=Mix.flat())
+        engine = unity()  # with no ceiling, which both would share
         for hz in (300, 500, 700):
             if with_game:
                 engine.play(tone(hz + 50), rate=1.1)
@@ -246,9 +242,12 @@ def test_a_pause_menu_freezes_game_sounds_while_ui_and_music_go_on():
 
 
 @pytest.mark.parametrize("added_while_playing", [False, True])
-@pytest.mark.parametrize("level", [1e-4, 0.5])
-def test_a_bus_ducks_another_by_the_full_amount_whatever_its_level(added_while_playing, level):
-    mix, duck = unity_mix(), Duck("dialogue", "music", amount_db=10, attack=0.05, release=0.2)
+@pytest.mark.parametrize("level", [0.004, 0.5])
+def test_a_bus_over_the_threshold_ducks_another_by_the_full_amount(added_while_playing, level):
+    mix, duck = (
+        unity_mix(),
+        Duck("dialogue", "music", amount_db=10, attack=0.05, release=0.2, hold=0),
+    )
     if not added_while_playing:
         mix.buses["dialogue"] = Strip()
         mix.ducks.append(duck)

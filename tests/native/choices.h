@@ -64,9 +64,9 @@ static inline float param_value(choices *from, ssa_param param, float usual) {
 
 static inline void vary_bus(choices *from, ssa_bus_config *config) {
     config->lookahead = valid_number(from, config->lookahead, 0, 0.02f);
-    config->slider = (int32_t)pick(from, 3);
+    config->slider = (int32_t)pick(from, 4);
     for (uint32_t left = pick(from, 8); left > 0; left--) {
-        ssa_param param = (ssa_param)pick(from, SSA_PARAM_COUNT);
+        ssa_param param = (ssa_param)pick(from, SSA_PARAM_CAPACITY);
         config->params[param] = param_value(from, param, config->params[param]);
     }
 }

@@ -220,7 +220,7 @@ static void list_reverbs(script *s) {
 
 static void change_scene(script *s) {
     static ssa_result (*const SETTERS[])(ssa_engine *, float) = {
-        ssa_set_master_volume, ssa_set_sfx_volume, ssa_set_music_volume,
+        ssa_set_master_volume, ssa_set_sfx_volume, ssa_set_music_volume, ssa_set_dialogue_volume,
         ssa_set_depth,         ssa_set_warp,       ssa_set_pressure};
     choices *from = &s->from;
     uint32_t which = pick(from, COUNT(SETTERS) + 10);

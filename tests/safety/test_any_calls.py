@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 )
 
 import ssaudio
-from ssaudio.engine.mix import PARAMS
+from ssaudio.engine.strip import PARAMS
 
 
 def noise(*shape):

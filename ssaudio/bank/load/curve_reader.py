@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ssaudio.bank.load.schema import Curve
 from ssaudio.bank.load.table import TomlTable, is_number, shown
-from ssaudio.engine.mix import RANGES
+from ssaudio.engine.strip import FREQUENCIES, RANGES
 from ssaudio.native import limits
 
 LONGEST = 3600  # seconds, of a fade, a delay or a cooldown
@@ -85,7 +85,7 @@ def read_curve(
         table.fault("points", f"each output must be {limits}, not {wrong[0]}")
         return None
     curved.add(parameter)
-    exponential = target.log_per_unit is not None or target.setting == "cutoff"
+    exponential = target.log_per_unit is not None or target.setting in FREQUENCIES
     outputs = [math.log(target.value(y)) for y in ys] if exponential else ys
     numbers = tuple(map(float, xs)), tuple(map(float, outputs))
     return Curve(parameter, target.setting, *numbers, exponential, fade)

@@ -27,7 +27,8 @@ from ssaudio.bank.load.schema import (
 )
 from ssaudio.bank.load.sound_reader import SoundReader
 from ssaudio.bank.load.table import Mistakes, TomlTable, is_number, present, shown
-from ssaudio.engine.mix import SLIDERS, Duck
+from ssaudio.engine.mix import Duck
+from ssaudio.engine.strip import FIXED, RANGES, SLIDERS
 from ssaudio.errors import BankError, LimitError
 from ssaudio.native import lib, limits
 
@@ -86,9 +87,22 @@ def _quote(text: str, error: ValueError) -> str:
     return f": {line[:100]!r}{cause}" if line else ""
 
 
+def _bands(owner: TomlTable) -> dict[str, float]:
+    bands, settings = owner.items("eq"), {}
+    if len(bands) > lib.SSA_EQ_BANDS:
+        owner.fault("eq", f"has {len(bands)} bands, over the limit of {lib.SSA_EQ_BANDS}")
+    for n, (key, values) in enumerate(bands[: lib.SSA_EQ_BANDS], 1):
+        band = TomlTable(values, key, owner.mistakes)
+        band.allow(("hz", "gain_db", "q"))
+        band.require("hz", "gain_db")
+        for name in ("hz", "gain_db", "q"):
+            settings[f"eq{n}_{name}"] = band.number(name, *RANGES[f"eq{n}_{name}"])
+    return present(**settings)
+
+
 def _settings(table: TomlTable) -> dict[str, float]:
     targets = {name: BUS_TARGETS[name] for name in _SETTINGS if name in table.values}
-    return {
+    return _bands(table) | {
         target.setting: target.value(number)
         for name, target in targets.items()
         if (number := table.number(name, target.lowest, target.highest)) is not None
@@ -100,7 +114,7 @@ def _read_buses(
 ) -> None:
     buses = {}
     for name, table in bank.tables("buses"):
-        table.allow(("parent", "slider", "lookahead", "curves", *_SETTINGS))
+        table.allow((*FIXED, "curves", "eq", *_SETTINGS))
         if not 0 < len(name.encode()) < lib.SSA_BUS_NAME_BYTES or "\0" in name:
             bank.mistakes.add(table.key, f"needs a name of 1 to {lib.SSA_BUS_NAME_BYTES - 1} bytes")
         fixed = present(
@@ -126,13 +140,15 @@ def _read_buses(
 def _read_ducks(bank: TomlTable, schema: BankSchema, buses: list[str]) -> None:
     for key, values in bank.items("ducks"):
         table = TomlTable(values, key, bank.mistakes)
-        table.allow(("source", "target", "amount_db", "attack", "release"))
+        table.allow(("source", "target", "amount_db", "attack", "release", "threshold_db", "hold"))
         table.require("source", "target")
         source, target = (table.choice(name, "bus", buses) for name in ("source", "target"))
         numbers = present(
             amount_db=table.number("amount_db", *limits("duck_db")),
             attack=table.number("attack", 0, LONGEST),
             release=table.number("release", 0, LONGEST),
+            threshold_db=table.number("threshold_db", -200, 0),
+            hold=table.number("hold", 0, LONGEST),
         )
         if source and source == target:
             table.fault("target", "a bus cannot duck itself")
@@ -148,7 +164,7 @@ def _snapshot(table: TomlTable, known: list[str], curved: set[str]) -> SnapshotS
     for name, bus in table.tables("buses"):
         if name not in known:
             table.mistakes.add(bus.key, table.unknown("bus", name, known))
-        bus.allow(_SETTINGS)
+        bus.allow(("eq", *_SETTINGS))
         buses[name] = _settings(bus)
     fade, fade_out = (table.number(name, 0, LONGEST) for name in ("fade", "fade_out"))
     fade = _SNAPSHOT_FADE if fade is None else fade

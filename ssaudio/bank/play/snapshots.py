@@ -13,12 +13,15 @@ from ssaudio.bank.load.schema import BankSchema, Curve, SnapshotSchema
 from ssaudio.bank.play.curves import at_or_first
 from ssaudio.bank.play.parameters import GlobalParameters
 from ssaudio.engine.banks import BankHost
-from ssaudio.engine.mix import RANGES, Duck, Strip
+from ssaudio.engine.mix import Duck
+from ssaudio.engine.strip import FIXED, FREQUENCIES, RANGES, Strip
 from ssaudio.errors import BankError
 from ssaudio.native import choose, lib
 
 _EDIT_FADE = 0.05
-_FIXED = ("parent", "slider", "lookahead")
+# The music's filter is only partly in, so a designer's cutoff brings it in. A make-up gain that is
+# given takes the place of the automatic one.
+_IMPLIED = {"cutoff": ("filter_mix", 1.0), "makeup_db": ("auto_makeup", 0.0)}
 
 
 @dataclass(slots=True)
@@ -64,7 +67,7 @@ class BusOverlays:
                 wanted, cause = Strip(**bus.fixed), "this change waits for the game to restart"
             else:
                 wanted, cause = replace(made, **bus.fixed), "is fixed, as the bus exists already"
-            differing = [key for key in _FIXED if getattr(wanted, key) != getattr(made, key)]
+            differing = [key for key in FIXED if getattr(wanted, key) != getattr(made, key)]
             notes += [f"{bus.key}.{key}: {cause}" for key in differing]
         return notes
 
@@ -121,17 +124,16 @@ class BusOverlays:
         def shape(bus: str, setting: str) -> _Shape:
             return shapes.setdefault((bus, setting), _Shape())
 
-        # The music's filter is only partly in, or out, so a designer's cutoff brings it in.
         for name, bus in (item for schema in schemas for item in schema.buses.items()):
-            if "cutoff" in {*bus.settings, *(curve.target for curve in bus.curves)}:
-                shape(name, "filter_mix").constant = 1
+            for given in _IMPLIED.keys() & {*bus.settings, *(c.target for c in bus.curves)}:
+                shape(name, _IMPLIED[given][0]).constant = _IMPLIED[given][1]
             for setting, value in bus.settings.items():
                 shape(name, setting).constant = value
             for curve in bus.curves:
                 shape(name, curve.target).curves.append(curve)
         for snapshot_name, snapshot in self._snapshots.items():
             for name, settings in snapshot.buses.items():
-                implied = {"filter_mix": 1.0} if "cutoff" in settings else {}
+                implied = dict(_IMPLIED[given] for given in _IMPLIED.keys() & settings)
                 for setting, value in (implied | settings).items():
                     shape(name, setting).snapshots[snapshot_name] = value
         return shapes
@@ -190,6 +192,9 @@ def _heard(
     else:
         value = levels[-1] if levels else value
         for wanted, amount in blends:
-            value += (wanted - value) * amount
+            if setting in FREQUENCIES:
+                value *= (wanted / value) ** amount
+            else:
+                value += (wanted - value) * amount
     lowest, highest = RANGES[setting]
     return min(max(value, lowest), highest)

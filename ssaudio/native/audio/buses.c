@@ -1,6 +1,5 @@
 #include "audio/buses.h"
 
-#include "dsp/ceiling.h"
 #include "model/space.h"
 
 void ssa_buses_init(ssa_buses *buses, const ssa_stage *stage, const ssa_mix *mix, uint64_t seed,
@@ -9,7 +8,7 @@ void ssa_buses_init(ssa_buses *buses, const ssa_stage *stage, const ssa_mix *mix
     buses->cutoff_following = -expm1f(-quantum / stage->tuning.warp_smoothing);
     buses->meter_fall = powf(0.001f, quantum);
     buses->rush.random = random_bits(&seed);
-    buses->ceiling = mix->ceiling;
+    ssa_ceiling_init(&buses->ceiling, &stage->format, mix, arena);
     if (mix->wet)
         buses->wet = ssa_wet_create(&stage->format, mix, random_bits(&seed), &stage->resampler,
                                     stage->scratch, arena);
@@ -21,6 +20,7 @@ void ssa_buses_apply(ssa_buses *buses, ssa_stage *stage, const ssa_packet *packe
     ssa_ramp_follow(&buses->master, scene->muted ? 0 : scene->master_volume, quanta);
     ssa_ramp_follow(&buses->sfx, scene->sfx_volume, quanta);
     ssa_ramp_follow(&buses->music, scene->music_volume, quanta);
+    ssa_ramp_follow(&buses->dialogue, scene->dialogue_volume, quanta);
     ssa_ramp_follow(&buses->depth, scene->depth, quanta);
     ssa_ramp_follow(&buses->warp, scene->warp, quanta);
     if (stage->frame == 0) stage->pressure = scene->pressure;
@@ -28,14 +28,21 @@ void ssa_buses_apply(ssa_buses *buses, ssa_stage *stage, const ssa_packet *packe
     for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++)
         if (packet->changed_buses >> bus & 1)
             ssa_strip_apply(stage->strips[bus], &stage->format, &packet->buses[bus]);
-    for (uint32_t i = 0; packet->ducks_changed && i < stage->settings.duck_count; i++)
+    for (uint32_t i = 0; packet->ducks_changed && i < stage->settings.duck_count; i++) {
         buses->ducks[i].duck = packet->ducks[i];
+        buses->ducks[i].threshold = powf(10, packet->ducks[i].threshold_db / 20);
+        stage->strips[packet->ducks[i].source]->ducks = true;
+    }
 }
 
 /* A duck answers its source's last quantum, so it needs no order among the buses. */
 static void duck(ssa_ducking *ducking, ssa_stage *stage) {
     const ssa_duck *rule = &ducking->duck;
-    float wanted = ssa_strip_is_sounding(stage->strips[rule->source]) ? rule->amount_db : 0;
+    if (stage->strips[rule->source]->heard_peak > ducking->threshold)
+        ducking->quanta_left = ssa_quanta(&stage->format, rule->hold, 1);
+    else if (ducking->quanta_left > 0)
+        ducking->quanta_left--;
+    float wanted = ducking->quanta_left ? rule->amount_db : 0;
     if (wanted == 0 && ducking->db == 0) return;
     ducking->deepest_db = greater(rule->amount_db, ducking->db > 0 ? ducking->deepest_db : 0);
     float seconds = wanted > ducking->db ? rule->attack : rule->release;
@@ -55,6 +62,31 @@ static void steer_music(ssa_buses *buses, const ssa_stage *stage, ssa_strip_cont
     music->room_send += tuning->depth_send * buses->depth.value;
 }
 
+static bool is_above_dialogue(const ssa_stage *stage, ssa_bus bus) {
+    return stage->settings.above_dialogue >> bus & 1;
+}
+
+/* Whether what a bus gives out is yet to be turned down by its parent's `input_volume`. */
+static bool awaits_slider(const ssa_stage *stage, ssa_bus bus) {
+    return !stage->routes[bus].applies_slider && !is_above_dialogue(stage, bus);
+}
+
+/* Works out all of its gains down from the glue. Gives the part of `reach` that lies above it. */
+static float find_reach(ssa_strip *strip, const ssa_stage *stage, ssa_bus bus,
+                        const ssa_strip_controls *controls, float fader) {
+    strip->bus = bus;
+    strip->added = (ssa_slope){strip->added.to, 1};
+    strip->reach = strip->through = strip->faders = 1;
+    if (bus <= SSA_BUS_GLUE) return 1;
+    const ssa_strip *parent = stage->strips[stage->routes[bus].parent];
+    float above = awaits_slider(stage, bus) ? parent->reach : parent->through;
+    strip->through = lesser(above * controls->gain, SSA_MAX_GAIN);
+    strip->reach = strip->through * controls->input_volume;
+    strip->faders = lesser(parent->faders * fader, SSA_MAX_GAIN);
+    if (bus >= SSA_BUILTIN_BUSES) strip->added.to = lesser(parent->added.to * fader, SSA_MAX_GAIN);
+    return above;
+}
+
 static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now, ssa_bus bus) {
     ssa_strip *strip = stage->strips[bus];
     const ssa_bus_route *route = &stage->routes[bus];
@@ -63,8 +95,12 @@ static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now
     strip->duck_db = 0;
     atomic_store_explicit(&stage->mailbox->bus_ducking[bus], ducked, memory_order_relaxed);
 
+    float volume = ssa_slider_volume(route->slider, now);
+    bool spares = is_above_dialogue(stage, bus), applies = route->applies_slider && !spares;
+    float fader = ssa_strip_gain(bus, 1, params, now, &stage->tuning) * ducked;
     ssa_strip_controls controls = {
-        .gain = ssa_strip_gain(bus, route, params, now, &stage->tuning) * ducked,
+        .gain = applies ? ssa_strip_gain(bus, volume, params, now, &stage->tuning) * ducked : fader,
+        .input_volume = spares ? volume : 1,
         .cutoff = params[SSA_PARAM_CUTOFF],
         .filter_mix = params[SSA_PARAM_FILTER_MIX],
         .severity = params[SSA_PARAM_GLITCH],
@@ -80,13 +116,7 @@ static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now
     }
 
     /* A send leaves before the faders above it, so it must answer to them itself. */
-    float above = bus > SSA_BUS_GLUE ? stage->strips[route->parent]->reach : 1;
-    strip->reach = bus > SSA_BUS_GLUE ? lesser(above * controls.gain, SSA_MAX_GAIN) : 1;
-    strip->bus = bus;
-    strip->reach_in_air = bus == SSA_BUS_AIR ? 1 : 0;
-    if (route->is_airborne && bus != SSA_BUS_AIR)
-        strip->reach_in_air =
-            lesser(stage->strips[route->parent]->reach_in_air * controls.gain, SSA_MAX_GAIN);
+    float above = find_reach(strip, stage, bus, &controls, fader);
     controls.room_send *= above;
     controls.chorus_send *= above;
     strip->controls = controls;
@@ -96,7 +126,10 @@ void ssa_buses_steer(ssa_buses *buses, ssa_stage *stage, ssa_strip_controls *bef
     float pace = ssa_pressure_pace(stage), last_pressure = stage->pressure;
     stage->pressure = towards(last_pressure, stage->settings.scene.pressure, pace);
     ssa_strip *game = stage->strips[SSA_BUS_GAME];
-    float flow = fabsf(stage->pressure - last_pressure) / pace;
+    float flow = ssa_rush_follow(
+        &buses->rush, &stage->format, fabsf(stage->pressure - last_pressure) / pace,
+        fabsf(stage->settings.scene.pressure - last_pressure) * stage->tuning.pressure_time);
+    if (game->paused) flow = 0;
     game->has_input |= ssa_rush_process(&buses->rush, &stage->format, stage->pressure, flow,
                                         stage->settings.rush_gain, game->rows);
 
@@ -105,6 +138,7 @@ void ssa_buses_steer(ssa_buses *buses, ssa_stage *stage, ssa_strip_controls *bef
     ssa_scene now = {.master_volume = buses->master.value,
                      .sfx_volume = ssa_ramp_next(&buses->sfx),
                      .music_volume = ssa_ramp_next(&buses->music),
+                     .dialogue_volume = ssa_ramp_next(&buses->dialogue),
                      .depth = ssa_ramp_next(&buses->depth),
                      .warp = ssa_ramp_next(&buses->warp),
                      .pressure = stage->pressure};
@@ -119,7 +153,9 @@ void ssa_buses_steer(ssa_buses *buses, ssa_stage *stage, ssa_strip_controls *bef
     buses->steered = stage->settings.bus_count;
 }
 
-static void run_strip(ssa_buses *buses, ssa_stage *stage, uint32_t bus, ssa_strip_controls before) {
+static void run_strip(ssa_buses *buses, ssa_stage *stage, uint32_t bus,
+                      const ssa_strip_controls *befores) {
+    ssa_strip_controls before = befores[bus];
     const ssa_format *format = &stage->format;
     ssa_strip *strip = stage->strips[bus];
     ssa_strip_process(strip, format, before);
@@ -130,8 +166,11 @@ static void run_strip(ssa_buses *buses, ssa_stage *stage, uint32_t bus, ssa_stri
                      (ssa_slope){before.chorus_send, strip->controls.chorus_send});
     if (bus == SSA_BUS_LIMITER) return;
     ssa_strip *parent = stage->strips[stage->routes[bus].parent];
+    ssa_slope volume = {1, 1};
+    if (awaits_slider(stage, (ssa_bus)bus))
+        volume = (ssa_slope){befores[parent->bus].input_volume, parent->controls.input_volume};
     for (uint32_t channel = 0; channel < format->channels; channel++)
-        format->kernels->mix(strip->rows[channel], (ssa_slope){1, 1}, parent->rows[channel]);
+        format->kernels->mix(strip->rows[channel], volume, parent->rows[channel]);
     parent->has_input = true;
     memset(strip->rows, 0, format->channels * sizeof(ssa_row));
 }
@@ -148,10 +187,16 @@ static void interleave(const ssa_format *format, ssa_row *rows, float *out) {
 void ssa_buses_render(ssa_buses *buses, ssa_stage *stage, const ssa_strip_controls *before,
                       float *out) {
     const ssa_format *format = &stage->format;
+    for (ssa_bus bus = 0; bus < SSA_MAX_BUSES && stage->settings.above_dialogue >> bus; bus++) {
+        ssa_strip *strip = stage->strips[bus]; /* which holds only its voices so far */
+        ssa_slope volume = {before[bus].input_volume, strip->controls.input_volume};
+        for (uint32_t channel = 0; strip->has_input && channel < format->channels; channel++)
+            format->kernels->scale(strip->rows[channel], volume);
+    }
     for (uint32_t bus = stage->settings.bus_count; bus-- > 0;) { /* children first */
         ssa_strip *strip = stage->strips[bus];
-        strip->peak = 0;
-        if (ssa_strip_is_awake(strip)) run_strip(buses, stage, bus, before[bus]);
+        strip->peak = strip->heard_peak = 0;
+        if (ssa_strip_is_awake(strip)) run_strip(buses, stage, bus, before);
         float fallen = strip->meter > 1e-6f ? strip->meter * buses->meter_fall : 0;
         strip->meter = greater(strip->peak, fallen);
         atomic_store_explicit(&stage->mailbox->bus_levels[bus], strip->meter, memory_order_relaxed);
@@ -161,11 +206,10 @@ void ssa_buses_render(ssa_buses *buses, ssa_stage *stage, const ssa_strip_contro
     bool wet = buses->wet &&
                ssa_wet_return(buses->wet, format, stage->frame, buses->wet_return, last->rows);
     size_t bytes = format->channels * sizeof(ssa_row);
-    if (!wet && last->peak == 0) {
+    if (!ssa_ceiling_process(&buses->ceiling, format, wet || last->peak > 0, last->rows)) {
         memset(out, 0, bytes);
         return;
     }
-    if (buses->ceiling) ssa_ceiling_process(format, last->rows);
     interleave(format, last->rows, out);
     memset(last->rows, 0, bytes);
 }

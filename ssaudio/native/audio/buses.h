@@ -4,15 +4,18 @@
 
 #include "audio/stage.h"
 #include "audio/wet.h"
+#include "dsp/ceiling.h"
 #include "dsp/rush.h"
 
 typedef struct ssa_ducking {
     ssa_duck duck;
     float db, deepest_db; /* now, and what its attack and release are timed over */
+    float threshold;
+    uint32_t quanta_left; /* of its hold */
 } ssa_ducking;
 
 typedef struct ssa_buses {
-    ssa_ramp master, sfx, music, depth, warp;
+    ssa_ramp master, sfx, music, dialogue, depth, warp;
     ssa_slope wet_return;
     float music_cutoff;
     float cutoff_following, meter_fall; /* for one quantum */
@@ -20,7 +23,7 @@ typedef struct ssa_buses {
     ssa_ducking ducks[SSA_MAX_DUCKS];
     ssa_rush rush;
     ssa_wet *wet; /* or null */
-    bool ceiling;
+    ssa_ceiling ceiling;
 } ssa_buses;
 
 /* Control side. */

@@ -85,7 +85,7 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
 float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
     float loudest = 0;
     for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
-        float level = sends->levels[send].to * ssa_send_strip(sends, stage, send)->reach;
+        float level = ssa_send_level(sends, send).to * ssa_send_strip(sends, stage, send)->reach;
         loudest = greater(loudest, send < SEND_GRAB ? level * sends->falloff : level);
     }
     return loudest;
@@ -117,8 +117,8 @@ void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
         _Alignas(64) ssa_row row;
         const float *frames = NULL; /* read once something turns out to be audible */
         for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
-            ssa_slope level = {gain.from * sends->levels[send].from,
-                               gain.to * sends->levels[send].to};
+            ssa_slope level = ssa_send_level(sends, send);
+            level = (ssa_slope){gain.from * level.from, gain.to * level.to};
             if (level.from + level.to == 0) continue;
             if (send < SEND_GRAB && !ssa_sends_are_panned(sends, stage, channel)) continue;
             if (!frames)

@@ -97,6 +97,12 @@ static inline bool ssa_sends_are_at_rest(const ssa_sends *sends) {
     return !sends->is_shaped || sends->shaping.own.cutoff == 0;
 }
 
+/* The routes that pass its bus by must still answer to the faders that a game has put there. */
+static inline ssa_slope ssa_send_level(const ssa_sends *sends, int send) {
+    ssa_slope level = sends->levels[send], added = sends->bus->added;
+    return send == SEND_BUS ? level : (ssa_slope){level.from * added.from, level.to * added.to};
+}
+
 static inline ssa_strip *ssa_send_strip(const ssa_sends *sends, const ssa_stage *stage, int send) {
     if (send == SEND_BUS) return sends->bus;
     return stage->strips[send == SEND_RESYNTH ? SSA_BUS_RESYNTH : SSA_BUS_GRAB + send - SEND_GRAB];

@@ -121,7 +121,7 @@ static const float *as_one_channel(const ssa_signal *signal, const ssa_stage *st
 
 static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const ssa_signal *signal,
                         ssa_slope head) {
-    ssa_slope level = scaled(sends->levels[to], signal->gain);
+    ssa_slope level = scaled(ssa_send_level(sends, to), signal->gain);
     if (level.from + level.to == 0) return;
     for (uint32_t channel = 0; channel < signal->channels; channel++)
         if (to >= SEND_GRAB || ssa_sends_are_panned(sends, stage, channel))
@@ -156,7 +156,8 @@ static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, const ssa_s
                            ssa_slope level) {
     ssa_shaping *shaping = &sends->shaping;
     const float *row = as_one_channel(signal, stage);
-    level = scaled(level, signal->gain * shaping->air * sends->bus->reach_in_air);
+    if (!stage->routes[sends->bus->bus].is_airborne) return;
+    level = scaled(level, signal->gain * shaping->air * sends->bus->added.to);
     uint32_t next = shaping->next_reverb ? shaping->next_reverb : shaping->last_reverb;
     if (shaping->last_reverb != next) {
         ring_in(shaping->last_reverb, stage, row, (ssa_slope){level.from, 0});

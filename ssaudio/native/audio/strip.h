@@ -1,7 +1,8 @@
-/* One bus on the audio side: glitch, gain, low-pass and compressor. */
+/* One bus on the audio side: glitch, effects, gain, low-pass and compressor. */
 #ifndef SSA_STRIP_H
 #define SSA_STRIP_H
 
+#include "audio/effects.h"
 #include "dsp/compressor.h"
 #include "dsp/glitch.h"
 #include "dsp/lowpass.h"
@@ -12,6 +13,7 @@
 typedef struct ssa_strip_controls {
     float gain, cutoff, filter_mix, severity;
     float room_send, chorus_send;
+    float input_volume; /* its slider's, if dialogue passes through it and so must be spared that */
 } ssa_strip_controls;
 
 typedef struct ssa_strip {
@@ -24,18 +26,23 @@ typedef struct ssa_strip {
     uint32_t memory_quanta;
     float peak, meter;
     float duck_db;
-    float reach;        /* all gains from here to the master volume */
-    float reach_in_air; /* and from here to the air bus, or 0 if it is not below that */
+    float reach;      /* all gains from its voices to the master volume */
+    float through;    /* the same from the dialogue below it */
+    float faders;     /* and the same without the player's volumes */
+    ssa_slope added;  /* of those, the ones of the buses that the host has added */
+    float heard_peak; /* of its input, times `faders`; only while it ducks another */
+    bool ducks, has_effects;
     ssa_strip_controls controls;
 
-    uint32_t gliding; /* a bit for each param */
+    uint64_t gliding; /* a bit for each param */
     float params[SSA_PARAM_COUNT];
-    ssa_fader faders[SSA_PARAM_COUNT];
+    ssa_fader ramps[SSA_PARAM_COUNT];
     ssa_glide glides[SSA_PARAM_COUNT];
 
     ssa_glitch glitch;
     ssa_lowpass filter;
     ssa_compressor compressor;
+    ssa_effects effects;
 } ssa_strip;
 
 /* Control side. Null if memory is short. */

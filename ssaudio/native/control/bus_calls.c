@@ -12,10 +12,10 @@ static ssa_result check_bus(const ssa_engine *engine, const ssa_bus_config *conf
     if (!config->name[0] || !memchr(config->name, 0, sizeof config->name) ||
         ssa_find_bus(engine, config->name, &namesake) == SSA_OK)
         return SSA_ERROR_BUS_NAME;
-    if (config->slider < SSA_SLIDER_NONE || config->slider > SSA_SLIDER_MUSIC ||
+    if (config->slider < SSA_SLIDER_NONE || config->slider > SSA_SLIDER_DIALOGUE ||
         !is_quantity(SSA_QUANTITY_LOOKAHEAD, config->lookahead))
         return SSA_ERROR_BUS_CONFIG;
-    for (int param = 0; param < SSA_PARAM_COUNT; param++)
+    for (int param = 0; param < SSA_PARAM_CAPACITY; param++)
         if (!is_param_value((ssa_param)param, config->params[param])) return SSA_ERROR_PARAM;
     return SSA_OK;
 }
@@ -32,30 +32,55 @@ static void pass_down(ssa_engine *engine, ssa_bus bus) {
     }
 }
 
+/* An echo's memory is taken when it is first turned up. */
+static ssa_result prepare_echo(ssa_engine *engine, ssa_bus bus, float mix) {
+    const ssa_format *format = &engine->mixer.stage.format;
+    float **rings = &engine->draft.buses[bus].echo_rings;
+    if (mix == 0 || *rings) return SSA_OK;
+    *rings =
+        ssa_arena_take(&engine->arena, format->channels, ssa_echo_frames(format) * sizeof(float));
+    engine->arena.failed = false;
+    return *rings ? SSA_OK : SSA_ERROR_MEMORY;
+}
+
+static void route(ssa_engine *engine, ssa_bus bus, const ssa_bus_config *config) {
+    ssa_bus_route *routes = engine->mixer.stage.routes;
+    ssa_bus parent = config->parent;
+    ssa_bus_route above = parent >= 0 ? routes[parent] : (ssa_bus_route){.parent = -1};
+    bool names_its_own = above.slider == SSA_SLIDER_NONE || config->slider == SSA_SLIDER_DIALOGUE;
+    routes[bus] = (ssa_bus_route){
+        .parent = parent,
+        .slider = names_its_own ? (ssa_slider)config->slider : above.slider,
+        .is_music = bus == SSA_BUS_MUSIC || above.is_music,
+        .is_airborne = bus == SSA_BUS_AIR || above.is_airborne,
+    };
+    routes[bus].applies_slider = routes[bus].slider != above.slider;
+    for (; routes[bus].applies_slider && parent >= 0 && routes[parent].slider;
+         parent = routes[parent].parent)
+        engine->draft.scene.above_dialogue |= (uint64_t)1 << parent;
+}
+
 ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config) {
     ssa_result result = check_bus(engine, config);
     if (result) return result;
     ssa_stage *stage = &engine->mixer.stage;
     ssa_packet *draft = &engine->draft;
-    ssa_bus bus = (ssa_bus)draft->scene.bus_count, parent = config->parent;
+    ssa_bus bus = (ssa_bus)draft->scene.bus_count;
     uint64_t seed = engine->random + (uint64_t)bus;
     stage->strips[bus] =
         ssa_strip_create(&stage->format, config->lookahead, random_bits(&seed), &engine->arena);
     engine->arena.failed = false; /* there may be memory again by the next try */
-    if (!stage->strips[bus]) return SSA_ERROR_MEMORY;
+    if (!stage->strips[bus] || prepare_echo(engine, bus, config->params[SSA_PARAM_ECHO_MIX]))
+        return SSA_ERROR_MEMORY;
 
-    ssa_bus_route above = parent >= 0 ? stage->routes[parent] : (ssa_bus_route){.parent = -1};
-    bool below_slider = above.below_slider || above.slider != SSA_SLIDER_NONE;
-    stage->routes[bus] = (ssa_bus_route){
-        .parent = parent,
-        .slider = below_slider ? SSA_SLIDER_NONE : (ssa_slider)config->slider,
-        .below_slider = below_slider,
-        .is_music = bus == SSA_BUS_MUSIC || above.is_music,
-        .is_airborne = bus == SSA_BUS_AIR || above.is_airborne,
-    };
+    route(engine, bus, config);
     memcpy(engine->buses[bus].name, config->name, sizeof config->name);
-    for (int param = 0; param < SSA_PARAM_COUNT; param++)
-        ssa_glide_set(&draft->buses[bus].params[param], config->params[param], 0);
+    for (int param = 0; param < SSA_PARAM_COUNT; param++) {
+        float value;
+        ssa_param_default((ssa_param)param, &value);
+        if (param < SSA_PARAM_CAPACITY) value = config->params[param];
+        ssa_glide_set(&draft->buses[bus].params[param], value, 0);
+    }
     engine->buses[bus].rate = 1;
     atomic_store(&engine->mailbox.bus_ducking[bus], 1);
     draft->scene.bus_count++;
@@ -92,9 +117,28 @@ ssa_result ssa_bus_set(ssa_engine *engine, ssa_bus bus, ssa_param param, float v
     if (result) return result;
     if (!is_param_value(param, value)) return SSA_ERROR_PARAM;
     if (!is_fade(seconds)) return SSA_ERROR_TIME;
+    if (param == SSA_PARAM_ECHO_MIX && prepare_echo(engine, bus, value)) return SSA_ERROR_MEMORY;
     ssa_glide_set(&engine->draft.buses[bus].params[param], value, seconds);
     engine->draft.changed_buses |= (uint64_t)1 << bus;
     return SSA_OK;
+}
+
+ssa_result ssa_bus_get(const ssa_engine *engine, ssa_bus bus, ssa_param param, float *value) {
+    ssa_result result = value ? check_target(engine, bus) : SSA_ERROR_NULL;
+    if (result) return result;
+    if ((uint32_t)param >= SSA_PARAM_COUNT) return SSA_ERROR_PARAM;
+    *value = engine->draft.buses[bus].params[param].target;
+    return SSA_OK;
+}
+
+float ssa_added_gain(const ssa_engine *engine, ssa_bus bus) {
+    float gain = 1;
+    for (; bus >= SSA_BUILTIN_BUSES; bus = engine->mixer.stage.routes[bus].parent) {
+        const ssa_glide *params = engine->draft.buses[bus].params;
+        gain = lesser(gain * params[SSA_PARAM_GAIN].target * params[SSA_PARAM_TRIM].target,
+                      SSA_MAX_GAIN);
+    }
+    return gain;
 }
 
 static bool is_at_or_below(const ssa_engine *engine, ssa_bus bus, ssa_bus ancestor) {
@@ -145,7 +189,8 @@ ssa_result ssa_set_duck(ssa_engine *engine, const ssa_duck *duck) {
     if (!engine || !duck) return SSA_ERROR_NULL;
     if (!is_bus(engine, duck->source) || !is_bus(engine, duck->target)) return SSA_ERROR_BUS;
     if (duck->source == duck->target || !is_quantity(SSA_QUANTITY_DUCK_DB, duck->amount_db) ||
-        !is_fade(duck->attack) || !is_fade(duck->release))
+        !is_within(duck->threshold_db, -200, 0) || !is_fade(duck->hold) || !is_fade(duck->attack) ||
+        !is_fade(duck->release))
         return SSA_ERROR_DUCK;
     ssa_packet *draft = &engine->draft;
     uint32_t place = 0;
@@ -160,7 +205,7 @@ ssa_result ssa_set_duck(ssa_engine *engine, const ssa_duck *duck) {
 }
 
 static void read_params(const ssa_engine *engine, ssa_bus bus, float *params) {
-    for (int param = 0; param < SSA_PARAM_COUNT; param++)
+    for (int param = 0; param < SSA_PARAM_CAPACITY; param++)
         params[param] = engine->draft.buses[bus].params[param].target;
 }
 
@@ -175,12 +220,13 @@ ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *st
                                .rate = engine->buses[bus].rate};
     read_params(engine, bus, status->params);
     const ssa_stage *stage = &engine->mixer.stage;
+    const ssa_scene *scene = &engine->draft.scene.scene;
+    status->slider = (int32_t)stage->routes[bus].slider;
+    status->reach = ssa_slider_volume(stage->routes[bus].slider, scene);
     for (; bus >= 0; bus = stage->routes[bus].parent) {
-        float params[SSA_PARAM_COUNT];
+        float params[SSA_PARAM_CAPACITY];
         read_params(engine, bus, params);
-        float gain = ssa_strip_gain(bus, &stage->routes[bus], params, &engine->draft.scene.scene,
-                                    &stage->tuning);
-        if (stage->routes[bus].slider) status->slider = (int32_t)stage->routes[bus].slider;
+        float gain = ssa_strip_gain(bus, 1, params, scene, &stage->tuning);
         status->reach = lesser(status->reach * gain, 1e9f);
     }
     return SSA_OK;

@@ -33,6 +33,25 @@ static const number PARAMS[SSA_PARAM_COUNT] = {
     [SSA_PARAM_GLITCH_MAX_STUTTER] = {0.06f, 0.002f, SSA_LONGEST_STUTTER},
     [SSA_PARAM_GLITCH_MIN_BEEP] = {800, 20, 10000},
     [SSA_PARAM_GLITCH_MAX_BEEP] = {3000, 20, 10000},
+    [SSA_PARAM_MAKEUP_DB] = {0, -60, 40},
+    [SSA_PARAM_AUTO_MAKEUP] = {1, 0, 1},
+    [SSA_PARAM_HIGHPASS] = {SSA_HIGHPASS_OPEN, SSA_HIGHPASS_OPEN, 20000},
+    [SSA_PARAM_DRIVE] = {0, 0, 1},
+    [SSA_PARAM_ECHO_TIME] = {0.25f, 0.01f, LONGEST_ECHO},
+    [SSA_PARAM_ECHO_FEEDBACK] = {0.3f, 0, 0.95f},
+    [SSA_PARAM_ECHO_MIX] = {0, 0, 1},
+    [SSA_PARAM_EQ1_HZ] = {100, 20, 20000},
+    [SSA_PARAM_EQ1_GAIN_DB] = {0, -36, 24},
+    [SSA_PARAM_EQ1_Q] = {1, 0.1f, 30},
+    [SSA_PARAM_EQ2_HZ] = {500, 20, 20000},
+    [SSA_PARAM_EQ2_GAIN_DB] = {0, -36, 24},
+    [SSA_PARAM_EQ2_Q] = {1, 0.1f, 30},
+    [SSA_PARAM_EQ3_HZ] = {2000, 20, 20000},
+    [SSA_PARAM_EQ3_GAIN_DB] = {0, -36, 24},
+    [SSA_PARAM_EQ3_Q] = {1, 0.1f, 30},
+    [SSA_PARAM_EQ4_HZ] = {8000, 20, 20000},
+    [SSA_PARAM_EQ4_GAIN_DB] = {0, -36, 24},
+    [SSA_PARAM_EQ4_Q] = {1, 0.1f, 30},
 };
 
 #define TUNING(field) #field, offsetof(ssa_tuning, field)
@@ -71,6 +90,7 @@ static const struct tuning_number {
     {LEVEL(resynth_severity, 2), {0.3f, 0, 1}},
     {TUNING(edge), {0.1f, 0, 0.99f}},
     {TUNING(speed_of_sound), {343, 1, 1e9f}},
+    {TUNING(dialogue_volume), {1, 0, 1}},
     {TUNING(occlusion_db), {12, 0, 120}},
     {TUNING(occlusion_cutoff), {600, 20, SSA_CUTOFF_OPEN}},
     {TUNING(occlusion_time), {0.1f, 0.001f, 60}},
@@ -126,12 +146,13 @@ ssa_play_params ssa_default_play_params(void) {
 ssa_layer ssa_default_layer(void) { return (ssa_layer){.bus = SSA_BUS_AUTO, .gain = 1, .rate = 1}; }
 
 ssa_duck ssa_default_duck(void) {
-    return (ssa_duck){.amount_db = 9, .attack = 0.01f, .release = 0.25f};
+    return (ssa_duck){
+        .amount_db = 9, .attack = 0.01f, .release = 0.25f, .threshold_db = -50, .hold = 0.3f};
 }
 
 ssa_bus_config ssa_default_bus_config(void) {
     ssa_bus_config config = {.parent = SSA_BUS_GLUE, .slider = SSA_SLIDER_SFX};
-    for (int param = 0; param < SSA_PARAM_COUNT; param++)
+    for (int param = 0; param < SSA_PARAM_CAPACITY; param++)
         config.params[param] = PARAMS[param].usual;
     return config;
 }
@@ -142,6 +163,7 @@ static void add_duck(ssa_mix *mix, ssa_bus source, ssa_bus target, float amount_
     duck->source = source;
     duck->target = target;
     duck->amount_db = amount_db;
+    duck->hold = 0;
 }
 
 /* What both mixes share: the buses, and all that makes warp and space work. */
@@ -200,6 +222,13 @@ ssa_result ssa_param_range(ssa_param param, float *lowest, float *highest) {
     if ((uint32_t)param >= SSA_PARAM_COUNT) return SSA_ERROR_PARAM;
     *lowest = PARAMS[param].lowest;
     *highest = PARAMS[param].highest;
+    return SSA_OK;
+}
+
+ssa_result ssa_param_default(ssa_param param, float *value) {
+    if (!value) return SSA_ERROR_NULL;
+    if ((uint32_t)param >= SSA_PARAM_COUNT) return SSA_ERROR_PARAM;
+    *value = PARAMS[param].usual;
     return SSA_OK;
 }
 

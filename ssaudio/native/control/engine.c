@@ -19,6 +19,7 @@ static ssa_result check_config(const ssa_config *config, const ssa_mix *mix) {
     if (mix->duck_count > SSA_MAX_DUCKS) return SSA_ERROR_LIMIT_DUCKS;
     if (!ssa_has_builtin_buses(mix)) return SSA_ERROR_BUILTIN_BUSES;
     if (ssa_tuning_fault(&mix->tuning)) return SSA_ERROR_TUNING;
+    if (mix->true_peak && !is_within(mix->true_peak_db, -60, 0)) return SSA_ERROR_TRUE_PEAK;
     if (mix->head && !ssa_head_is_valid(mix->head)) return SSA_ERROR_HEAD;
     const ssa_source *room = mix->room ? &mix->room->source : NULL;
     if (room && room->frames > (int64_t)SSA_MAX_ROOM_SECONDS * room->sample_rate)
@@ -44,6 +45,7 @@ static ssa_result build(ssa_engine *engine, const ssa_config *config, const ssa_
     engine->draft.scene.scene = (ssa_scene){.master_volume = tuning->master_volume,
                                             .sfx_volume = tuning->sfx_volume,
                                             .music_volume = tuning->music_volume,
+                                            .dialogue_volume = tuning->dialogue_volume,
                                             .depth = tuning->depth,
                                             .pressure = 1,
                                             .forward = {0, 0, -1},
@@ -159,6 +161,7 @@ ssa_result ssa_get_stats(const ssa_engine *engine, ssa_stats *stats) {
         .underruns = atomic_load(&mailbox->underruns),
         .instruction_set = (int32_t)stage->format.kernels->instruction_set,
     };
+    if (engine->mixer.buses.ceiling.true_peak) stats->latency_frames = TRUE_PEAK_DELAY;
     for (ssa_bus bus = SSA_BUS_GAME; bus >= 0; bus = stage->routes[bus].parent)
         stats->latency_frames += stage->strips[bus]->compressor.delay;
     return SSA_OK;

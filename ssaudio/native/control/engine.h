@@ -110,6 +110,9 @@ void ssa_reclaim_voices(ssa_engine *engine);
 /* ssa_add_bus without the rules that the built-in buses are exempt from. */
 ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config);
 
+/* The faders, as last set, of the buses that the host has added, from this one up. */
+float ssa_added_gain(const ssa_engine *engine, ssa_bus bus);
+
 /* Readies headphones with this head or, for null, the built-in one. */
 ssa_result ssa_prepare_head(ssa_engine *engine, const ssa_head *head);
 

@@ -42,8 +42,10 @@ const char *ssa_result_message(ssa_result result) {
         return "a head needs 4 to 32,768 directions of length 1, anticlockwise triangles of them, "
                "finite responses of up to 512 taps, delays within 2 ms, and an engine's sample "
                "rate";
+    case SSA_ERROR_TRUE_PEAK: return "true_peak_db must be from -60 to 0";
     case SSA_ERROR_DUCK:
-        return "a duck needs two different buses, 0 to 120 dB, and finite times that are not "
+        return "a duck needs two different buses, 0 to 120 dB, a threshold from -200 to 0 dB, and "
+               "finite times that are not "
                "negative";
     case SSA_ERROR_GAIN: return "a gain must be a finite number from 0 to 1,000";
     case SSA_ERROR_TIME:

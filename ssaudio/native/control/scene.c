@@ -26,6 +26,10 @@ ssa_result ssa_set_music_volume(ssa_engine *engine, float volume) {
     return set_share(engine, offsetof(ssa_scene, music_volume), volume);
 }
 
+ssa_result ssa_set_dialogue_volume(ssa_engine *engine, float volume) {
+    return set_share(engine, offsetof(ssa_scene, dialogue_volume), volume);
+}
+
 ssa_result ssa_set_depth(ssa_engine *engine, float depth) {
     return set_share(engine, offsetof(ssa_scene, depth), depth);
 }

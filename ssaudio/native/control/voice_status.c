@@ -44,7 +44,8 @@ static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice
     float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
                     ssa_vacuum_between(scene->pressure, voice->pressure);
     status->position = vec3_of(position);
-    status->resynth_send = gain * bearing.falloff * resynth;
+    float added = ssa_added_gain(engine, voice->bus);
+    status->resynth_send = gain * added * bearing.falloff * resynth;
     status->occlusion = placement->occlusion + placement->way.occlusion;
     status->cutoff = placement->cutoff;
     if (placement->is_shaped) {
@@ -56,7 +57,7 @@ static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice
     status->distance = bearing.distance;
     status->falloff = bearing.falloff;
     status->bus_send = gain * bearing.falloff * air;
-    status->touch_send = voice->touch ? gain : 0;
+    status->touch_send = voice->touch ? gain * added : 0;
     status->bus = voice->bus;
     status->is_virtual = state_of(engine, voice) & REPORT_VIRTUAL;
 }

@@ -1,20 +1,32 @@
-/* The last guard before the output. It has no memory and no delay. */
+/* The last guard before the output: a ceiling with no delay or, at the price of one, a limit on the
+ * true peak, which a converter would reach between the samples. Both turn an overload down. */
 #ifndef SSA_CEILING_H
 #define SSA_CEILING_H
 
+#include "dsp/delay.h"
 #include "dsp/format.h"
-#include "dsp/maths.h"
 
-/* Leaves what is under -1 dBFS as it is, and bends the rest smoothly towards 1. */
-static inline void ssa_ceiling_process(const ssa_format *format, ssa_row *rows) {
-    const float knee = 0.891251f, headroom = 1 - knee;
-    if (format->kernels->peak(rows, format->channels) <= knee) return;
-    for (uint32_t channel = 0; channel < format->channels; channel++)
-        for (int i = 0; i < QUANTUM; i++) {
-            float x = rows[channel][i], over = greater(fabsf(x) - knee, 0);
-            float bent = lesser(fabsf(x), knee) + headroom * over / (headroom + over);
-            rows[channel][i] = copysignf(lesser(bent, 1), x);
-        }
-}
+enum { PEAK_TAPS = 32, PEAK_PHASES = 8, TRUE_PEAK_DELAY = QUANTUM + PEAK_TAPS / 2 };
+
+typedef struct ssa_true_peak {
+    float sincs[PEAK_PHASES][PEAK_TAPS];
+    ssa_delay lines[SSA_MAX_CHANNELS];
+} ssa_true_peak;
+
+typedef struct ssa_ceiling {
+    float limit; /* infinite for none */
+    float gain, recovery;
+    float peaks[2]; /* in this window and the last, which hold the gain over a low note's cycle */
+    uint32_t window, window_left;
+    uint32_t quanta_held;     /* in the true peak's lines */
+    ssa_true_peak *true_peak; /* or null */
+} ssa_ceiling;
+
+void ssa_ceiling_init(ssa_ceiling *ceiling, const ssa_format *format, const ssa_mix *mix,
+                      ssa_arena *arena);
+
+/* Gives false, having done nothing, if there is no input and it holds none back. */
+bool ssa_ceiling_process(ssa_ceiling *ceiling, const ssa_format *format, bool has_input,
+                         ssa_row *rows);
 
 #endif

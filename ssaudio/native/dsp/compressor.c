@@ -40,7 +40,9 @@ void ssa_compressor_set(ssa_compressor *compressor, const ssa_format *format, co
     double k = ratio == 1 ? 1 : knee_sharpness(t, e, ratio);
     double at_end = on_knee(e, t, k);
     double at_full_scale = t >= 1 ? 1 : e >= 1 ? on_knee(1, t, k) : at_end * pow(e, -1 / ratio);
-    compressor->makeup.to = (float)pow(at_full_scale, -0.6);
+    compressor->makeup.to =
+        (float)pow(at_full_scale, -0.6 * (double)params[SSA_PARAM_AUTO_MAKEUP]) *
+        powf(10, params[SSA_PARAM_MAKEUP_DB] / 20);
     compressor->curve = (ssa_curve){
         .threshold = (float)t,
         .knee_end = (float)e,

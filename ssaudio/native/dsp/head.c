@@ -32,13 +32,6 @@ bool ssa_head_is_valid(const ssa_head *head) {
     return valid;
 }
 
-/* A sinc under a raised cosine, which ends at `reach`. */
-static float windowed_sinc(double x, double reach) {
-    if (fabs(x) < 1e-9) return 1;
-    if (fabs(x) >= reach) return 0;
-    return (float)(sin(SSA_PI * x) / (SSA_PI * x) * (0.54 + 0.46 * cos(SSA_PI * x / reach)));
-}
-
 /* Each of the head's taps adds one row of weights to a response. */
 static void resample(ssa_head_table *table, const ssa_head *head, const ssa_format *format,
                      float *weights) {

@@ -29,6 +29,13 @@ static inline ssa_vec3 cross(ssa_vec3 a, ssa_vec3 b) {
 /* The curve of an equal-power fade. */
 static inline float quarter_sine(float x) { return x >= 1 ? 1 : sinf(x * SSA_HALF_PI_F); }
 
+/* A sinc under a raised cosine, which ends at `reach`. */
+static inline float windowed_sinc(double x, double reach) {
+    if (fabs(x) < 1e-9) return 1;
+    if (fabs(x) >= reach) return 0;
+    return (float)(sin(SSA_PI * x) / (SSA_PI * x) * (0.54 + 0.46 * cos(SSA_PI * x / reach)));
+}
+
 /* Moves by at most `limit`, and lands exactly. */
 static inline float towards(float value, float target, float limit) {
     return clamp(target, value - limit, value + limit);

@@ -2,6 +2,14 @@
 
 #include "dsp/maths.h"
 
+float ssa_rush_follow(ssa_rush *rush, const ssa_format *format, float flow, float seconds_left) {
+    float pace = format->quantum_seconds / 0.03f;
+    rush->means[0] = between(rush->means[0], flow, pace);
+    rush->means[1] = between(rush->means[1], rush->means[0], pace);
+    if (seconds_left > 0.1f) return rush->means[0] = rush->means[1] = flow;
+    return rush->means[1] > 1e-3f ? rush->means[1] : 0;
+}
+
 bool ssa_rush_process(ssa_rush *rush, const ssa_format *format, float pressure, float flow,
                       float gain, ssa_row *out) {
     if (flow == 0 && rush->flow == 0) return false;

@@ -7,8 +7,13 @@
 typedef struct ssa_rush {
     uint64_t random;
     float flow, level;
+    float means[2];
     ssa_lowpass filter;
 } ssa_rush;
+
+/* Gives the flow to play, from this quantum's. A game that eases its pressure moves it in a burst
+ * at each tick, so those are averaged, unless the change has long enough to go. */
+float ssa_rush_follow(ssa_rush *rush, const ssa_format *format, float flow, float seconds_left);
 
 /* Adds to the first two rows, or to one in mono. `flow` is 1 while pressure changes at full speed.
  * Gives whether there was anything to add. */

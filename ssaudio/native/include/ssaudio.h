@@ -90,7 +90,8 @@ enum {
     SSA_MAX_BUSES = 64,
     SSA_MAX_DUCKS = 128,
     SSA_BUS_NAME_BYTES = 64,
-    SSA_PARAM_CAPACITY = 40,
+    SSA_PARAM_CAPACITY = 40, /* later params are in no struct: see ssa_bus_set and ssa_bus_get */
+    SSA_EQ_BANDS = 4,
     SSA_RESYNTH_LEVELS = 3,
     SSA_MAX_REVERBS = 16,
     SSA_RUNNING_REVERBS = 4,
@@ -138,6 +139,7 @@ typedef enum ssa_result {
     SSA_ERROR_WAY,
     SSA_ERROR_REVERB,
     SSA_ERROR_HEAD,
+    SSA_ERROR_TRUE_PEAK,
 
     SSA_ERROR_LIMIT_ENGINE_RATE = 100, /* from here on, one of the limits above was passed */
     SSA_ERROR_LIMIT_SOURCE_RATE,
@@ -197,7 +199,8 @@ typedef struct ssa_point {
  *   resynth ---------------------+   ui --+> glue > limiter > ceiling > out
  *                                  music -+             room and chorus return before the ceiling
  *
- * Every bus is the same strip: glitch, gain, low-pass, compressor, sends.
+ * Every bus is the same strip: glitch, high-pass, distortion, EQ, echo, gain, low-pass, compressor,
+ * sends.
  */
 
 enum {
@@ -216,10 +219,17 @@ enum {
     SSA_BUILTIN_BUSES
 };
 
-/* The player's volume that a bus follows. Below a bus that follows one, it is not applied again. */
-typedef enum ssa_slider { SSA_SLIDER_NONE, SSA_SLIDER_SFX, SSA_SLIDER_MUSIC } ssa_slider;
+/* The player's volume that a bus follows. Below a bus that follows one, it has no say, unless it is
+ * the dialogue's: that takes the place of the one above. */
+typedef enum ssa_slider {
+    SSA_SLIDER_NONE,
+    SSA_SLIDER_SFX,
+    SSA_SLIDER_MUSIC,
+    SSA_SLIDER_DIALOGUE
+} ssa_slider;
 
-enum { SSA_CUTOFF_OPEN = 20000 }; /* a low-pass at or above this is bypassed */
+/* A low-pass at or above the first is bypassed, and so is a high-pass at the second. */
+enum { SSA_CUTOFF_OPEN = 20000, SSA_HIGHPASS_OPEN = 10 };
 
 /* The numbers of a strip. ssa_param_range gives the limits of each. */
 typedef enum ssa_param {
@@ -250,10 +260,32 @@ typedef enum ssa_param {
     SSA_PARAM_GLITCH_MAX_STUTTER,
     SSA_PARAM_GLITCH_MIN_BEEP, /* Hz */
     SSA_PARAM_GLITCH_MAX_BEEP,
+    SSA_PARAM_MAKEUP_DB,   /* a gain after the compressor */
+    SSA_PARAM_AUTO_MAKEUP, /* the share of a browser's make-up gain that is added to that */
+    SSA_PARAM_HIGHPASS,    /* Hz, of a two-pole Butterworth high-pass */
+    SSA_PARAM_DRIVE,       /* distortion, 0 to 1 */
+    SSA_PARAM_ECHO_TIME,
+    SSA_PARAM_ECHO_FEEDBACK,
+    SSA_PARAM_ECHO_MIX, /* the gain of the first echo; 0 bypasses the effect */
+    SSA_PARAM_EQ1_HZ,   /* four peaking bands; 0 dB bypasses one */
+    SSA_PARAM_EQ1_GAIN_DB,
+    SSA_PARAM_EQ1_Q,
+    SSA_PARAM_EQ2_HZ,
+    SSA_PARAM_EQ2_GAIN_DB,
+    SSA_PARAM_EQ2_Q,
+    SSA_PARAM_EQ3_HZ,
+    SSA_PARAM_EQ3_GAIN_DB,
+    SSA_PARAM_EQ3_Q,
+    SSA_PARAM_EQ4_HZ,
+    SSA_PARAM_EQ4_GAIN_DB,
+    SSA_PARAM_EQ4_Q,
     SSA_PARAM_COUNT
 } ssa_param;
 
 SSA_API ssa_result ssa_param_range(ssa_param param, float *lowest, float *highest);
+
+/* Gives what a colourless bus has. */
+SSA_API ssa_result ssa_param_default(ssa_param param, float *value);
 
 typedef struct ssa_bus_config {
     char name[SSA_BUS_NAME_BYTES]; /* unique, and ended by a 0 */
@@ -267,12 +299,14 @@ typedef struct ssa_bus_config {
 /* A colourless bus with no name, which goes to the glue and follows the sfx volume. */
 SSA_API ssa_bus_config ssa_default_bus_config(void);
 
-/* While `source` carries any sound, however quiet, `target` is lower by amount_db. */
+/* While what is heard of `source`, before the player's volumes, peaks over the threshold, and for
+ * `hold` after that, `target` is lower by amount_db. */
 typedef struct ssa_duck {
     ssa_bus source, target;
     float amount_db;       /* 0 to 120 */
     float attack, release; /* the time to go all the way down, and all the way back */
-    uint8_t reserved[12];
+    float threshold_db, hold;
+    uint8_t reserved[4];
 } ssa_duck;
 
 SSA_API ssa_duck ssa_default_duck(void);
@@ -299,7 +333,8 @@ typedef struct ssa_tuning {
     float speed_of_sound;
     float occlusion_db, occlusion_cutoff; /* what one wall takes away, and the Hz that it leaves */
     float occlusion_time;                 /* how long a wall takes to come, or to go */
-    uint8_t reserved[68];
+    float dialogue_volume;                /* where it starts */
+    uint8_t reserved[64];
 } ssa_tuning;
 
 /* The name of the first number that is out of range, or null if none is. */
@@ -326,8 +361,10 @@ typedef struct ssa_mix {
     ssa_tuning tuning;
     const ssa_clip *room; /* an impulse response, or null to generate one */
     bool wet;             /* false leaves out the room and the chorus */
-    bool ceiling;         /* bends whatever is above -1 dBFS towards 1.0; false leaves it */
-    uint8_t unused[6];
+    bool ceiling;         /* turns down what is over -1 dBFS, and never passes 1.0; adds no delay */
+    bool true_peak;       /* in its place, keeps the true peak to true_peak_db; adds 144 frames */
+    uint8_t unused;
+    float true_peak_db;   /* -60 to 0 */
     const ssa_head *head; /* null for the built-in one, which is MIT's KEMAR */
     uint8_t reserved[48];
 } ssa_mix;
@@ -398,6 +435,7 @@ SSA_API ssa_result ssa_get_stats(const ssa_engine *engine, ssa_stats *stats);
 SSA_API ssa_result ssa_set_master_volume(ssa_engine *engine, float volume);
 SSA_API ssa_result ssa_set_sfx_volume(ssa_engine *engine, float volume);
 SSA_API ssa_result ssa_set_music_volume(ssa_engine *engine, float volume);
+SSA_API ssa_result ssa_set_dialogue_volume(ssa_engine *engine, float volume);
 
 /* Muted output is exact zeros. The master volume is kept. */
 SSA_API ssa_result ssa_set_muted(ssa_engine *engine, bool muted);
@@ -441,7 +479,9 @@ typedef struct ssa_scene {
     int32_t resynthesizer;
     ssa_vec3 position, forward, right; /* the listener's */
     bool muted, headphones;
-    uint8_t reserved[62];
+    uint8_t unused[2];
+    float dialogue_volume;
+    uint8_t reserved[56];
 } ssa_scene;
 
 SSA_API ssa_result ssa_get_scene(const ssa_engine *engine, ssa_scene *scene);
@@ -459,6 +499,10 @@ SSA_API ssa_result ssa_find_bus(const ssa_engine *engine, const char *name, ssa_
 /* Glides one number of a strip to `value`. With 0 seconds, as fast as it can without a click. */
 SSA_API ssa_result ssa_bus_set(ssa_engine *engine, ssa_bus bus, ssa_param param, float value,
                                float seconds);
+
+/* Gives one number of a strip, as last set. */
+SSA_API ssa_result ssa_bus_get(const ssa_engine *engine, ssa_bus bus, ssa_param param,
+                               float *value);
 
 /* These three reach every voice on the bus and below it. One played while paused waits. Rates
  * multiply, as far as the limits of a voice's own. */
@@ -562,7 +606,8 @@ SSA_API bool ssa_stream_ended(const ssa_stream *stream);
  * warp change how fast the voice moves along it, and not where anything lies.
  */
 
-/* A touched voice is also heard through the suit, unpanned and at any distance or pressure. */
+/* A touched voice is also heard through the suit, unpanned and at any distance or pressure. That,
+ * and resynthesis, follow the faders of any buses of yours that the voice is on or below. */
 typedef enum ssa_touch {
     SSA_TOUCH_NONE,
     SSA_TOUCH_GRAB,

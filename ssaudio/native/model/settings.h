@@ -89,6 +89,7 @@ static inline double ssa_layer_pace(const ssa_voice_settings *layer,
 
 typedef struct ssa_bus_settings {
     ssa_glide params[SSA_PARAM_COUNT];
+    float *echo_rings;
     float rate; /* these two take in the buses above it */
     bool paused;
 } ssa_bus_settings;
@@ -96,14 +97,15 @@ typedef struct ssa_bus_settings {
 /* Fixed when a bus is added. A parent always has a lower number than its children. */
 typedef struct ssa_bus_route {
     ssa_bus parent;
-    ssa_slider slider;
-    bool below_slider, is_music, is_airborne;
+    ssa_slider slider; /* that it follows, itself or through a bus above it */
+    bool applies_slider, is_music, is_airborne;
 } ssa_bus_route;
 
 typedef struct ssa_scene_settings {
     ssa_scene scene;
     ssa_point listener; /* scene.position, in full */
     ssa_vec3 up;
+    uint64_t above_dialogue; /* a bit for each bus whose slider a bus below it does not follow */
     float pan_width, rush_gain;
     uint32_t bus_count, duck_count, reverb_count;
     struct ssa_binaural *binaural; /* these two are made when they are first needed */

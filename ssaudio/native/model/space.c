@@ -27,11 +27,9 @@ ssa_bearing ssa_follow_way(const ssa_placement *placement, ssa_bearing straight,
     return bearing;
 }
 
-float ssa_strip_gain(ssa_bus bus, const ssa_bus_route *route, const float *params,
-                     const ssa_scene *scene, const ssa_tuning *tuning) {
-    float gain = params[SSA_PARAM_GAIN] * params[SSA_PARAM_TRIM];
-    if (route->slider == SSA_SLIDER_SFX) gain *= scene->sfx_volume;
-    if (route->slider == SSA_SLIDER_MUSIC) gain *= scene->music_volume;
+float ssa_strip_gain(ssa_bus bus, float volume, const float *params, const ssa_scene *scene,
+                     const ssa_tuning *tuning) {
+    float gain = params[SSA_PARAM_GAIN] * params[SSA_PARAM_TRIM] * volume;
     if (bus == SSA_BUS_GLUE) gain *= scene->muted ? 0 : scene->master_volume;
     if (bus == SSA_BUS_MUSIC) gain *= 1 - tuning->depth_trim * scene->depth;
     if (bus == SSA_BUS_AIR) gain *= ssa_air_gain(scene->pressure);

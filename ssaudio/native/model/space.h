@@ -110,8 +110,13 @@ static inline float ssa_air_cutoff(float pressure, const ssa_tuning *tuning) {
     return SSA_CUTOFF_OPEN * powf(tuning->vacuum_cutoff / SSA_CUTOFF_OPEN, sqrtf(1 - pressure));
 }
 
-/* A strip's whole gain, before ducking. `params` is indexed by ssa_param. */
-float ssa_strip_gain(ssa_bus bus, const ssa_bus_route *route, const float *params,
-                     const ssa_scene *scene, const ssa_tuning *tuning);
+static inline float ssa_slider_volume(ssa_slider slider, const ssa_scene *scene) {
+    const float volumes[] = {1, scene->sfx_volume, scene->music_volume, scene->dialogue_volume};
+    return volumes[slider];
+}
+
+/* A strip's whole gain at a slider's volume, before ducking. `params` is indexed by ssa_param. */
+float ssa_strip_gain(ssa_bus bus, float volume, const float *params, const ssa_scene *scene,
+                     const ssa_tuning *tuning);
 
 #endif
