@@ -115,14 +115,14 @@ static void steer_decoder(ssa_playback *voice, const ssa_stage *stage) {
     /* With no length, only decoding can tell when the voice is over. */
     bool rests =
         is_out_of_earshot(voice, stage) && atomic_load(&stream->source.length) != SSA_NEVER;
-    if (voice->resting && !rests) {
+    voice->late |= voice->resting;
+    if (voice->late && !rests) { /* a decoder that is far behind skips to the head */
         int64_t from = voice->reader.head.frame - STREAM_HISTORY, readable = readable_frames(voice);
-        if (from > readable) {
+        if (from > readable + (voice->resting ? 0 : stream->source.frames / 4)) {
             ask_decoder(voice, from, readable);
             voice->reader.timeline.begin = from;
             voice->reader.run = (ssa_run){0, 0, 0};
         }
-        voice->late = true;
     }
     voice->resting = rests;
     atomic_store_explicit(&stream->demand, rests ? DEMAND_NONE : DEMAND_HEARD,
