@@ -43,7 +43,7 @@ def test_a_banks_bus_ducks_the_music_and_follows_the_players_sliders(studio, eng
         sounds.line = { files = "700.wav", bus = "radio" }
         buses.radio = { parent = "dialogue", gain_db = -6.0206 }
         buses.dialogue = {}
-        ducks = [{ source = "dialogue", target = "music", amount_db = 20 }]
+        ducks = [{ source = "dialogue", target = "music", amount_db = 20, hold = 0 }]
     """)
     engine.play("line")
     assert studio.gains(300, 700) == approx([0.1, 0.5], rel=0.02)

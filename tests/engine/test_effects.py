@@ -129,7 +129,7 @@ def test_the_ceiling_turns_an_overload_down_and_then_lets_go(hz):
     heard = engine.render(96000)[:, 0]
     spectrum = np.abs(np.fft.rfft(heard[48000:]))
     assert np.linalg.norm(np.delete(spectrum, hz)) < 0.01 * spectrum[hz]
-    assert 0.88 < np.abs(heard[48000:]).max() <= np.abs(heard).max() <= 1
+    assert 0.96 < np.abs(heard[48000:]).max() <= np.abs(heard).max() <= 1
     voice.gain = 1
     assert np.array_equal(engine.render(96000)[-4800:, 0], sine(hz).samples[-4800:, 0])
 

@@ -273,7 +273,7 @@ def test_a_more_deliberate_touch_ducks_a_lesser_one(louder, ducked, amount):
     engine = suit()
     engine.play(steady(1), loop=True, position=HERE, touch=ducked)
     hear(engine, 0.2)
-    engine.play(steady(1e-4, 0.2), position=HERE, touch=louder)
+    engine.play(steady(0.0033, 0.2), position=HERE, touch=louder)  # just over the threshold
     out = db(hear(engine, 0.5)[:, 0])
     assert out[[720, 9000, 9600 + 6100, 22_500]] == pytest.approx(
         [-amount, -amount, -amount / 2, 0], abs=0.2

@@ -70,6 +70,8 @@ static void begin(script *s) {
     OK(one_in(from, 2) ? ssa_default_mix(&mix) : ssa_flat_mix(&mix));
     mix.room = one_in(from, 8) ? NULL : s->clips[0]; /* a short one is quick to prepare */
     s->ceiling = mix.ceiling = one_in(from, 2);      /* which would hide an infinity */
+    mix.true_peak = one_in(from, 8);
+    mix.true_peak_db = -1;
     vary_tuning(from, &mix.tuning);
     for (uint32_t left = pick(from, 4); left > 0; left--)
         vary_bus(from, &mix.buses[pick(from, SSA_BUILTIN_BUSES)]);

@@ -195,9 +195,10 @@ static void refuse_amount(float bad) {
     GIVES(SSA_ERROR_GAIN, ssa_set_rush_gain(engine, bad));
     GIVES(SSA_ERROR_TIME, ssa_bus_stop(engine, SSA_BUS_GAME, bad));
     GIVES(SSA_ERROR_TIME, ssa_bus_set(engine, SSA_BUS_GAME, SSA_PARAM_GAIN, 0, bad));
-    const ssa_duck ducks[] = {{SSA_BUS_AIR, SSA_BUS_GAME, bad, 0, 0, {0}},
-                              {SSA_BUS_AIR, SSA_BUS_GAME, 9, bad, 0, {0}},
-                              {SSA_BUS_AIR, SSA_BUS_GAME, 9, 0, bad, {0}}};
+    const ssa_duck ducks[] = {{.target = SSA_BUS_GAME, .amount_db = bad},
+                              {.target = SSA_BUS_GAME, .attack = bad},
+                              {.target = SSA_BUS_GAME, .release = bad},
+                              {.target = SSA_BUS_GAME, .hold = bad}};
     for (size_t i = 0; i < COUNT(ducks); i++)
         GIVES(SSA_ERROR_DUCK, ssa_set_duck(engine, &ducks[i]));
 
@@ -231,7 +232,7 @@ static void refuse_coordinate(float bad) {
     for (int param = 0; param < SSA_PARAM_COUNT; param++) {
         ssa_bus_config bus = ssa_default_bus_config();
         bus.name[0] = 'a';
-        bus.params[param] = bad;
+        bus.params[param % SSA_PARAM_CAPACITY] = bad;
         GIVES(SSA_ERROR_PARAM, ssa_add_bus(engine, &bus, NULL));
         GIVES(SSA_ERROR_PARAM, ssa_bus_set(engine, SSA_BUS_GAME, (ssa_param)param, bad, 0));
     }

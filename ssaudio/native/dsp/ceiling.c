@@ -2,7 +2,7 @@
 
 #include "dsp/maths.h"
 
-static const float KNEE = 0.891251f; /* -1 dBFS */
+static const float KNEE = 0.97f; /* a browser's limiter lets steady sound come this near to 1 */
 
 void ssa_ceiling_init(ssa_ceiling *ceiling, const ssa_format *format, const ssa_mix *mix,
                       ssa_arena *arena) {

@@ -361,7 +361,7 @@ typedef struct ssa_mix {
     ssa_tuning tuning;
     const ssa_clip *room; /* an impulse response, or null to generate one */
     bool wet;             /* false leaves out the room and the chorus */
-    bool ceiling;         /* turns down what is over -1 dBFS, and never passes 1.0; adds no delay */
+    bool ceiling;         /* turns down what is over 0.97, and never passes 1.0; adds no delay */
     bool true_peak;       /* in its place, keeps the true peak to true_peak_db; adds 144 frames */
     uint8_t unused;
     float true_peak_db;   /* -60 to 0 */
