@@ -12,13 +12,13 @@ ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head
     size_t partitions = binaural->head.partitions;
     size_t count = (size_t)2 * max_voices + 16; /* as many again may be fading out */
     ssa_ears *pool = ssa_arena_take(arena, count, sizeof *pool);
-    ssa_moving_spectrum(*spectra)[2] =
-        ssa_arena_take(arena, (count + SSA_MAX_BUSES) * partitions, sizeof *spectra);
+    ssa_response(*spectra)[2] = ssa_arena_take(arena, count * partitions, sizeof *spectra);
+    ssa_ear_sum(*sums)[2] = ssa_arena_take(arena, SSA_MAX_BUSES * partitions, sizeof *sums);
     if (arena->failed) return NULL;
 
     format->kernels->lay_out_row_fft(&binaural->fft, &binaural->row_fft);
     for (size_t bus = 0; bus < SSA_MAX_BUSES; bus++)
-        binaural->buses[bus].sums = spectra + (count + bus) * partitions;
+        binaural->buses[bus].sums = sums + bus * partitions;
     for (size_t i = count; i-- > 0;) {
         pool[i].spectra = spectra + i * partitions;
         ssa_return_ears(binaural, &pool[i]);
@@ -37,30 +37,22 @@ void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears) {
     binaural->free_ears = ears;
 }
 
-void ssa_ears_land(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format) {
-    const ssa_kernels *kernels = format->kernels;
-    ssa_slope steps = {(float)ears->steps, (float)ears->steps};
-    for (uint32_t partition = 0; partition < binaural->head.partitions; partition++)
-        for (int ear = 0; ear < 2; ear++) {
-            ssa_moving_spectrum *spectrum = &ears->spectra[partition][ear];
-            kernels->mix(spectrum->step, steps, spectrum->from);
-            kernels->mix(spectrum->step + QUANTUM, steps, spectrum->from + QUANTUM);
-        }
-    ears->steps = ears->steps_left = 0;
-}
-
-void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format) {
+void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels,
+                  uint32_t quanta) {
     _Alignas(64) float taps[2][LONGEST_RESPONSE];
-    ssa_head_respond(&binaural->head, format->kernels, ears->direction, &ears->triangle, taps);
-    if (!ears->aimed) memset(ears->spectra, 0, binaural->head.partitions * sizeof *ears->spectra);
-    ears->steps_left = ears->aimed ? format->glide : 1;
+    ssa_head_respond(&binaural->head, kernels, ears->direction, &ears->triangle, taps);
     for (size_t partition = 0; partition < binaural->head.partitions; partition++)
-        for (int ear = 0; ear < 2; ear++)
-            format->kernels->aim_response(&binaural->row_fft, taps[ear] + partition * QUANTUM,
-                                          (float)ears->steps, 1 / (float)ears->steps_left,
-                                          &ears->spectra[partition][ear]);
-    ears->steps = !ears->aimed;
-    if (!ears->aimed) ssa_ears_land(ears, binaural, format);
+        for (int ear = 0; ear < 2; ear++) {
+            const float *part = taps[ear] + partition * QUANTUM;
+            ssa_response *response = &ears->spectra[partition][ear];
+            if (quanta)
+                kernels->aim_response(&binaural->row_fft, part, (float)ears->steps,
+                                      1 / (float)quanta, response);
+            else
+                kernels->set_response(&binaural->row_fft, part, response);
+        }
+    ears->steps = 0;
+    ears->steps_left = quanta;
     ears->aimed = true;
 }
 
@@ -84,7 +76,7 @@ void ssa_binaural_finish(ssa_binaural *binaural, const ssa_format *format, ssa_s
         binaural->quanta_left[index]--;
         ssa_binaural_bus *bus = &binaural->buses[index];
         for (int ear = 0; ear < 2; ear++) {
-            _Alignas(64) ssa_moving_spectrum heard;
+            _Alignas(64) ssa_ear_sum heard;
             take_samples(binaural, kernels, bus->sums[binaural->turn][ear].from, heard.from);
             take_samples(binaural, kernels, bus->sums[binaural->turn][ear].step, heard.step);
             float *out = strips[index]->rows[ear], *tail = bus->tails[ear];

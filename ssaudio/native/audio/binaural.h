@@ -12,7 +12,7 @@
 
 /* One voice's responses. They come from a pool, since only the voices that are heard need any. */
 typedef struct ssa_ears {
-    ssa_moving_spectrum (*spectra)[2]; /* by partition and ear */
+    ssa_response (*spectra)[2]; /* by partition and ear */
     struct ssa_ears *next_free;
     ssa_vec3 direction;
     uint32_t triangle;
@@ -22,7 +22,7 @@ typedef struct ssa_ears {
 
 typedef struct ssa_binaural_bus {
     ssa_row tails[2];
-    ssa_moving_spectrum (*sums)[2]; /* a ring of one for each partition */
+    ssa_ear_sum (*sums)[2]; /* a ring of one for each partition */
 } ssa_binaural_bus;
 
 typedef struct ssa_binaural {
@@ -43,22 +43,20 @@ ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head
 ssa_ears *ssa_take_ears(ssa_binaural *binaural);
 void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears);
 
-/* Makes the spectra stand where their steps have brought them. */
-void ssa_ears_land(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format);
-
-/* Sends them towards their `direction`. New ones start there. */
-void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_format *format);
+/* Sends them to their `direction` in so many quanta. With 0 they jump. */
+void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels,
+                  uint32_t quanta);
 
 /* Starts a voice's quantum: turns its responses towards a direction in the head's axes. */
 static inline void ssa_ears_turn(ssa_ears *ears, const ssa_binaural *binaural,
                                  const ssa_format *format, const ssa_vec3 *direction) {
-    if (ears->steps_left > 0) {
-        ears->steps++;
-        if (--ears->steps_left == 0) ssa_ears_land(ears, binaural, format);
-    }
-    if (ears->aimed && same_direction(*direction, ears->direction)) return;
+    bool was_moving = ears->steps_left > 0;
+    ears->steps += was_moving;
+    ears->steps_left -= was_moving;
+    bool turns = ears->aimed && !same_direction(*direction, ears->direction);
+    if (!turns && ears->aimed && !(was_moving && ears->steps_left == 0)) return;
     ears->direction = *direction;
-    ssa_ears_aim(ears, binaural, format);
+    ssa_ears_aim(ears, binaural, format->kernels, turns ? format->glide : 0);
 }
 
 static inline void ssa_binaural_mix(ssa_binaural *binaural, const ssa_format *format,

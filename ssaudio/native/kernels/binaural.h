@@ -76,16 +76,23 @@ static inline void store_complex(float *re, complex_vec v) {
     vec_store(re + QUANTUM, v.im);
 }
 
-static inline complex_vec spectrum_after(const ssa_moving_spectrum *moving, size_t at, vec steps,
+static inline complex_vec spectrum_after(const ssa_response *moving, size_t at, vec steps,
                                          complex_vec *step) {
     complex_vec from = load_complex(moving->from + at, QUANTUM);
-    *step = load_complex(moving->step + at, QUANTUM);
+    step->re = vec_load(moving->step + at);
+    step->im = vec_unpack_low(step->re);
     return (complex_vec){vec_mul_add(step->re, steps, from.re),
                          vec_mul_add(step->im, steps, from.im)};
 }
 
+static void set_response(const ssa_row_fft *fft, const float *taps, ssa_response *response) {
+    complex_vec x[ROW_VECS];
+    transform_row(fft, taps, (ssa_slope){1, 1}, x);
+    SSA_UNROLLED (i, ROW_VECS) store_complex(response->from + (size_t)i * LANES, x[i]);
+}
+
 static void aim_response(const ssa_row_fft *fft, const float *taps, float steps, float pace,
-                         ssa_moving_spectrum *response) {
+                         ssa_response *response) {
     complex_vec x[ROW_VECS], step;
     transform_row(fft, taps, (ssa_slope){1, 1}, x);
     SSA_UNROLLED (i, ROW_VECS) {
@@ -94,7 +101,7 @@ static void aim_response(const ssa_row_fft *fft, const float *taps, float steps,
         step.re = vec_mul(vec_sub(x[i].re, now.re), vec_splat(pace));
         step.im = vec_mul(vec_sub(x[i].im, now.im), vec_splat(pace));
         store_complex(response->from + at, now);
-        store_complex(response->step + at, step);
+        vec_store(response->step + at, vec_pack(step.re, step.im));
     }
 }
 
@@ -103,8 +110,8 @@ static inline void add_to_spectrum(float *sum, complex_vec a, complex_vec b) {
 }
 
 static SSA_INLINE void convolve_ears(const ssa_row_fft *fft, const float *row, ssa_slope gain,
-                                     const ssa_moving_spectrum *ears, float steps, bool moving,
-                                     ssa_moving_spectrum *sums) {
+                                     const ssa_response *ears, float steps, bool moving,
+                                     ssa_ear_sum *sums) {
     complex_vec x[ROW_VECS], step;
     transform_row(fft, row, gain, x);
     SSA_UNROLLED (i, ROW_VECS) {
@@ -119,7 +126,7 @@ static SSA_INLINE void convolve_ears(const ssa_row_fft *fft, const float *row, s
 }
 
 static void convolve_row(const ssa_row_fft *fft, const float *row, ssa_slope gain,
-                         const ssa_moving_spectrum *ears, float steps, ssa_moving_spectrum *sums) {
+                         const ssa_response *ears, float steps, ssa_ear_sum *sums) {
     if (steps >= 0)
         convolve_ears(fft, row, gain, ears, steps, true, sums);
     else

@@ -7,6 +7,8 @@
  *   vec_to_bits               the reverse, rounding to the nearest integer
  *   vec_count_bits            the integers from + i * by, as bit patterns
  *   vec_add_bits              adds an integer to each bit pattern, wrapping round
+ *   vec_pack, vec_unpack_low  the top 16 bits of two floats in one, which still reads as the first;
+ *                             and the second again
  *   vec_zip, vec_unzip        a0 b0 a1 b1 ... across two vecs, and the reverse
  *   vec_pair_off              in pass n from 0, swaps lanes between two vecs so that those which
  *                             began LANES >> (n + 1) apart face each other; a zip does
@@ -58,10 +60,16 @@ typedef struct ssa_row_fft {
     uint8_t bins[QUANTUM];
 } ssa_row_fft;
 
-/* A spectrum that changes by `step` in each quantum. */
-typedef struct ssa_moving_spectrum {
+/* One ear's response, which changes by `step` in each quantum. That needs little precision, so its
+ * real and imaginary parts are packed, which keeps a third more voices in the cache. */
+typedef struct ssa_response {
+    float from[2 * QUANTUM], step[QUANTUM];
+} ssa_response;
+
+/* The products of many voices with their responses, and with the steps of those. */
+typedef struct ssa_ear_sum {
     float from[2 * QUANTUM], step[2 * QUANTUM];
-} ssa_moving_spectrum;
+} ssa_ear_sum;
 
 /* A low-pass as two_poles.h runs it; dsp/voice_filter.c has the formulas. */
 typedef struct ssa_two_poles {
@@ -128,10 +136,11 @@ typedef struct ssa_kernels {
     /* From where `steps` have brought it, sends a response towards `taps`, `pace` of the way a
      * step. */
     void (*aim_response)(const ssa_row_fft *fft, const float *taps, float steps, float pace,
-                         ssa_moving_spectrum *response);
+                         ssa_response *response);
+    void (*set_response)(const ssa_row_fft *fft, const float *taps, ssa_response *response);
     /* Adds to a sum for each ear. With negative `steps`, the responses stand still. */
     void (*convolve_row)(const ssa_row_fft *fft, const float *row, ssa_slope gain,
-                         const ssa_moving_spectrum *ears, float steps, ssa_moving_spectrum *sums);
+                         const ssa_response *ears, float steps, ssa_ear_sum *sums);
     /* Writes a weighted sum of rows. `frames` is a multiple of 2 * MAX_LANES. */
     void (*weigh_rows)(const float *const *rows, const float *weights, uint32_t count,
                        uint32_t frames, float *out);

@@ -50,6 +50,15 @@ static inline vec vec_count_bits(uint32_t from, uint32_t by) {
     return _mm256_castsi256_ps(_mm256_add_epi32(_mm256_set1_epi32((int)from), ahead));
 }
 
+static inline vec vec_pack(vec high, vec low) {
+    vec top = _mm256_and_ps(high, _mm256_castsi256_ps(_mm256_set1_epi32(-65536)));
+    return _mm256_or_ps(top, _mm256_castsi256_ps(_mm256_srli_epi32(_mm256_castps_si256(low), 16)));
+}
+
+static inline vec vec_unpack_low(vec packed) {
+    return _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_castps_si256(packed), 16));
+}
+
 static inline vec vec_add_bits(vec v, uint32_t n) {
     return _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(v), _mm256_set1_epi32((int)n)));
 }

@@ -64,6 +64,15 @@ static inline vec vec_count_bits(uint32_t from, uint32_t by) {
     return _mm512_castsi512_ps(plus(lanes_times((int)by), (int)from));
 }
 
+static inline vec vec_pack(vec high, vec low) {
+    vec top = _mm512_and_ps(high, _mm512_castsi512_ps(_mm512_set1_epi32(-65536)));
+    return _mm512_or_ps(top, _mm512_castsi512_ps(_mm512_srli_epi32(_mm512_castps_si512(low), 16)));
+}
+
+static inline vec vec_unpack_low(vec packed) {
+    return _mm512_castsi512_ps(_mm512_slli_epi32(_mm512_castps_si512(packed), 16));
+}
+
 static inline vec vec_add_bits(vec v, uint32_t n) {
     return _mm512_castsi512_ps(plus(_mm512_castps_si512(v), (int)n));
 }

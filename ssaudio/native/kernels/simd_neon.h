@@ -56,6 +56,15 @@ static inline vec vec_count_bits(uint32_t from, uint32_t by) {
     return vreinterpretq_f32_u32(vmlaq_n_u32(vdupq_n_u32(from), vld1q_u32(lanes), by));
 }
 
+static inline vec vec_pack(vec high, vec low) {
+    return vreinterpretq_f32_u32(
+        vsriq_n_u32(vreinterpretq_u32_f32(high), vreinterpretq_u32_f32(low), 16));
+}
+
+static inline vec vec_unpack_low(vec packed) {
+    return vreinterpretq_f32_u32(vshlq_n_u32(vreinterpretq_u32_f32(packed), 16));
+}
+
 static inline vec vec_add_bits(vec v, uint32_t n) {
     return vreinterpretq_f32_u32(vaddq_u32(vreinterpretq_u32_f32(v), vdupq_n_u32(n)));
 }

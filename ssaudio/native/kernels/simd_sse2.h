@@ -56,6 +56,15 @@ static inline vec vec_count_bits(uint32_t from, uint32_t by) {
     return _mm_castsi128_ps(_mm_add_epi32(_mm_set1_epi32((int)from), ahead));
 }
 
+static inline vec vec_pack(vec high, vec low) {
+    vec top = _mm_and_ps(high, _mm_castsi128_ps(_mm_set1_epi32(-65536)));
+    return _mm_or_ps(top, _mm_castsi128_ps(_mm_srli_epi32(_mm_castps_si128(low), 16)));
+}
+
+static inline vec vec_unpack_low(vec packed) {
+    return _mm_castsi128_ps(_mm_slli_epi32(_mm_castps_si128(packed), 16));
+}
+
 static inline vec vec_add_bits(vec v, uint32_t n) {
     return _mm_castsi128_ps(_mm_add_epi32(_mm_castps_si128(v), _mm_set1_epi32((int)n)));
 }

@@ -39,6 +39,7 @@
         .inverse_fft = inverse_fft,                                                                \
         .multiply_spectra = multiply_spectra,                                                      \
         .lay_out_row_fft = lay_out_row_fft,                                                        \
+        .set_response = set_response,                                                              \
         .aim_response = aim_response,                                                              \
         .convolve_row = convolve_row,                                                              \
         .weigh_rows = weigh_rows,                                                                  \
