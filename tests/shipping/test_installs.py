@@ -77,7 +77,8 @@ def test_the_wheel_serves_every_python_and_has_types_and_no_c_of_the_core(wheel)
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
     assert {"ssaudio/py.typed", "_ssaudio/core.abi3.so", "_ssaudio/include/ssaudio.h"} <= {*names}
-    assert not [name for name in names if name.startswith(("ssaudio/native", "tests"))]
+    sources = [name for name in names if name.startswith(("ssaudio/native", "tests"))]
+    assert sources == ["ssaudio/native/__init__.py"]  # the cffi handle
 
 
 @pytest.mark.proof
