@@ -122,7 +122,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(run: Callable[..., None]) -> argparse.ArgumentParser:
-        """A subcommand named and described by `run`, which gets its arguments as keywords."""
+        """Adds a subcommand named and described by `run`, which gets its arguments as keywords."""
         command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         command.set_defaults(run=run)
         return command

@@ -26,7 +26,7 @@ def cflags() -> list[str]:
 
 
 def libs() -> list[str]:
-    """A program linked with these finds the library with no environment variable."""
+    """Returns the flags with which a program finds the library, with no environment variable."""
     return [f"-L{FOLDER}", *([] if os.name == "nt" else _search(FOLDER)), "-lssaudio"]
 
 

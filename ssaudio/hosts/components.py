@@ -61,7 +61,7 @@ def remove(entity: int, name: str) -> None:
 
 
 def of_each(entities: list[int], kind: type[T]) -> list[T]:
-    """Those that lack the component are given a default one."""
+    """Returns each entity's component. Those that lack it are given a default one."""
     try:
         return list(map(esper.component_for_entity, entities, repeat(kind)))
     except KeyError:

@@ -21,7 +21,7 @@ _SECONDS = 4
 
 @remembered
 def engine_hum(seed: int = 0) -> Clip:
-    """A ship's drive. Raise its rate with the throttle."""
+    """Returns a ship's drive. Raise its rate with the throttle."""
     rng = np.random.default_rng(seed)
     hum = _drone(rng, scale(-15), (0.8, 1, 0.5, 0.4, 0.15, 0.2, 0, 0.08))
     return loop(hum * (1 + 0.1 * _wave(7)) + 0.2 * noise(rng, _SECONDS, 80, 500), peak=0.4)
@@ -29,7 +29,7 @@ def engine_hum(seed: int = 0) -> Clip:
 
 @remembered
 def reactor(seed: int = 0) -> Clip:
-    """A deep chord that throbs once a second."""
+    """Returns a deep chord that throbs once a second."""
     rng = np.random.default_rng(seed)
     chord = _drone(rng, scale(-10), (1, 0.4, 0.2)) + _drone(rng, scale(-7), (0.6, 0.2))
     return loop(chord * (1 + 0.45 * _wave(1)) + 0.1 * noise(rng, _SECONDS, 40, 160), peak=0.4)
@@ -37,7 +37,7 @@ def reactor(seed: int = 0) -> Clip:
 
 @remembered
 def fuel_rush(seed: int = 0) -> Clip:
-    """Liquid in a pipe, with enough bass to be felt through a suit."""
+    """Returns liquid in a pipe, with enough bass to be felt through a suit."""
     rng = np.random.default_rng(seed)
     flow = noise(rng, _SECONDS, 150, 700) * (1 + 0.2 * noise(rng, _SECONDS, 2, 9))
     sound = flow + 0.4 * noise(rng, _SECONDS, 900, 3500)
@@ -50,7 +50,7 @@ def fuel_rush(seed: int = 0) -> Clip:
 
 @remembered
 def sparks(seed: int = 0) -> Clip:
-    """A live cable: a buzz that comes and goes, and snaps."""
+    """Returns a live cable: a buzz that comes and goes, and snaps."""
     rng = np.random.default_rng(seed)
     buzz = _drone(rng, scale(-5), (0.3, 0.5, 1, 0.7, 0.9, 0.5, 0.6, 0.3, 0.3))
     sound = buzz * (1 + 0.5 * np.tanh(2 * noise(rng, _SECONDS, 2, 10)))
@@ -59,7 +59,7 @@ def sparks(seed: int = 0) -> Clip:
 
 @remembered
 def flame(seed: int = 0) -> Clip:
-    """A fluttering roar."""
+    """Returns a fluttering roar."""
     rng = np.random.default_rng(seed)
     roar = noise(rng, _SECONDS, 70, 380) * (1 + 0.3 * noise(rng, _SECONDS, 3, 14))
     hiss = 0.15 * noise(rng, _SECONDS, 600, 2500)
@@ -67,7 +67,7 @@ def flame(seed: int = 0) -> Clip:
 
 
 def _wave(hz: float, phase: float = 0) -> Signal:
-    """A sine, moved to the nearest frequency that fits the loop a whole number of times."""
+    """Returns a sine, moved to the nearest frequency that fits the loop a whole number of times."""
     hz = round(hz * _SECONDS) / _SECONDS
     return sine(hz, clock(_SECONDS) + phase / hz)
 

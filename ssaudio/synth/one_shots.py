@@ -25,7 +25,7 @@ _CHIME_STEPS = range(-15, 16)
 
 @remembered
 def tone(hz: float = 440, seconds: float = 1) -> Clip:
-    """A sine at half of full scale, faded over 5 ms at each end."""
+    """Returns a sine at half of full scale, faded over 5 ms at each end."""
     if not 0 < hz < SAMPLE_RATE / 2:
         raise ValueError(f"hz must be above 0 and below {SAMPLE_RATE // 2} (got {hz!r})")
     if not 0.001 <= seconds <= _LONGEST_TONE:
@@ -35,7 +35,7 @@ def tone(hz: float = 440, seconds: float = 1) -> Clip:
 
 @remembered
 def chime(step: int = 0) -> Clip:
-    """A weapon's chime. `step` climbs a pentatonic scale from 440 Hz, five to the octave."""
+    """Returns a weapon's chime. `step` climbs a pentatonic scale from 440 Hz, five to the octave."""
     if step not in _CHIME_STEPS:
         lowest, highest = _CHIME_STEPS[0], _CHIME_STEPS[-1]
         raise ValueError(f"step must be a whole number from {lowest} to {highest} (got {step!r})")
@@ -45,13 +45,13 @@ def chime(step: int = 0) -> Clip:
 
 @remembered
 def click() -> Clip:
-    """A button."""
+    """Returns a button."""
     return one_shot(ring([(scale(10), 1, 0.008), (scale(18), 0.3, 0.004)], 0.06), 0.35, 0.0005)
 
 
 @remembered
 def stamp() -> Clip:
-    """A choice, confirmed: a rubber stamp on a desk."""
+    """Returns a choice, confirmed: a rubber stamp on a desk."""
     slap = burst(np.random.default_rng(0), 900, 3500, 0.012, 0.3)
     desk = ring([(scale(-5), 0.5, 0.04), (scale(-2), 0.3, 0.03)], 0.3)
     return one_shot(thump(240, scale(-10), 0.05, 0.3) + desk + 0.25 * slap, 0.6, 0.001)
@@ -59,7 +59,7 @@ def stamp() -> Clip:
 
 @remembered
 def reward() -> Clip:
-    """Five rising bells."""
+    """Returns five rising bells."""
     sound = np.zeros(frames(1.7))
     for order, step in enumerate((1, 3, 4, 6, 8)):
         add(sound, faded(_bell(scale(step), 0.14 + 0.04 * order, 1.3), 0.003, 0.3), 0.085 * order)
@@ -68,7 +68,7 @@ def reward() -> Clip:
 
 @remembered
 def explosion(variant: int = 0) -> Clip:
-    """A soft, deep boom."""
+    """Returns a soft, deep boom."""
     rng = np.random.default_rng(variant)
     body = burst(rng, 50, rng.uniform(250, 400), 0.22, 1.2)
     crack = burst(rng, 400, 1800, 0.05, 1.2)
@@ -77,7 +77,7 @@ def explosion(variant: int = 0) -> Clip:
 
 @remembered
 def terminal_impact(variant: int = 0) -> Clip:
-    """A boxy knock, a rattle of keys and a startled two-note bleep."""
+    """Returns a boxy knock, a rattle of keys and a startled two-note bleep."""
     rng = np.random.default_rng(variant)
     case = [(hz * rng.uniform(0.94, 1.06), 1.0, 0.03) for hz in (150, 240, 395)]
     sound = ring(case, 0.45)
@@ -90,7 +90,7 @@ def terminal_impact(variant: int = 0) -> Clip:
 
 @remembered
 def sheet_metal_impact(variant: int = 0) -> Clip:
-    """A thin plate that rings on. Each variant strikes it in another place."""
+    """Returns a thin plate that rings on. Each variant strikes it in another place."""
     rng = np.random.default_rng(variant)
     x, y = rng.uniform(0.15, 0.4, 2)
     modes = []

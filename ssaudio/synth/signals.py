@@ -21,7 +21,7 @@ _PENTATONIC = (0, 3, 5, 7, 10)
 
 
 def remembered(make: Callable[P, R]) -> Callable[P, R]:
-    """`lru_cache` that keeps the signature for type checkers."""
+    """Caches as `lru_cache` does, and keeps the signature for type checkers."""
     return cast("Callable[P, R]", lru_cache(maxsize=32)(make))
 
 
@@ -30,17 +30,17 @@ def frames(seconds: float) -> int:
 
 
 def clock(seconds: float) -> Signal:
-    """The time of each frame."""
+    """Returns the time of each frame."""
     return np.arange(frames(seconds), dtype=np.float64) / SAMPLE_RATE
 
 
 def pitch(semitones: float) -> float:
-    """Hz, counted from the A at 440 Hz."""
+    """Returns Hz, counted from the A at 440 Hz."""
     return 440 * 2 ** (semitones / 12)
 
 
 def scale(step: int) -> float:
-    """Hz of a step of the A minor pentatonic scale, counted from the A at 440 Hz."""
+    """Returns the Hz of a step of the A minor pentatonic scale, counted from the A at 440 Hz."""
     octave, degree = divmod(step, len(_PENTATONIC))
     return pitch(12 * octave + _PENTATONIC[degree])
 
@@ -50,7 +50,7 @@ def sine(hz: float, time: Signal) -> Signal:
 
 
 def ring(modes: Iterable[Mode], seconds: float) -> Signal:
-    """A struck body."""
+    """Returns a struck body."""
     time = clock(seconds)
     sound = np.zeros_like(time)
     for hz, level, decay in modes:
@@ -59,14 +59,14 @@ def ring(modes: Iterable[Mode], seconds: float) -> Signal:
 
 
 def thump(start_hz: float, end_hz: float, decay: float, seconds: float) -> Signal:
-    """A drum skin, whose pitch drops as it dies away."""
+    """Returns a drum skin, whose pitch drops as it dies away."""
     time = clock(seconds)
     hz = end_hz + (start_hz - end_hz) * np.exp(-3 * time / decay)
     return np.sin(2 * np.pi * np.cumsum(hz) / SAMPLE_RATE) * np.exp(-time / decay)
 
 
 def noise(rng: np.random.Generator, seconds: float, low: float, high: float) -> Signal:
-    """A band of noise with an RMS of 1. Built as a spectrum, so it loops with no seam."""
+    """Returns a band of noise with an RMS of 1. Built as a spectrum, so it loops with no seam."""
     hz = np.fft.rfftfreq(frames(seconds), 1 / SAMPLE_RATE)
     band = hz**2 / np.sqrt((hz**4 + low**4) * (1 + (hz / high) ** 6))
     sound = np.fft.irfft(band * np.exp(2j * np.pi * rng.random(len(hz))), frames(seconds))
@@ -76,12 +76,12 @@ def noise(rng: np.random.Generator, seconds: float, low: float, high: float) -> 
 def burst(
     rng: np.random.Generator, low: float, high: float, decay: float, seconds: float
 ) -> Signal:
-    """A band of noise that dies away."""
+    """Returns a band of noise that dies away."""
     return noise(rng, seconds, low, high) * np.exp(-clock(seconds) / decay)
 
 
 def faded(sound: Signal, attack: float, release: float) -> Signal:
-    """Mono `sound` with raised-cosine ends, so that it starts and stops at zero."""
+    """Returns mono `sound` with raised-cosine ends, so that it starts and stops at zero."""
     time = np.arange(len(sound)) / SAMPLE_RATE
     edges = np.minimum(1, np.minimum(time / attack, time[::-1] / release))
     return np.asarray(sound * np.sin(np.pi / 2 * edges) ** 2)

@@ -37,12 +37,12 @@ _TABLE_SIZE = 2**15  # so fine that reading the nearest entry is some 70 dB clea
 
 @remembered
 def music() -> Clip:
-    """A stereo loop of `BARS` bars at `TEMPO`."""
+    """Returns a stereo loop of `BARS` bars at `TEMPO`."""
     return Clip.from_array(sum(_tracks().values()), SAMPLE_RATE)
 
 
 def stems() -> dict[str, Clip]:
-    """The pad, bass, arpeggio and drums, by name: equally long, and together `music()`."""
+    """Returns the pad, bass, arpeggio and drums, by name: equally long, and together `music()`."""
     return dict(_stems())
 
 
@@ -58,7 +58,7 @@ def _tracks() -> dict[str, Signal]:
 
 
 def _pad() -> Signal:
-    """Held chords, rich in overtones, a little out of tune between left and right."""
+    """Returns held chords, rich in overtones, a little out of tune between left and right."""
     wave = _wavetable(harmonics=14, slope=1.3)
     seconds = _BAR + 0.3
     sides = _silence(), _silence()
@@ -80,7 +80,7 @@ def _bass() -> Signal:
 
 
 def _arpeggio() -> Signal:
-    """Plucked eighth notes, with an echo on each side."""
+    """Returns plucked eighth notes, with an echo on each side."""
     wave = _wavetable(harmonics=7, slope=1.6)
     pluck = faded(np.exp(-clock(0.6) / 0.12), 0.004, 0.2)
     track = _silence()
@@ -112,7 +112,7 @@ def _silence() -> Signal:
 
 
 def _wavetable(harmonics: int, slope: float) -> Signal:
-    """One cycle whose nth harmonic has the level 1 / n ** slope."""
+    """Returns one cycle whose nth harmonic has the level 1 / n ** slope."""
     spectrum = np.zeros(harmonics + 1, complex)
     spectrum[1:] = -0.5j * _TABLE_SIZE / np.arange(1, harmonics + 1) ** slope
     return np.fft.irfft(spectrum, _TABLE_SIZE)

@@ -35,7 +35,7 @@ class Doors:
     """
 
     def __init__(self, ends: Indices, rooms: int, wall: float) -> None:
-        """`ends` has the two rooms of each door, and `wall` is the loss of one that is shut."""
+        """Takes the two rooms of each door as `ends`, and the loss of a shut one as `wall`."""
         self.wall, self.count, self._rooms = wall, len(ends), rooms
         self.room = -1  # the listener's
         # After the doors' nodes come two that are their own parents.

@@ -9,7 +9,7 @@ HERE = Path(__file__).parent
 
 
 def declarations(header: Path) -> str:
-    """A header without its preprocessor lines, which cffi cannot read."""
+    """Returns a header without its preprocessor lines, which cffi cannot read."""
     text = re.sub(r"(?ms)^#ifdef __cplusplus.*?^#endif", "", header.read_text(encoding="utf-8"))
     return re.sub(r"(?m)^#.*|\bSSA_API ", "", text)
 
