@@ -37,6 +37,7 @@ CASES: dict[str, dict[str, Any]] = {
     "doppler": {"doppler": 1},
     "fading": {"fade": 1000},
     "music under a sweeping warp": {"bus": "music", "sweep": True},
+    "a low-pass each": {"cutoff": 2500},
     "hazards in a vacuum": {"hazard": True},
     "grabbed": {"touch": "grab"},
     "streams, decoding included": {"stream": True, "count": 32},
@@ -80,6 +81,20 @@ def crowd(
                 engine.render(work.MOVE_EVERY)
 
         return best_time(ticks, 5) / (64 * work.MOVE_EVERY * count * clip_channels) * 1e9
+
+
+def effect(true_peak_db: float | None = None, **settings: Any) -> float:
+    """ns for each stereo frame that these settings add to a bus."""
+
+    def cost(true_peak_db: float | None, settings: dict[str, Any]) -> float:
+        mix = Mix.flat()
+        mix.true_peak_db = true_peak_db
+        engine = Engine(mix=mix)
+        engine.buses["game"].set(**settings)
+        engine.play(Clip.from_array(_noise(work.CLIP_FRAMES), 48_000), loop=True)
+        return best_time(lambda: engine.render(work.SAMPLE_RATE), 10) / work.SAMPLE_RATE
+
+    return (cost(true_peak_db, settings) - cost(None, {})) * 1e9
 
 
 def glitch(hazards: int) -> float:
@@ -136,6 +151,10 @@ def import_time(statement: str) -> float:
 OTHERS: dict[str, tuple[Callable[[], float], str]] = {
     "the glitch, for 1 hazard": (lambda: glitch(1), "ns a frame"),
     "the glitch, for 100 hazards": (lambda: glitch(100), "ns a frame"),
+    "a high-pass, or a band of EQ, on a bus": (lambda: effect(highpass=300), "ns a frame"),
+    "distortion on a bus": (lambda: effect(drive=0.5), "ns a frame"),
+    "an echo on a bus": (lambda: effect(echo_mix=0.5), "ns a frame"),
+    "the true-peak limit": (lambda: effect(true_peak_db=-1), "ns a frame"),
     "10,000 moving voices, 256 mixed": (lambda: 100 * virtual_voices(10_000), "% of a core"),
     "65,536 moving voices, 256 mixed": (lambda: 100 * virtual_voices(65_536), "% of a core"),
     "an ECS tick that edits the gain of 1,000 emitters": (lambda: ecs.edit_tick() * 1e3, "ms"),
