@@ -14,6 +14,7 @@ from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, Lim
 from ssaudio.media.clip import Clip, load
 from ssaudio.media.head import Head, load_head
 from ssaudio.media.live import LiveSound
+from ssaudio.media.marker import Marker
 
 __all__ = [
     "GAMEPLAY_CUTOFF",
@@ -32,6 +33,7 @@ __all__ = [
     "Head",
     "LimitError",
     "LiveSound",
+    "Marker",
     "Mix",
     "PlayOptions",
     "Sound",

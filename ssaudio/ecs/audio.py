@@ -11,7 +11,6 @@ from ssaudio.device import native_rate
 from ssaudio.ecs import sound_handle
 from ssaudio.ecs.components import BusVolumes, Listener, Position
 from ssaudio.ecs.explain import Explanation, explain_voice, notes_on_places, silent, why_voiceless
-from ssaudio.ecs.hooks import Hook
 from ssaudio.ecs.settings import Settings, settings_path
 from ssaudio.ecs.shared import CollisionSettings, Occlusion, Shared, WarpSettings
 from ssaudio.ecs.ship import cutting
@@ -22,6 +21,7 @@ from ssaudio.ecs.space import PositionType, Space
 from ssaudio.ecs.watch.world import NO_ROW, has_processor
 from ssaudio.ecs.worlds import FullStage, Stages
 from ssaudio.engine.engine import Engine
+from ssaudio.engine.hooks import Hook
 from ssaudio.engine.mix import Mix
 from ssaudio.engine.options import Touch, check_options
 from ssaudio.engine.sounds import Sound

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from ssaudio.ecs.components import MusicTrack
 from ssaudio.ecs.faults import Faults
-from ssaudio.ecs.hooks import Hook
 from ssaudio.ecs.volumes import Volumes
 from ssaudio.ecs.weak_map import WeakMap
 from ssaudio.engine.engine import Engine
+from ssaudio.engine.hooks import Hook
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 

@@ -122,7 +122,9 @@ class Bus:
         self._control.change(self, lib.ssa_bus_set_paused, self._index, False)
 
     def stop(self, fade: float = 0) -> None:
-        self._control.change(fade, lib.ssa_bus_stop, self._index, fade)
+        with self._control.batch():
+            self._control.change(fade, lib.ssa_bus_stop, self._index, fade)
+            self._control.advance_cursors()  # or they would take these voices to have played out
 
     def _write(self, setting: str, value: float, fade: float) -> None:
         self._control.change(fade, lib.ssa_bus_set, self._index, PARAMS[setting], value, fade)

@@ -3,10 +3,17 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 from ssaudio.native import Struct, check, ffi, lib
 
 _REPORTS_PER_POLL = 256
+
+
+class _Cursor(Protocol):
+    closed: bool
+
+    def advance(self) -> None: ...
 
 
 class Control:
@@ -22,6 +29,7 @@ class Control:
         self.batches = 0
         self.bus_ids: dict[str, int] = {}
         self.endings: dict[int, list[Callable[[], None]]] = {}  # by voice; run under the lock
+        self.cursors: list[_Cursor] = []  # of the voices whose markers or beats the game awaits
         self._reports = ffi.new("ssa_voice[]", _REPORTS_PER_POLL)
         self._report_count = ffi.new("uint32_t *")
 
@@ -74,7 +82,14 @@ class Control:
                 for ending in self.endings.pop(voice, ()):
                     ending()
 
+    def advance_cursors(self) -> None:
+        """Brings every cursor up to its voice, and drops those that are done. Needs the lock."""
+        for cursor in self.cursors:
+            cursor.advance()
+        self.cursors = [cursor for cursor in self.cursors if not cursor.closed]
+
     def close(self) -> None:
         with self.lock:
             self.engine = ffi.NULL
             self.endings.clear()
+            self.cursors.clear()

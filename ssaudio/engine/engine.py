@@ -148,7 +148,7 @@ class Engine:
             self.banks.measure_distances()
 
     def update(self) -> None:
-        """Runs `on_end` callbacks, on this thread. Nothing else depends on it."""
+        """Runs `on_end`, `on_marker` and the music's hooks on this thread. No sound needs it."""
         self.launcher.run_callbacks()
 
     def batch(self) -> AbstractContextManager[None]:

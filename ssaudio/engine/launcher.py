@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, NoReturn
 
 from ssaudio.engine.control import Control
+from ssaudio.engine.cursor import Call, Cursor, marker_strand
 from ssaudio.engine.instances import Instances
 from ssaudio.engine.options import Options, check_options, loop_of, merge, refused, to_params
-from ssaudio.engine.sounds import LayeredSound, Sound, Sounds
+from ssaudio.engine.sounds import LayeredSound, Playable, Sound, Sounds
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
 from ssaudio.media.clip import Clip
@@ -28,6 +29,7 @@ class Launcher:
         self.feeder = Feeder()
         self._new_id = ffi.new("ssa_voice *")
         self._ended: deque[Voice] = deque()  # with an `on_end` to call
+        self._due: deque[Call] = deque()  # for the markers and beats that have passed
 
     def play(self, sound: Sound, options: Options, defaults: Options | None = None) -> Voice:
         """Starts a voice, which keeps `options`. `defaults` yield to a bank's own options."""
@@ -65,6 +67,8 @@ class Launcher:
                         voice.id = self._new_id[0]
                 if cap and voice.id:
                     self.instances.add(key, cap, voice, voice.id)
+                if "on_marker" in options and voice.id:
+                    self._follow_markers(voice, source)
                 if "on_end" in options:
                     self._call_at_end(voice)
             finally:
@@ -79,11 +83,25 @@ class Launcher:
             check(result, refused(result, options))
         raise AudioError("the engine is closed")
 
+    def cursor(self, voice: Voice) -> Cursor:
+        """Returns a voice's cursor, which from now on moves with each update. Needs the lock."""
+        if voice.cursor is None:
+            voice.cursor = Cursor(self.control, voice.id, self._due)
+            self.control.cursors.append(voice.cursor)
+        return voice.cursor
+
     def run_callbacks(self) -> None:
-        """Calls `on_end` for the voices that have ended, with no lock held."""
-        if self.control.endings:
+        """Calls the game for markers and beats, and then for endings, with no lock held."""
+        if self.control.endings or self.control.cursors:
             with self.control.lock:
                 self.control.run_endings()
+                self.control.advance_cursors()
+        while self._due:
+            try:
+                function, *arguments = self._due.popleft()
+            except IndexError:  # another thread took it
+                break
+            function(*arguments)
         while self._ended:
             try:
                 voice = self._ended.popleft()
@@ -105,6 +123,12 @@ class Launcher:
             params.loop = params.times > 0  # music and components ask for a loop by default
             with source.taken_over(voice.stop) as stream:
                 play(stream)
+
+    def _follow_markers(self, voice: Voice, source: Playable | LayeredSound) -> None:
+        if isinstance(source, LayeredSound):
+            self.cursor(voice).add(voice.marker_strands())
+        elif markers := [(marker.time, marker) for marker in source.markers]:
+            self.cursor(voice).add([marker_strand(voice.id, markers, voice.options, voice)])
 
     def _call_at_end(self, voice: Voice) -> None:
         if voice.id:

@@ -2,32 +2,28 @@
 
 import math
 from collections import deque
-from collections.abc import Hashable
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from ssaudio.engine.beats import Beats
+from ssaudio.engine.hooks import Hook
 from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.options import Options
 from ssaudio.engine.playhead import Playhead
 from ssaudio.engine.sounds import LayeredSound, Sound
 from ssaudio.engine.tempo import NOTICE, SYNCS, Sync
-from ssaudio.engine.voice import SEAM, Voice
+from ssaudio.engine.track import TRACK_DEFAULTS, Track
+from ssaudio.engine.voice import CUT, SEAM, Voice
 from ssaudio.native import choose
-
-
-@dataclass(slots=True)
-class _Track:
-    identity: Hashable  # of what was asked for
-    sound: Sound  # what that led to
-    voice: Voice
-    last_pass: bool = False
-    hands_over_at: float = math.inf  # on its timeline
 
 
 class Music:
     """Plays tracks on the music bus. Files are streamed. Further keywords go to `engine.play`."""
 
-    __slots__ = ("_batch", "_fading", "_launcher", "_outgoing", "_playhead", "_sounds", "_tracks")
+    __slots__ = (
+        *("_batch", "_launcher", "_playhead", "_sounds"),
+        *("_tracks", "_outgoing", "_fading", "_beats"),
+    )
 
     def __init__(self, launcher: Launcher, playhead: Playhead) -> None:
         self._playhead = playhead
@@ -36,8 +32,9 @@ class Music:
             launcher.sounds,
             launcher.control.batch,
         )
-        self._tracks: deque[_Track] = deque()  # the current one, then the queue
-        self._outgoing: _Track | None = None  # still heard while the current one awaits its beat
+        self._tracks: deque[Track] = deque()  # the current one, then the queue
+        self._outgoing: list[Track] = []  # heard in turn while the current one awaits its line
+        self._beats: Beats | None = None  # made on first use, so that other games pay nothing
         self._fading: list[Voice] = []  # of earlier tracks
 
     def play(
@@ -49,19 +46,21 @@ class Music:
         loop_start: float | None = None,
         loop_end: float | None = None,
         sync: Sync | None = None,
+        transition: Sound | None = None,
         **options: Any,
     ) -> Voice:
         """Crosses to `sound` over `fade`, and drops the queue. The current track plays on.
 
-        With `sync`, the change waits for the next "beat" or "bar" of a track that has a tempo.
+        With `sync`, the change waits for the next "beat" or "bar" of a track that has a tempo,
+        or for the "end" of its pass. A `transition` is played once between the two.
         """
         options |= {"loop": loop, "loop_start": loop_start, "loop_end": loop_end}
         with self._batch():
             heard = self._heard()
-            if heard and heard is self._outgoing and heard.identity == self._sounds.identity(sound):
+            if heard and heard in self._outgoing and heard.identity == self._sounds.identity(sound):
                 self._call_off_change(heard)
             if not self.plays(sound):
-                self._change(sound, options, fade, sync)
+                self._change(sound, options, fade, sync, transition)
             else:
                 if loop_start is not None or loop_end:
                     self.move_loop(loop_start, loop_end)
@@ -74,8 +73,8 @@ class Music:
         if isinstance(picked, LayeredSound):
             sync = sync or picked.sync
         with self._batch():
-            cue = self.cue(sync or "beat") or {"at": 0}
-            return self._launcher.play(picked, cue | options, {"bus": "music"})
+            cue = {} if "after" in options else self._cue_for(picked, self._heard(), sync or "beat")
+            return self._launcher.play(picked, {"at": 0} | cue | options, {"bus": "music"})
 
     def queue(self, sound: Sound, *, loop: bool | None = None, **options: Any) -> Voice:
         """Plays `sound` from the frame after the last track ends. A loop ends with its pass.
@@ -84,10 +83,11 @@ class Music:
         """
         with self._batch():
             last = self._tracks[-1] if self._current() else None
-            options |= {"loop": loop, "after": last and last.voice}
+            options |= {"loop": loop, "after": None} | (last.following() if last else {})
             self._tracks.append(self._start(sound, self._sounds.pick(sound), options))
             if last:
-                self._end_loop(last)
+                last.end_with_pass()
+                last.hands_over_at = self._tracks[-1].voice.options.get("after_time", math.inf)
             return self._tracks[-1].voice
 
     def stop(self, fade: float = 0) -> None:
@@ -96,7 +96,7 @@ class Music:
             self._fading = self._voices() + [track.voice for track in self._tracks][1:]
             for voice in self._fading:
                 voice.stop(fade)
-            self._tracks, self._outgoing = deque(), None
+            self._tracks, self._outgoing = deque(), []
 
     def plays(self, sound: Sound) -> bool:
         """Returns True if `sound` is the current track."""
@@ -129,6 +129,24 @@ class Music:
         """Bars into the track that is heard, counted as `beat` is."""
         return self._count("bar")
 
+    @property
+    def on_beat(self) -> Hook:
+        """Functions for `update` to call with the number of each beat, counted as `beat` is."""
+        return self._use_beats().on_beat
+
+    @on_beat.setter
+    def on_beat(self, functions: Any) -> None:
+        self.on_beat.assign(functions)
+
+    @property
+    def on_bar(self) -> Hook:
+        """Functions for `update` to call with the number of each bar, before its first beat's."""
+        return self._use_beats().on_bar
+
+    @on_bar.setter
+    def on_bar(self, functions: Any) -> None:
+        self.on_bar.assign(functions)
+
     def pause(self) -> None:
         """Holds the current track. One that is fading out ends."""
         with self._batch():
@@ -146,13 +164,10 @@ class Music:
 
     # ---- For the engine's own use ----
 
-    def cue(self, sync: Sync) -> Options:
-        """Returns the options that make a play wait for the next beat or bar, if there is one."""
-        choose("sync", sync, SYNCS)
+    def cue(self, sync: Sync, pickup: float) -> Options:
+        """Returns the options that start a play `pickup` seconds before the next line, if any."""
         with self._batch():
-            track = self._heard()
-            line = track and track.voice.next_line(sync)
-            return {"after": track.voice, "after_time": line} if track and line is not None else {}
+            return track.cue(sync, pickup) if (track := self._heard()) else {}
 
     def move_loop(self, start: float | None, end: float | None) -> None:
         """Gives the current track new loop points, and drops the queue if they differ."""
@@ -166,72 +181,124 @@ class Music:
             voice = self._start(track.sound, track.sound, options).voice
             self._drop_all_but(track)
             old.options.pop("on_end", None)  # the track has not ended
+            track.play_on()
             old.stop(SEAM)
-            track.voice, track.last_pass, self._tracks = voice, False, deque([track])
+            track.voice, self._tracks = voice, deque([track])
 
-    def _start(self, sound: Sound, picked: Sound, options: Options) -> _Track:
-        defaults = {"bus": "music", "stream": True}
-        voice = self._launcher.play(picked, {"at": 0} | options, defaults)  # `at` overrides a sync
-        return _Track(self._sounds.identity(sound), self._sounds.anchored(picked), voice)
+    def _start(self, sound: Sound, picked: Sound, options: Options) -> Track:
+        options = {"at": 0} | options  # which overrides a bank's sync
+        voice = self._launcher.play(picked, options, TRACK_DEFAULTS)
+        sounds = self._sounds
+        track = Track(self._launcher, sounds.identity(sound), sounds.anchored(picked), voice)
+        if self._beats:
+            self._beats.follow(track)
+        return track
 
-    def _change(self, sound: Sound, options: Options, fade: float, sync: Sync | None) -> None:
+    def _use_beats(self) -> Beats:
+        with self._batch():
+            if self._beats is None:
+                self._beats = Beats(self._launcher)
+                for track in (*self._outgoing, *self._tracks):
+                    self._beats.follow(track)
+            return self._beats
+
+    def _change(
+        self, sound: Sound, options: Options, fade: float, sync: Sync | None, segment: Sound | None
+    ) -> None:
         picked, heard = self._sounds.pick(sound), self._heard()
         if isinstance(picked, LayeredSound):
             sync = sync or picked.sync
             fade = fade if picked.crossfade is None or heard is None else picked.crossfade
-        cue = self.cue(sync or "now")
-        track = self._start(sound, picked, options | cue | {"fade": fade or None})
-        if heard is not None and cue:
-            self._drop_all_but(heard)
-            heard.hands_over_at = cue["after_time"]
-            heard.voice.stop_at(heard.hands_over_at, fade)
-            if self._outgoing and self._outgoing is not heard:
-                self._fading.append(self._outgoing.voice)
-            self._outgoing = heard
-        else:
+            if heard and segment is None:
+                segment = picked.transition(heard.sound)
+        cue = self._cue_for(picked, heard, sync or "now") | {"fade": fade or None}
+        bridge = None
+        if heard and segment is not None:
+            bridge = self._start_segment(segment, heard, sync or "now", fade, options)
+        if bridge:
+            cue = self._cue_for(picked, bridge, "end")
+        try:
+            track = self._start(sound, picked, options | cue)
+        except BaseException:
+            if bridge:
+                bridge.voice.stop()
+            raise
+
+        line = heard.line_of((bridge or track).voice) if heard else None
+        if heard is None or line is None:
             self.stop(fade)
+        else:
+            self._drop_all_but(heard)
+            heard.hand_over(line, fade or (0 if sync == "end" else CUT))
+            self._let_fade([old for old in self._outgoing if old is not heard])
+            self._outgoing = [heard]
+        if bridge:
+            bridge.hands_over_at = bridge.line_of(track.voice) or math.inf
+            self._outgoing.append(bridge)
         self._tracks = deque([track])
 
-    def _call_off_change(self, heard: _Track) -> None:
+    def _start_segment(
+        self, segment: Sound, heard: Track, sync: Sync, fade: float, options: Options
+    ) -> Track | None:
+        """Starts a transition as a track that plays once. Returns None if it is silent."""
+        picked = self._sounds.pick(segment)
+        shared = {name: options.get(name) for name in ("bus", "gain", "parameters", "on_marker")}
+        shared |= self._cue_for(picked, heard, sync) | {"loop": False, "fade": fade or None}
+        track = self._start(segment, picked, shared)
+        return track if track.voice.id else None
+
+    def _cue_for(self, sound: Sound, track: Track | None, sync: Sync) -> Options:
+        """Returns the options that land a sound on a track's next line.
+
+        A bank's sound knows its pickup only once its layers are chosen, so it asks for them then.
+        """
+        choose("sync", sync, SYNCS)
+        if track is None or not (cue := track.cue(sync, 0)):
+            return {}
+        return {"cued_by": partial(track.cue, sync)} if isinstance(sound, LayeredSound) else cue
+
+    def _call_off_change(self, heard: Track) -> None:
         self._drop_all_but(heard)
-        heard.hands_over_at, heard.last_pass = math.inf, False
-        heard.voice.stop_at(math.inf)
-        self._tracks, self._outgoing = deque([heard]), None
+        heard.play_on()
+        self._let_fade([old for old in self._outgoing if old is not heard])
+        self._tracks, self._outgoing = deque([heard]), []
 
-    def _drop_all_but(self, kept: _Track) -> None:
-        for track in self._tracks:
-            if track is not kept:
-                track.voice.stop()
+    def _drop_all_but(self, kept: Track) -> None:
+        """Stops the tracks that were to follow `kept`."""
+        tracks = [*self._outgoing, *self._tracks]
+        for track in tracks[tracks.index(kept) + 1 :]:
+            track.voice.stop()
 
-    def _play_on(self, track: _Track, sound: Sound, options: Options) -> None:
+    def _let_fade(self, tracks: list[Track]) -> None:
+        self._fading = [voice for voice in (*self._fading, *_voices_of(tracks)) if voice.playing]
+
+    def _play_on(self, track: Track, sound: Sound, options: Options) -> None:
         """Makes the current track loop, or not, from here on."""
         self._drop_all_but(track)
-        self._tracks = deque([track])
+        self._tracks, track.hands_over_at = deque([track]), math.inf
         track.voice.resume()
         if not options["loop"]:
-            self._end_loop(track)
+            track.end_with_pass()
         elif track.last_pass or not track.voice.options.get("loop", track.voice.loop):
             loop = track.voice.loop
             options["start"] = loop and loop[0]
             self.queue(sound, **options)
 
-    def _end_loop(self, track: _Track) -> None:
-        track.last_pass = True
-        track.voice.end_loop()
-
-    def _current(self) -> _Track | None:
+    def _current(self) -> Track | None:
         """Returns the current track, having dropped those at either end that are over."""
         tracks = self._tracks
         for end, drop in ((0, tracks.popleft), (-1, tracks.pop)):
             while tracks and ((status := tracks[end].voice.status) is None or status.stopping):
-                self._fading = [voice for voice in (*self._fading, drop().voice) if voice.playing]
+                self._let_fade([drop()])
+        while len(tracks) > 1 and tracks[0].voice.elapsed >= tracks[0].hands_over_at:
+            self._let_fade([tracks.popleft()])  # only its tail is left
         return tracks[0] if tracks else None
 
-    def _heard(self, notice: float = NOTICE) -> _Track | None:
+    def _heard(self, notice: float = NOTICE) -> Track | None:
         """Returns the current track or, while that has longer than `notice` to wait, the last."""
-        old = self._outgoing
-        if old and old.voice.playing and old.voice.elapsed + notice < old.hands_over_at:
-            return old
+        for old in self._outgoing:
+            if old.voice.playing and old.voice.elapsed + notice < old.hands_over_at:
+                return old
         return self._current()
 
     def _count(self, unit: Sync) -> float | None:
@@ -244,5 +311,9 @@ class Music:
 
     def _voices(self) -> list[Voice]:
         """Returns every track that can be heard, which leaves out the queue."""
-        tracks = list(filter(None, [self._outgoing, self._current()]))
-        return [voice for voice in self._fading if voice.playing] + [t.voice for t in tracks]
+        tracks = [*self._outgoing, *filter(None, [self._current()])]
+        return [voice for voice in self._fading if voice.playing] + _voices_of(tracks)
+
+
+def _voices_of(tracks: list[Track]) -> list[Voice]:
+    return [voice for track in tracks for voice in track.voices]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal, Protocol, TypeAlias, TypedDict, runtime_checkable
 
+from ssaudio.media.marker import Marker
 from ssaudio.native import Struct, Vector, choose, ffi, lib, xyz
 
 Touch: TypeAlias = Literal["grab", "prox", "physics"] | None
@@ -84,6 +85,7 @@ class PlayOptions(TypedDict, total=False):
     stream: bool | None  # decodes a file as it plays, or all at once; by default, by its length
     parameters: Mapping[str, float | str] | None  # for this voice alone, if it is a bank's sound
     on_end: Callable[[Any], object] | None  # is given the voice by `update`, however it ended
+    on_marker: Callable[[Any, Marker], object] | None  # the same, with each marker that passes
 
 
 Options: TypeAlias = dict[str, Any]
@@ -96,7 +98,8 @@ _NUMBERS = {  # each with its field in `ssa_play_params`
     **{name: name for name in SHAPING},
     "fade": "fade_in",
 }
-_NAMES = frozenset({*PlayOptions.__annotations__, "replaces"})  # see `Voice.hand_over`
+_NAMES = frozenset({*PlayOptions.__annotations__, "replaces", "cued_by"})
+"""`Voice.hand_over` gives "replaces", and the music gives a bank's sound "cued_by"."""
 
 
 def check_options(options: Options, draw: Callable[[float, float], float]) -> None:
@@ -121,8 +124,8 @@ def check_options(options: Options, draw: Callable[[float, float], float]) -> No
             raise ValueError("a cutoff must be a finite frequency above 0 Hz (got 0)")
         elif name == "when_full":
             choose(name, value, WHEN_FULL)
-        elif name == "on_end" and not callable(value):
-            raise TypeError(f"on_end must be callable, not {value!r}")
+        elif name in ("on_end", "on_marker") and not callable(value):
+            raise TypeError(f"{name} must be callable, not {value!r}")
         elif name == "after" and not isinstance(value, Awaited):
             raise TypeError(f"after must be a Voice, not {value!r}")
 
@@ -144,6 +147,11 @@ def merge(weak: Options, strong: Options) -> Options:
 def is_endless(options: Options) -> bool:
     """Returns True if a play with these options goes on until it is stopped."""
     return bool(options.get("loop")) and options.get("times", 1) == 1
+
+
+def passes_of(options: Options) -> float:
+    """Returns how many times a play with these options goes through its loop."""
+    return math.inf if is_endless(options) else float(options.get("times", 1))
 
 
 def loop_of(options: Options, in_file: tuple[float, float] | None) -> tuple[float, float]:

@@ -27,6 +27,10 @@ class LayeredSound:
     sync: Sync | None = None  # the line of the music that it waits for
     crossfade: float | None = None  # as a track, in place of the fade that the game asks for
 
+    def transition(self, source: "Sound") -> "LayeredSound | None":
+        """Returns the segment that leads to it, as a track, from another."""
+        return None
+
     def start(self, options: Options, defaults: Options) -> Voice:
         """Starts a voice. Its own options yield to `options`, and win over `defaults`."""
         raise NotImplementedError
@@ -51,6 +55,11 @@ class RandomPicker:
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
         self._last: dict[Hashable, int] = {}
+
+    def next(self, key: Hashable, choices: Sequence[T]) -> T:
+        """Returns the choice after the last one, going round."""
+        index = self._last[key] = (self._last.get(key, -1) + 1) % len(choices)
+        return choices[index]
 
     def pick(self, key: Hashable, choices: Sequence[T]) -> T:
         """Returns one of the choices. `key` says whose they are."""

@@ -1,9 +1,11 @@
 """One playing of a sound."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ssaudio.engine.control import Control
+from ssaudio.engine.cursor import Cursor, Strand
 from ssaudio.engine.options import (
     FALLOFF,
     SHAPING,
@@ -14,11 +16,14 @@ from ssaudio.engine.options import (
     falloff_of,
     is_endless,
 )
-from ssaudio.engine.tempo import NOTICE, Sync, Tempo
+from ssaudio.engine.tempo import NOTICE, Sync, Tempo, Timing
 from ssaudio.native import Struct, Vector, choose, ffi, lib, tidy, xyz
 
 SEAM = 0.005
 """The crossfade to a voice that carries on in step with another."""
+
+CUT = 0.008
+"""The fade of a sound that is cut off: as short as can be without a click."""
 
 _LOOP = ("loop", "times", "loop_start", "loop_end")
 _STATUS = ffi.typeof("ssa_voice_status *")
@@ -51,7 +56,7 @@ class Voice:
     Its timeline is its sound with the loop unrolled, in seconds of the sound itself.
     """
 
-    __slots__ = ("__weakref__", "_control", "id", "options", "silence", "stopped")
+    __slots__ = ("__weakref__", "_control", "cursor", "id", "options", "silence", "stopped", "tail")
 
     def __init__(self, control: Control, options: Options) -> None:
         self._control = control
@@ -59,6 +64,8 @@ class Voice:
         self.options = options  # as the game has given them, and changed them since
         self.silence: str | None = None  # why it has nothing to play, if that was Python's doing
         self.stopped = False  # by `stop`; it may still be fading
+        self.cursor: Cursor | None = None  # if the game has asked for its markers or its beats
+        self.tail: Voice | None = None  # of a track: waits to ring on from the end of its loop
 
     @property
     def playing(self) -> bool:
@@ -182,19 +189,38 @@ class Voice:
 
     def seek(self, time: float) -> None:
         """Crosses to a place on the timeline."""
-        self._change(time, lib.ssa_voice_seek, time)
+        with self._control.batch():
+            if self.cursor:
+                self.cursor.advance()
+            self._change(time, lib.ssa_voice_seek, time)
+            if self.cursor:
+                self.cursor.jump()
 
     def stop(self, fade: float = 0) -> None:
-        self._change(fade, lib.ssa_voice_stop, fade)
+        if self.cursor or self.tail:
+            with self._control.batch():  # so that the core still knows its place
+                self._change(fade, lib.ssa_voice_stop, fade)
+                if self.cursor:
+                    self.cursor.advance()
+                if self.tail:
+                    self.tail.stop(fade)
+        else:
+            self._change(fade, lib.ssa_voice_stop, fade)
         self.stopped = True
 
     def stop_at(self, time: float, fade: float = 0) -> None:
         """Starts to stop at `time` on the timeline. With no fade it ends on that very frame."""
-        self._change((time, fade), lib.ssa_voice_stop_at, time, fade)
+        with self._control.lock:
+            self._change((time, fade), lib.ssa_voice_stop_at, time, fade)
+            if self.cursor:
+                self.cursor.stop_at(time)
 
     def end_loop(self) -> None:
         """Ends the voice with this pass of its loop."""
-        self._change(self, lib.ssa_voice_end_loop)
+        with self._control.lock:
+            if self.cursor:
+                self.cursor.end_loop()
+            self._change(self, lib.ssa_voice_end_loop)
 
     def set_priority(self, priority: int | None) -> None:
         """Changes the priority. None goes back to 0, or to its bank's value."""
@@ -234,6 +260,24 @@ class Voice:
         """Whether it was played to go on until it is stopped."""
         return is_endless(self.options)
 
+    @property
+    def timing(self) -> Timing:
+        return Timing()
+
+    @property
+    def pace(self) -> float:
+        """The seconds of its timeline that pass in one of the engine's, but for warp."""
+        return self.rate * self.timing.rate
+
+    @property
+    def pickup(self) -> float:
+        """The seconds from its start to the bar line that is to meet another track's."""
+        return self.tempo.pickup / self.pace if self.tempo and not self.options.get("start") else 0
+
+    def marker_strands(self) -> list[Strand]:
+        """Returns the strands of a bank's voice, whose markers are its layers'."""
+        return []
+
     def set_options(self, changes: Options) -> None:
         """Changes any of pan, priority, falloff, occlusion, cutoff and spread. None takes back."""
         options = {k: v for k, v in (self.options | changes).items() if v is not None}
@@ -264,12 +308,21 @@ class Voice:
         self.options.pop("replaces", None)
         return options
 
-    def next_line(self, sync: Sync | None) -> float | None:
-        """Returns the place on the timeline of the next beat or bar that can still be met."""
-        if self.tempo is None or sync in (None, "now"):
+    def next_line(self, sync: Sync | None, pickup: float = 0) -> float | None:
+        """Returns the place on the timeline of the next beat, bar or end that can still be met.
+
+        It leaves `pickup` seconds for a sound to lead up to it. An unknown end is infinite.
+        """
+        if sync is None or sync == "now" or (self.tempo is None and sync != "end"):
             return None
-        status, notice = self._read(self.id), NOTICE * self.rate
-        wait = self.tempo.next_line(sync, status.time + notice, self.loop)
+        status, loop = self._read(self.id), self.loop
+        notice = NOTICE * self.rate + pickup * self.pace
+        if self.tempo and sync != "end":
+            wait = self.tempo.next_line(sync, status.time + notice, loop)
+        elif loop is None or loop[1] == math.inf:
+            wait = max(0, self.timing.length - status.time - notice)
+        elif (wait := loop[1] - status.time - notice) < 0:
+            wait %= loop[1] - loop[0]
         return float(status.elapsed + notice + wait)
 
     def _apply_options(self, id: int, options: Options) -> None:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ssaudio.media.decoder import QUICK_SAMPLES, Samples, SoundFile
 from ssaudio.media.file import AudioFile, FileBytes
+from ssaudio.media.marker import Marker
 from ssaudio.media.speakers import fold_to_stereo
 from ssaudio.native import Struct, check, ffi, lib, whole_number, without_gil
 
@@ -19,7 +20,10 @@ class Clip:
     Make one with `load` or `Clip.from_array`.
     """
 
-    __slots__ = ("__weakref__", "channels", "frames", "handle", "loop_points", "sample_rate")
+    __slots__ = (
+        *("handle", "frames", "channels", "sample_rate"),
+        *("loop_points", "markers", "__weakref__"),
+    )
 
     def __init__(self, handle: Struct, frames: int, channels: int, sample_rate: int) -> None:
         self.handle = handle
@@ -28,6 +32,8 @@ class Clip:
         self.sample_rate = sample_rate
         self.loop_points: tuple[float, float] | None = None
         """The loop that its file gives, in seconds."""
+        self.markers: tuple[Marker, ...] = ()
+        """Its file's cue points."""
 
     @classmethod
     def from_array(cls, samples: ArrayLike, sample_rate: int) -> "Clip":
@@ -62,6 +68,7 @@ class Clip:
     def from_file(cls, sound: SoundFile, max_bytes: int = lib.SSA_MAX_CLIP_BYTES) -> "Clip":
         """Decodes a file that the engine has opened. Games call `load`."""
         clip = cls.from_array(sound.decode(max_bytes), sound.sample_rate)
+        clip.markers = sound.markers
         if points := sound.loop_points:  # a file's length may only now be known
             start, end = points[0], min(points[1] or clip.duration, clip.duration)
             clip.loop_points = (start, end) if start < end else None
@@ -87,7 +94,7 @@ class Clip:
         return (
             Clip.from_array,
             (self.samples, self.sample_rate),
-            (None, {"loop_points": self.loop_points}),
+            (None, {"loop_points": self.loop_points, "markers": self.markers}),
         )
 
     def __repr__(self) -> str:

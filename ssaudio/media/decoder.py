@@ -10,6 +10,7 @@ from ssaudio.errors import DecodeError, LimitError
 from ssaudio.media.file import FileBytes
 from ssaudio.media.formats import describe
 from ssaudio.media.libraries import sndfile_library
+from ssaudio.media.marker import Marker
 from ssaudio.media.speakers import MAX_CHANNELS, sndfile_layout, stereo_gains
 from ssaudio.native import check, ffi, lib, without_gil
 
@@ -73,6 +74,7 @@ class SoundFile:
         )
         """The exact length, or None if only decoding it all would tell."""
         self.loop_points = encoding.loop_points(self.sample_rate, self.frames)
+        self.markers = tuple(sorted(Marker(n / self.sample_rate, s) for n, s in encoding.cues))
         sound.opening = ffi.cast("float *", ffi.from_buffer(self.opening))
         sound.opening_frames, sound.frames = len(self.opening), self.frames or 0
 

@@ -23,6 +23,7 @@ class LiveSound:
     """
 
     loop_points = None
+    markers = ()
 
     def __init__(self, sample_rate: int, channels: int = 1, *, seconds: float = 1) -> None:
         self.sample_rate = whole_number("sample_rate", sample_rate)

@@ -24,6 +24,7 @@ class Stream:
 
     def __init__(self, sound: SoundFile, chore: Callable[[], None] | None = None) -> None:
         self.decoder, self.loop_points = Decoder(sound), sound.loop_points
+        self.markers = sound.markers
         self.chore = chore  # to be done off the game's thread, once it plays
         self.has_warned = False
         at_hand = min(len(sound.opening), sound.sample_rate // 2)

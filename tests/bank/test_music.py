@@ -10,6 +10,7 @@ from ssaudio.engine.tempo import Tempo
 from tests.ecs.game import RATE, silent
 
 BEAT, BAR = RATE // 4, RATE
+CUT = 512  # frames: 8 ms, from the next quantum
 BANK = """
 [sounds.calm]
 files = "calm.wav"
@@ -54,6 +55,15 @@ def assert_same(blocks, expected):
     np.testing.assert_allclose(np.concatenate(blocks)[:, 0], expected, atol=1e-6)
 
 
+def assert_cut(blocks, before, line, after):
+    """The new level joins on the very sample, and the old one is gone a moment later."""
+    heard = np.concatenate(blocks)[:, 0]
+    assert len(heard) > line + CUT
+    np.testing.assert_allclose(heard[:line], before, atol=1e-6)
+    np.testing.assert_allclose(heard[line], before + after, atol=1e-6)
+    np.testing.assert_allclose(heard[line + CUT :], after, atol=1e-6)
+
+
 @pytest.mark.parametrize(
     ("asked", "sync", "changes"),
     [(5000, None, BAR), (2 * BAR + 77, None, 3 * BAR), (BAR + 30001, "beat", BAR + 3 * BEAT)],
@@ -62,9 +72,7 @@ def test_a_change_falls_on_the_very_sample(engine, music, asked, sync, changes):
     music.play("calm")
     before = engine.render(asked)
     music.play("fight", sync=sync)
-    assert_same(
-        [before, engine.render(changes - asked + BAR)], steps((CALM, changes), (FIGHT, BAR))
-    )
+    assert_cut([before, engine.render(changes - asked + BAR)], CALM, changes, FIGHT)
 
 
 @pytest.mark.parametrize(("then", "heard"), [("calm", CALM), ("boss", BOSS), ("fight", FIGHT)])
@@ -75,7 +83,10 @@ def test_the_game_can_change_its_mind_before_the_bar(engine, music, then, heard)
     blocks.append(engine.render(BEAT))
     music.play(then)
     blocks.append(engine.render(2 * BEAT + 2 * BAR))
-    assert_same(blocks, steps((CALM, BAR), (heard, 2 * BAR)))
+    if then == "calm":
+        assert_same(blocks, steps((CALM, 3 * BAR)))
+    else:
+        assert_cut(blocks, CALM, BAR, heard)
 
 
 def test_pause_and_stop_reach_a_track_that_is_about_to_hand_over(studio, music):
@@ -98,7 +109,7 @@ def test_a_music_track_changes_on_the_bar_with_the_banks_crossfade(studio, engin
     blocks = [engine.render(BEAT)]
     track.sound = "fight"
     esper.process()
-    assert_same([*blocks, engine.render(BAR)], steps((CALM, BAR), (FIGHT, BEAT)))
+    assert_cut([*blocks, engine.render(BAR)], CALM, BAR, FIGHT)
 
 
 def test_a_queued_track_follows_all_the_layers(engine, music):
@@ -128,7 +139,7 @@ def test_it_is_still_on_the_beat_under_a_changing_warp(engine, music, how):
     heard = np.concatenate(blocks)
     hit = heard[:, 1].argmax()
     assert hit > BAR - BEAT // 2 + 4800
-    loud = np.flatnonzero(heard[: hit + 500, 0] > 0.9 * heard[hit - 2 * BEAT : hit + 500, 0].max())
+    loud = np.flatnonzero(heard[: hit - 500, 0] > 0.9 * heard[hit - 2 * BEAT : hit + 500, 0].max())
     if how == "stinger":
         assert heard[hit - 500 : hit + 500, 0].argmax() - 500 == approx(0, abs=1)
     else:  # the track has given way, one slowed beat after its last tick
@@ -172,7 +183,10 @@ def test_a_switch_in_a_track_waits_for_the_bar(studio, engine, music):
         blocks.append(engine.render(BEAT))
         engine.set_parameter("mood", mood)
     blocks.append(engine.render(2 * BEAT + BAR))
-    assert_same(blocks, steps((CALM, BAR), (FIGHT, BAR)))
+    heard = np.concatenate(blocks)[:, 0]
+    assert_same([blocks[0], blocks[1], blocks[2][: 2 * BEAT]], steps((CALM, BAR)))
+    assert heard[BAR + 1] > CALM
+    np.testing.assert_allclose(heard[BAR + CUT :], FIGHT, atol=1e-6)
     assert music.voice is voice
 
 

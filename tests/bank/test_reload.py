@@ -245,7 +245,7 @@ def test_a_layer_saved_while_another_waits_keeps_its_place(studio, engine):
 @pytest.mark.parametrize("at_first", ["", HUM])
 def test_a_loop_starts_when_the_bank_gains_its_name(studio, engine, kind, at_first):
     bank = studio.load(at_first)
-    studio.write("")
+    studio.write("[sounds]")
     bank.reload()
     ecs.install(engine)
     esper.create_entity(kind("hum"))

@@ -9,6 +9,7 @@ from ssaudio.bank.load.generated import GENERATED, PREFIX
 from ssaudio.media.cache import CachedFile
 from ssaudio.media.clip import Clip
 from ssaudio.media.file import FileBytes
+from ssaudio.media.marker import Marker
 from ssaudio.media.stream import Stream
 
 
@@ -56,6 +57,10 @@ class Asset:
         """Returns the seconds that its header gives, or infinity if that does not say."""
         sound = self.decoded or (self._cached().contents() if self.is_file else self.clip())
         return (sound.frames or math.inf) / sound.sample_rate
+
+    def markers(self) -> tuple[Marker, ...]:
+        """Returns its file's cue points."""
+        return (self.decoded or self._cached().contents()).markers if self.is_file else ()
 
     def verify(self) -> float:
         """Reads it through without keeping it, and gives its true duration."""

@@ -25,12 +25,19 @@ def check(path: str | os.PathLike[str], mix: Mix | None = None) -> list[str]:
         schema, mistakes = read(path, (mix or Mix.default()).buses, Finder(path.absolute().parent))
     except BankError as error:
         return list(error.mistakes)
-    check_audio(schema, mistakes, lambda take: Asset(take).verify())
-    return list(mistakes)
+    durations = check_audio(schema, mistakes, lambda take: Asset(take).verify())
+    # A game plays on with these, so only `check` reports them.
+    for key, problem in schema.gaps:
+        mistakes.add(key, problem)
+    for sound, _ in schema.leaves(*schema.sounds.values()):
+        _check_places(sound, durations, mistakes)
+    return list(dict.fromkeys(mistakes))
 
 
-def check_audio(schema: BankSchema, mistakes: Mistakes, measure: Callable[[str], float]) -> None:
-    """`measure` gives a take's duration, or raises what is wrong with it."""
+def check_audio(
+    schema: BankSchema, mistakes: Mistakes, measure: Callable[[str], float]
+) -> dict[str, float]:
+    """Returns each take's duration. `measure` gives one, or raises what is wrong with the take."""
     durations: dict[str, float] = {}
     for sound, options in schema.leaves(*schema.sounds.values()):
         for take in sound.takes:
@@ -42,6 +49,19 @@ def check_audio(schema: BankSchema, mistakes: Mistakes, measure: Callable[[str],
                     mistakes.add(f"{sound.key}.files", str(error))
             _check_loop(sound, options, take, durations[take], mistakes)
     mistakes[:] = dict.fromkeys(mistakes)
+    return durations
+
+
+def _check_places(sound: SoundSchema, durations: dict[str, float], mistakes: Mistakes) -> None:
+    """Notes a marker or a start past the end of a take, as when it was typed in milliseconds."""
+    places = [("markers", marker.time) for marker in sound.markers or ()]
+    if isinstance(start := sound.voice_options.get("start"), tuple):
+        places.append(("start", start[1]))
+    for take in sound.takes:
+        for name, time in places:
+            if time > durations[take] + _LONGEST_FRAME:
+                last = f"the end of {Path(take).name}, at {durations[take]:.6f} seconds"
+                mistakes.add(f"{sound.key}.{name}", f"{time:g} is past {last}")
 
 
 def _check_loop(
@@ -51,7 +71,8 @@ def _check_loop(
     start, end = options.get("loop_start", 0), options.get("loop_end", duration)
     if end > duration + _HALF_A_FRAME:
         last = f"the end of {Path(take).name}, at {duration:.6f} seconds"
-        mistakes.add(f"{sound.key}.loop_end", f"{end} is past {last}")
+        name = "tail_start" if options.get("tail_start") == end else "loop_end"
+        mistakes.add(f"{sound.key}.{name}", f"{end} is past {last}")
     elif {"loop_start", "loop_end"} & options.keys() and end - start < _LONGEST_FRAME:
         cause = f"leaves nothing to loop of {Path(take).name}, before {end:.6f} seconds"
         mistakes.add(f"{sound.key}.loop_start", f"{start} {cause}")

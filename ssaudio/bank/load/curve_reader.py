@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ssaudio.bank.load.schema import Curve
-from ssaudio.bank.load.table import TomlTable, is_number, shown
+from ssaudio.bank.load.table import TomlTable, is_number, shown, spelt
 from ssaudio.engine.strip import FREQUENCIES, RANGES
 from ssaudio.native import limits
 
@@ -50,6 +50,7 @@ def read_curves(
         table.allow(("parameter", "target", "points", "fade"))
         table.require("target")
         name = table.text("target")
+        name = name and spelt(name, {*targets, *BUS_TARGETS})
         if name is not None and name not in targets:
             belongs_to_a_bus = f"{name} is a setting of a bus: put this curve under [buses.NAME]"
             unknown = table.unknown("target", name, targets)

@@ -57,6 +57,11 @@ class Finder:
         folders, _ = self._split(pattern)
         return [name for f in folders for _, name, is_folder in self._list(f) if not is_folder]
 
+    def names(self, pattern: str, folders: bool) -> list[str]:
+        """Returns the names of the folders, or else the files, that a pattern matches."""
+        parents, name = self._split(pattern)
+        return [Path(path).name for top in parents for path in self._match(top, name, folders)]
+
     def _split(self, pattern: str) -> tuple[list[str], str]:
         path = Path(pattern.replace("\\", "/"))
         folders = [path.anchor or self._root]

@@ -18,7 +18,6 @@ from ssaudio.bank.load.curve_reader import (
 )
 from ssaudio.bank.load.files import Finder
 from ssaudio.bank.load.schema import (
-    DEFAULT_CASE,
     MEASURED_PARAMETERS,
     BankSchema,
     BusSchema,
@@ -41,8 +40,9 @@ _SNAPSHOT_FADE = 0.25
 def read(path: Path, buses: Collection[str], finder: Finder) -> tuple[BankSchema, Mistakes]:
     """Reads a bank. `buses` are those that exist already. Any mistake leaves it incomplete."""
     bank = TomlTable(_parse(path), "", Mistakes(path))
-    bank.allow(("parameters", "sounds", "buses", "ducks", "snapshots"))
-    schema = BankSchema(path)
+    bank.allow(("parameters", "sounds", "buses", "ducks", "snapshots", "languages"))
+    bank.table("buses").respell(buses)
+    schema = BankSchema(path, is_empty=not bank.values)
     known = list(dict.fromkeys([*buses, *bank.table("buses").values]))
     inputs = [name for name in known if name != "limiter"]  # it takes only the glue
     SoundReader(bank, schema, inputs, finder).read()
@@ -81,6 +81,8 @@ def _quote(text: str, error: ValueError) -> str:
         r"\0": "save it as UTF-8",
         r"[\u2018\u2019\u201c\u201d]": "use straight quotes, not curly ones",
         r"[^\S \t]|[\u200b\ufeff]": "it holds a special space: retype it as a plain one",
+        r"\d\.\d+\s*=": 'a number with a point needs quotes as a key, as in "0.5"',
+        r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
         r"\\": "write / in paths, not a backslash",
     }
     cause = next((f" ({cause})" for sign, cause in causes.items() if re.search(sign, line)), "")
@@ -161,6 +163,7 @@ def _read_ducks(bank: TomlTable, schema: BankSchema, buses: list[str]) -> None:
 def _snapshot(table: TomlTable, known: list[str], curved: set[str]) -> SnapshotSchema:
     table.allow(("buses", "fade", "fade_out", "parameter", "points"))
     buses = {}
+    table.table("buses").respell(known)
     for name, bus in table.tables("buses"):
         if name not in known:
             table.mistakes.add(bus.key, table.unknown("bus", name, known))
@@ -185,8 +188,7 @@ def _read_parameters(table: TomlTable, schema: BankSchema) -> None:
         else:
             schema.parameters[name] = value
     for sound in schema.switches:
-        if sound.switch in schema.parameters and sound.children:
-            case = case_name(schema.parameters[sound.switch])
-            if case not in sound.children and DEFAULT_CASE not in sound.children:
-                hint = table.mistakes.nearest(case, sound.children)
-                table.fault(sound.switch, f"{sound.key} has no case {shown(case)}{hint}")
+        default = schema.parameters.get(sound.switch or "")
+        if default is not None and sound.children and sound.case_for(default) is None:
+            hint = table.mistakes.nearest(case := case_name(default), sound.children)
+            table.fault(str(sound.switch), f"{sound.key} has no case {shown(case)}{hint}")

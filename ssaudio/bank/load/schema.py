@@ -7,14 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ssaudio.bank.load.languages import language_name
 from ssaudio.engine.banks import ENGINE_PARAMETERS, Value
 from ssaudio.engine.mix import Duck
 from ssaudio.engine.options import Options
 from ssaudio.engine.tempo import Sync, Tempo
+from ssaudio.media.marker import Marker
 
 Range: TypeAlias = tuple[float, float]
 
 DEFAULT_CASE = "default"
+RANDOM = "random"  # as a start: anywhere in the sound
 DISTANCE = "distance"
 MEASURED_PARAMETERS = (*ENGINE_PARAMETERS, DISTANCE)
 """The engine keeps these current, so nothing else may set them."""
@@ -53,8 +56,15 @@ class SoundSchema:
     children: dict[str, "SoundSchema | str"] = field(default_factory=dict)
     layered: bool = False  # all of the children play
     switch: str | None = None  # or this parameter names one; with neither, one is drawn
-    ranges: dict[str, Range] = field(default_factory=dict)  # gain_db, pitch, rate and delay
+    steps: tuple[tuple[float, str], ...] = ()  # the cases that are numbers, lowest first
+    translated: bool = False  # its cases are languages
+    weights: tuple[float, ...] = ()  # of its takes or children, in a draw
+    sequence: bool = False  # they take turns instead
+    chance: float = 1
+    ranges: dict[str, Range] = field(default_factory=dict)  # gain, gain_db, pitch, rate and delay
     options: Options = field(default_factory=dict)
+    voice_options: Options = field(default_factory=dict)  # those that no layer can have alone
+    markers: tuple[Marker, ...] | None = None  # in place of its files' cue points
     curves: tuple[Curve, ...] = ()
     max_instances: int | None = None
     when_full: str | None = None
@@ -62,6 +72,19 @@ class SoundSchema:
     tempo: Tempo | None = None
     sync: Sync | None = None
     crossfade: float | None = None
+    transitions: dict[str, str] = field(default_factory=dict)  # segments, by the track before
+
+    def case_for(self, value: Value | None) -> str | None:
+        """Returns the case that a value of its switch chooses, if there is one."""
+        if value is not None:
+            name = language_name(value) if self.translated else case_name(value)
+            if name in self.children:
+                return name
+            if self.steps and not isinstance(value, str | bool):
+                reached = [name for step, name in self.steps if step <= value]
+                if reached or DEFAULT_CASE not in self.children:
+                    return reached[-1] if reached else self.steps[0][1]
+        return DEFAULT_CASE if DEFAULT_CASE in self.children else None
 
 
 @dataclass(slots=True)
@@ -83,6 +106,7 @@ class SnapshotSchema:
 @dataclass(slots=True)
 class BankSchema:
     path: Path
+    is_empty: bool = False
     parameters: dict[str, Value] = field(default_factory=dict)
     sounds: dict[str, SoundSchema] = field(default_factory=dict)
     buses: dict[str, BusSchema] = field(default_factory=dict)  # a parent comes before its children
@@ -90,11 +114,22 @@ class BankSchema:
     snapshots: dict[str, SnapshotSchema] = field(default_factory=dict)
     curved: set[str] = field(default_factory=set)  # the parameters that have to be numbers
     switches: list[SoundSchema] = field(default_factory=list)
+    gaps: list[tuple[str, str]] = field(default_factory=list)  # keys, and what a language lacks
 
     @property
     def followed(self) -> set[str]:
         """Every parameter that a curve or a switch follows."""
         return self.curved | {sound.switch for sound in self.switches if sound.switch}
+
+    def foreign_takes(self, language: Value | None) -> set[str]:
+        """Returns the takes that only other languages play."""
+        own: set[str] = set()
+        foreign: set[str] = set()
+        for sound in self.switches:
+            for name, case in sound.children.items() if sound.translated else ():
+                is_own = name == (sound.case_for(language) or next(iter(sound.children)))
+                (own if is_own else foreign).update(self.resolve(case).takes)
+        return foreign - own
 
     def resolve(self, child: SoundSchema | str) -> SoundSchema:
         return self.sounds[child] if isinstance(child, str) else child

@@ -40,6 +40,11 @@ def is_number(value: object, lowest: float, highest: float) -> bool:
     return type(value) in (int, float) and lowest <= value <= highest  # type: ignore[operator]
 
 
+def spelt(name: str, words: Collection[str]) -> str:
+    """Returns the word that `name` is in another letter case, or else `name`."""
+    return name.lower() if name not in words and name.lower() in words else name
+
+
 class TomlTable:
     """A getter gives None for a key that is absent or wrong."""
 
@@ -60,7 +65,19 @@ class TomlTable:
     def expected(self, name: str, what: str) -> None:
         self.fault(name, f"must be {what}, not {shown(self.values[name])}")
 
+    def respell(self, words: Collection[str]) -> None:
+        """Gives the keys that are among our own words their usual letter case."""
+        if all(name in words or name.islower() for name in self.values):
+            return
+        written = dict(self.values)
+        self.values.clear()
+        for name, value in written.items():
+            if (word := spelt(name, words)) in self.values:
+                self.fault(name, f"is given twice, since letter case does not count in {word}")
+            self.values.setdefault(word, value)
+
     def allow(self, names: Collection[str]) -> None:
+        self.respell(names)
         for name, value in self.values.items():
             if name not in names:
                 hint = self.mistakes.nearest(name, names)
@@ -128,8 +145,10 @@ class TomlTable:
         return None
 
     def choice(self, name: str, kind: str, choices: Collection[str]) -> str | None:
-        if (value := self.text(name)) is None or value in choices:
-            return value
+        if (value := self.text(name)) is None:
+            return None
+        if (word := spelt(value, choices)) in choices:
+            return word
         self.fault(name, self.unknown(kind, value, choices))
         return None
 

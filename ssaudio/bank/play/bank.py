@@ -10,8 +10,10 @@ from typing import Any
 from ssaudio.bank.load.assets import Asset
 from ssaudio.bank.load.check import check_audio
 from ssaudio.bank.load.files import Finder, Stamp, stamp
+from ssaudio.bank.load.languages import LANGUAGE
 from ssaudio.bank.load.reader import read
 from ssaudio.bank.load.schema import BankSchema, SoundSchema
+from ssaudio.bank.play.parameters import GlobalParameters
 from ssaudio.bank.play.watcher import Watcher
 from ssaudio.engine.banks import BankHost
 from ssaudio.errors import AudioError, AudioWarning, BankError
@@ -26,6 +28,7 @@ class Bank:
         path: Path,
         host: BankHost,
         install: Callable[["Bank", BankSchema | None, dict[str, Asset]], list[str]],
+        parameters: GlobalParameters,
     ) -> None:
         self.path = path
         self.schema = BankSchema(path)
@@ -36,6 +39,7 @@ class Bank:
         """Why the last reload failed, if it did."""
         self.loaded = False
         self._control, self._buses, self._install = host.launcher.control, host.buses, install
+        self._parameters = parameters
         self._reads = itertools.count(1)
         self._newest_read = 0
         self._stamps: dict[str, Stamp] = {}
@@ -58,11 +62,11 @@ class Bank:
             self._watcher = Watcher(self._stamps, self._reload_after_save)
 
     def preload(self, *names: str) -> None:
-        """Decodes the named sounds' files, or all, apart from those that are streamed."""
+        """Decodes the named sounds' files, or all, but for streams and other languages."""
         with self._control.lock:
             schema, assets = self.schema, self.assets
         sounds = [choose("sound", name, schema.sounds) for name in names or schema.sounds]
-        for take in _takes(schema, sounds, lambda options: not options.get("stream")):
+        for take in self._takes_to_preload(schema, sounds):
             assets[take].clip()
 
     def reload(self) -> None:
@@ -96,6 +100,8 @@ class Bank:
         own_stamp = {str(self.path): stamp(str(self.path))}
         self._stamps = self._stamps | own_stamp
         schema, mistakes = read(self.path, list(self._buses), finder)
+        if schema.is_empty and self.loaded and not self.schema.is_empty:
+            raise BankError(f"{self.path}: is empty, as a file is while it is half saved")
         takes = _takes(schema, schema.sounds.values(), lambda _: True)
         assets = {take: old[take].latest() if take in old else Asset(take) for take in takes}
         files = {take: asset.stamp for take, asset in assets.items() if asset.is_file}
@@ -120,7 +126,7 @@ class Bank:
         A first load opens as few files as it can. A reload makes sure of each that is new.
         """
         sounds = schema.sounds.values()
-        in_memory = _takes(schema, sounds, lambda o: self._preloads and not o.get("stream"))
+        in_memory = set(self._takes_to_preload(schema, sounds) if self._preloads else ())
         looped = _takes(schema, sounds, lambda o: "loop_start" in o or "loop_end" in o)
 
         def prepare(take: str) -> float:
@@ -134,6 +140,11 @@ class Bank:
             return asset.duration() if take in looped or self._preloads else float("inf")
 
         return prepare
+
+    def _takes_to_preload(self, schema: BankSchema, sounds: Iterable[SoundSchema]) -> list[str]:
+        foreign = schema.foreign_takes(self._parameters.values.get(LANGUAGE))
+        takes = _takes(schema, sounds, lambda options: not options.get("stream"))
+        return [take for take in takes if take not in foreign]
 
     def _reload_after_save(self) -> None:
         with contextlib.suppress(AudioWarning):  # a filter may raise it, but watching goes on

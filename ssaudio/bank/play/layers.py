@@ -1,19 +1,24 @@
 """Chooses the layers of one play of a sound: which takes, how loud, how fast and how late."""
 
+import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from ssaudio.bank.load.assets import Asset
-from ssaudio.bank.load.schema import DEFAULT_CASE, Curve, SoundSchema, case_name
+from ssaudio.bank.load.schema import RANDOM, Curve, SoundSchema
 from ssaudio.bank.play.bank import Bank
 from ssaudio.bank.play.curves import Level
 from ssaudio.engine.banks import Value
+from ssaudio.engine.cursor import Strand, marker_strand
 from ssaudio.engine.launcher import Launcher
-from ssaudio.engine.options import Options, merge
-from ssaudio.engine.tempo import Tempo
-from ssaudio.errors import AudioWarning
+from ssaudio.engine.options import Options, merge, passes_of
+from ssaudio.engine.tempo import Tempo, Timing
+from ssaudio.errors import AudioError, AudioWarning
+from ssaudio.media.marker import Marker
+
+_FIXED = ("bus", "loop", "times", "loop_start", "loop_end")  # only a new layer can take these
 
 Branch: TypeAlias = tuple[str, ...]
 """The children that lead from a sound down to one within it."""
@@ -37,6 +42,23 @@ class Layer:
     id: int = 0  # the core's handle; 0 if it was left out
     origin: float = 0  # the place on the voice's timeline at which its sound begins
 
+    def duration(self) -> float:
+        try:
+            return self.asset.duration()
+        except (AudioError, OSError):
+            return 0  # the fault is reported when the layer is opened
+
+    def timing(self) -> Timing:
+        """Returns the timing of a voice that it leads."""
+        tail = self.options.get("tail_start")
+        length = self.origin + (tail or self.duration() or math.inf)
+        return Timing(self.rate, passes_of(self.options), length, has_tail=bool(tail))
+
+    def can_become(self, new: "Layer") -> bool:
+        return self.asset is new.asset and all(
+            self.options.get(name) == new.options.get(name) for name in _FIXED
+        )
+
     def is_within(self, branch: Branch) -> bool:
         return self.branch[: len(branch)] == branch
 
@@ -44,12 +66,17 @@ class Layer:
 class Choices:
     """Remembers the random draws of one play, so that choosing again changes only what must."""
 
-    __slots__ = ("_launcher", "bank", "draws", "layers", "limited", "switches", "tempo")
+    __slots__ = (
+        *("_launcher", "bank", "draws", "layers", "limited", "switches", "tempo"),
+        *("markers", "voice_options"),
+    )
 
     def __init__(self, launcher: Launcher, bank: Bank) -> None:
         self.bank = bank
         self.layers: list[Layer] = []
-        self.switches: dict[str, Value | None] = {}  # the values that chose among cases
+        self.switches: list[tuple[SoundSchema, str, Value | None]] = []  # and what each followed
+        self.markers: dict[Branch, tuple[float, tuple[Marker, ...]]] = {}  # the bank's, and delays
+        self.voice_options: Options = {}
         self.limited: dict[Branch, SoundSchema] = {}  # the sounds with a cooldown or a cap
         self.tempo: Tempo | None = None
         self._launcher = launcher
@@ -57,18 +84,25 @@ class Choices:
 
     def choose(self, sound: SoundSchema, value_of: Callable[[str], Value | None]) -> None:
         """Walks down a sound to its takes, and fills in the attributes above."""
-        self.layers, self.switches, self.limited, self.tempo = [], {}, {}, None
+        self.layers, self.switches, self.limited, self.tempo = [], [], {}, None
+        self.markers, self.voice_options = {}, {}
         waiting: list[tuple[SoundSchema, Branch, float, float, float, Options, tuple[Curve, ...]]]
         waiting = [(sound, (), 1, 1, 0, {}, ())]
         while waiting:
             sound, branch, gain, rate, delay, options, curves = waiting.pop()
+            if sound.chance < 1 and self._share(branch, "chance") >= sound.chance:
+                continue
             self.tempo = self.tempo or sound.tempo
+            if sound.voice_options:
+                self.voice_options |= sound.voice_options
             if sound.cooldown or sound.max_instances:
                 self.limited[branch] = sound
             for name, (low, high) in sound.ranges.items():
                 value = low if low == high else low + (high - low) * self._share(branch, name)
                 if name == "gain_db":
                     gain *= 10 ** (value / 20)
+                elif name == "gain":
+                    gain *= value
                 elif name == "delay":
                     delay += value
                 else:
@@ -76,10 +110,12 @@ class Choices:
             if sound.options:
                 options = merge(options, sound.options) if options else sound.options
             curves += sound.curves
+            if sound.markers is not None:
+                self.markers[branch] = delay, sound.markers
 
             names = sound.takes or tuple(sound.children)
             if sound.switch is not None:
-                self.switches[sound.switch] = switched = value_of(sound.switch)
+                self.switches.append((sound, sound.switch, switched := value_of(sound.switch)))
                 names = (_case(sound, switched),)
             elif len(names) > 1 and not sound.layered:
                 names = (self._pick(sound, branch, names),)
@@ -92,6 +128,44 @@ class Choices:
                     child = self.bank.schema.sounds[child]
                 waiting.append((child, (*branch, name), gain, rate, delay, options, curves))
 
+    def has_switched(self, value_of: Callable[[str], Value | None]) -> bool:
+        """Returns True if a switch has moved. A number has to reach another case."""
+        for sound, name, before in self.switches:
+            if (now := value_of(name)) != before and not (
+                sound.steps and sound.case_for(now) == sound.case_for(before)
+            ):
+                return True
+        return False
+
+    def marker_strands(self, voice: object) -> list[Strand]:
+        """Lays the markers of each layer that plays along its voice's timeline."""
+        layers, strands = [layer for layer in self.layers if layer.id], []
+        for layer in layers:
+            if markers := self._markers_of(layer, layers):
+                strands.append(strand := marker_strand(layer.id, markers, layer.options, voice))
+                strand.origin, strand.pace = layer.origin, layer.rate / layers[0].rate
+        return strands
+
+    def _markers_of(self, layer: Layer, playing: list[Layer]) -> list[tuple[float, Marker]]:
+        """Places in a layer the bank's markers for each sound that it leads, or else its own."""
+        given = [branch for branch in self.markers if layer.is_within(branch)]
+        if not given:
+            return [(marker.time, marker) for marker in layer.asset.markers()]
+        led = [b for b in given if layer is next(x for x in playing if x.is_within(b))]
+        return [
+            (marker.time - (layer.delay - delay) * layer.rate, marker)
+            for delay, markers in map(self.markers.__getitem__, led)
+            for marker in markers
+        ]
+
+    def start(self, lead: Layer) -> float:
+        """Draws the place that the bank has the voice start from."""
+        start = self.voice_options["start"]
+        if start == RANDOM:
+            start = 0, lead.options.get("loop_end") or lead.duration()
+        low, high = start
+        return float(low + (high - low) * self._share((), "start")) if high < math.inf else 0
+
     def _share(self, branch: Branch, name: str) -> float:
         if (branch, name) not in self.draws:
             self.draws[branch, name] = self._launcher.random.random()
@@ -99,16 +173,18 @@ class Choices:
 
     def _pick(self, sound: SoundSchema, branch: Branch, names: tuple[str, ...]) -> str:
         if self.draws.get((branch, "")) not in names:
-            picker = self._launcher.sounds.picker
-            self.draws[branch, ""] = picker.pick((self.bank.path, sound.key), names)
+            picker, key = self._launcher.sounds.picker, (self.bank.path, sound.key)
+            if sound.weights:
+                (name,) = self._launcher.random.choices(names, sound.weights)
+            else:
+                name = picker.next(key, names) if sound.sequence else picker.pick(key, names)
+            self.draws[branch, ""] = name
         return str(self.draws[branch, ""])
 
 
 def _case(sound: SoundSchema, value: Value | None) -> str:
-    if value is not None and (name := case_name(value)) in sound.children:
+    if (name := sound.case_for(value)) is not None:
         return name
-    if DEFAULT_CASE in sound.children:
-        return DEFAULT_CASE
     first = next(iter(sound.children))
     if value is not None:
         message = f"{sound.key} has no case for {sound.switch} = {value!r}, so it plays {first!r}"

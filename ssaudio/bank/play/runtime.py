@@ -30,7 +30,7 @@ class Runtime:
     def load(self, path: str | os.PathLike[str], preload: bool, watch: bool) -> Bank:
         """Loads a bank or, if it is loaded already, reads it again."""
         full = Path(os.path.abspath(path))  # noqa: PTH100  (files lie beside a link, not its target)
-        bank = self._banks.get(full) or Bank(full, self._host, self._install)
+        bank = self._banks.get(full) or Bank(full, self._host, self._install, self._parameters)
         bank.open(preload, watch)
         return bank
 

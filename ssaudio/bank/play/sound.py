@@ -1,11 +1,13 @@
 """A bank's sound as `engine.sounds` holds it."""
 
 import warnings
+from functools import partial
 
+from ssaudio.bank.load.schema import DEFAULT_CASE
 from ssaudio.bank.play.bank import Bank
 from ssaudio.bank.play.voice import BankVoice, SharedState
 from ssaudio.engine.options import Options
-from ssaudio.engine.sounds import LayeredSound
+from ssaudio.engine.sounds import LayeredSound, Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioWarning
 from ssaudio.media.clip import Clip
@@ -19,6 +21,13 @@ class BankSound(LayeredSound):
         if sound := bank.schema.sounds.get(name):
             self.sync, self.crossfade = sound.sync, sound.crossfade
 
+    def transition(self, source: Sound) -> LayeredSound | None:
+        sound = self.bank.schema.sounds.get(self.name)
+        segments = sound.transitions if sound else {}
+        before = source.name if isinstance(source, BankSound) else DEFAULT_CASE
+        name = segments.get(before, segments.get(DEFAULT_CASE))
+        return BankSound(self._shared, self.bank, name) if name and name != before else None
+
     def preload(self) -> Clip:
         self.bank.preload(self.name)
         first, _ = next(self.bank.schema.leaves(self.bank.schema.sounds[self.name]))
@@ -28,15 +37,20 @@ class BankSound(LayeredSound):
         shared, host = self._shared, self._shared.host
         if not host.launcher.control.engine:
             host.launcher.refuse(0, options)
+        cue = options.pop("cued_by", None)
         if self.sync and "at" not in options and "after" not in options:
-            options |= host.music.cue(self.sync)
+            cue = partial(host.music.cue, self.sync)
         voice = BankVoice(shared, self.bank, self.name, options, defaults)
         if (sound := self.bank.schema.sounds.get(self.name)) is None:
             voice.silence = f"{self.name!r} is no longer in {self.bank.path}"
             warnings.warn(voice.silence, AudioWarning, stacklevel=4)
             return voice
         layers, choices = voice.choose_layers(sound), voice.choices
-        if choices.limited:
+        if cue:
+            voice.wait_for(cue(voice.pickup))
+        if not layers:
+            voice.silence = f"{sound.key} has a chance of playing, and lost it"
+        elif choices.limited:
             shared.limits.admit(voice, choices, choices.limited, layers, voice.start)
         else:
             voice.start(layers)

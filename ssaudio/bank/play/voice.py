@@ -1,5 +1,6 @@
 """The voice of a bank's sound. The core keeps its layers together; this says which they are."""
 
+import math
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,16 +12,16 @@ from ssaudio.bank.play.layers import Branch, Choices, Layer
 from ssaudio.bank.play.limits import Limits
 from ssaudio.bank.play.parameters import GlobalParameters
 from ssaudio.engine.banks import BankHost, Value
+from ssaudio.engine.cursor import Strand
 from ssaudio.engine.options import Options, is_endless, loop_of, merge, to_params
-from ssaudio.engine.tempo import Tempo
-from ssaudio.engine.voice import Voice
+from ssaudio.engine.tempo import Tempo, Timing
+from ssaudio.engine.voice import CUT, Voice
 from ssaudio.errors import AudioError, AudioWarning
 from ssaudio.media.clip import Clip
 from ssaudio.media.stream import Stream
 from ssaudio.native import Struct, Vector, choose, ffi, lib, limits
 
 _CROSSFADE = 0.05  # to a layer that takes another's place
-_FIXED = ("bus", "loop", "times", "loop_start", "loop_end")  # only a new layer can take these
 _LAYER = lib.ssa_default_layer()
 _MAX_GAIN, (_MIN_RATE, _MAX_RATE) = limits("gain")[1], limits("rate")
 
@@ -62,6 +63,7 @@ class BankVoice(Voice):
         self._line = 0.0  # the place on its timeline that its last switch waited for
         if "replaces" in options and isinstance(old := options["replaces"], BankVoice):
             self.choices.draws, self._own = old.choices.draws, dict(old._own)
+            self.inherited = self.inherited if "parameters" in options else old.inherited
             self.values = self.inherited | self._own
 
     @property
@@ -71,6 +73,17 @@ class BankVoice(Voice):
     @property
     def loops(self) -> bool:
         return self._open or self._looped
+
+    @property
+    def timing(self) -> Timing:
+        return self.choices.layers[0].timing() if self.choices.layers else Timing()
+
+    @property
+    def pickup(self) -> float:
+        return 0 if "start" in self.choices.voice_options else super().pickup
+
+    def marker_strands(self) -> list[Strand]:
+        return self.choices.marker_strands(self)
 
     def set_parameter(self, name: str, value: Value | None) -> None:
         value = self._parameters.checked(name, value)
@@ -108,7 +121,7 @@ class BankVoice(Voice):
             layer.rate = min(max(layer.rate, _MIN_RATE), _MAX_RATE)
             if len(layers) > 1:  # the first loop leads, or else the longest
                 clip = layer.asset.decoded
-                seconds = clip.frames / clip.sample_rate if clip else _duration(layer)
+                seconds = clip.frames / clip.sample_rate if clip else layer.duration()
                 length = float("inf") if layer.loops else layer.delay + seconds / layer.rate
                 lead, longest = (index, length) if length > longest else (lead, longest)
             if layer.curves:
@@ -120,8 +133,14 @@ class BankVoice(Voice):
                 rate.follow(self.values, self._parameters.values)
                 layer.gain, layer.rate = gain.value, rate.value
                 self.levels += [level for level in layer.levels if level.curves]
-        layers.insert(0, layers.pop(lead))
+        if lead:
+            layers.insert(0, layers.pop(lead))
         return layers
+
+    def wait_for(self, cue: Options) -> None:
+        """Takes the options that put off its start."""
+        self.options |= cue
+        self._merge_options()
 
     def start(self, layers: list[Layer]) -> None:
         """Plays these of its layers. Needs a batch."""
@@ -129,6 +148,8 @@ class BankVoice(Voice):
         # The whole voice has its lead's options, so that layers like the lead share its sends.
         options = lead.options | {"times": 1}
         options.pop("bus", None)
+        if "start" in self.choices.voice_options and "start" not in self.options:
+            options["start"] = self.choices.start(lead)
         own_fades = False
         for layer in layers:
             layer.origin = layer.delay * lead.rate * options.get("rate", 1)
@@ -159,8 +180,7 @@ class BankVoice(Voice):
         """Takes the values that it inherits, and follows its switches. Returns levels to send."""
         self.inherited = inherited
         own = self.values = inherited | self._own if self._own else inherited
-        switches = self.choices.switches
-        if switches and any(self._value_of(k) != v for k, v in switches.items()) and self.loops:
+        if self.choices.switches and self.loops and self.choices.has_switched(self._value_of):
             self.renew(switched=True)
         shared = self._parameters.values
         return [level for level in self.levels if level.follow(own, shared)]
@@ -179,9 +199,11 @@ class BankVoice(Voice):
             self._withdraw()
             return
         fade = sound.crossfade if switched and sound.crossfade is not None else _CROSSFADE
+        fade = fade or (0 if sound.sync == "end" else CUT)
         leaving, counted = {x.branch: x for x in self.choices.layers}, self.choices.limited
         if switched:
-            self._line = (status.started and self.next_line(sound.sync)) or 0
+            line = (status.started and self.next_line(sound.sync)) or 0
+            self._line = line if line < math.inf else 0
         elif status.elapsed >= self._line or all(self._has_started(x) for x in leaving.values()):
             self._line, self._looped = 0, False
         new = self._compare(sound, leaving, switched and status.started)
@@ -203,6 +225,8 @@ class BankVoice(Voice):
         self._change(self, lib.ssa_voice_set_open, self._open or (self._looped and not layers))
         self._apply_layer_options(whole=not switched)
         self._start_following()
+        if self.cursor and "on_marker" in self.options:
+            self.cursor.replace_layers(self.marker_strands(), self._line)
 
     def _compare(
         self, sound: SoundSchema, old: dict[Branch, Layer], switched: bool
@@ -215,7 +239,7 @@ class BankVoice(Voice):
         nothing_to_follow = not self.tempo and not any(layer.loops for layer in old.values())
         for layer in (layers := self.choose_layers(sound)):
             before, leads = old.get(layer.branch), layer is layers[0]
-            if before and _can_stay(before, layer) and (before is old_lead or not leads):
+            if before and before.can_become(layer) and (before is old_lead or not leads):
                 del old[layer.branch]
                 layer.id, layer.origin = before.id, before.origin
                 self._retune(before, layer)
@@ -296,6 +320,8 @@ class BankVoice(Voice):
 
     def _merge_options(self) -> None:
         defaults = self._defaults | {"bus": "music"} if self.choices.tempo else self._defaults
+        if whole := self.choices.voice_options:
+            defaults = defaults | {name: whole[name] for name in whole if name != "start"}
         for layer in self.choices.layers:
             options = layer.options = merge(defaults | layer.bank_options, self.options)
             if layer.bank_options.get("loop") is False:  # an Emitter asks for a loop by default
@@ -318,14 +344,16 @@ class BankVoice(Voice):
     def _start_following(self) -> None:
         if self.follows:
             self._stop_following()
-        self.follows = {None, *self.choices.switches}
+        self.follows = {None}
+        for _, name, _ in self.choices.switches:
+            self.follows.add(name)
         for layer in self.choices.layers:
             for level in layer.levels:
                 level.id = layer.id
             for curve in layer.curves:
                 self.follows.add(curve.parameter)
-        for name in self.follows:
-            self._shared.followers[name][self] = None
+        for key in self.follows:
+            self._shared.followers[key][self] = None
         if len(self.follows) > 1:
             self._send_shaping()
         if DISTANCE in self.follows and DISTANCE not in self._own:
@@ -349,14 +377,3 @@ class BankVoice(Voice):
             super()._place(position)
             if DISTANCE in self.follows:
                 send(self._control.engine, self.measure_distance())
-
-
-def _duration(layer: Layer) -> float:
-    try:
-        return 0 if layer.loops else layer.asset.duration()
-    except (AudioError, OSError):
-        return 0  # the fault is reported when the layer is opened
-
-
-def _can_stay(old: Layer, new: Layer) -> bool:
-    return old.asset is new.asset and all(old.options.get(k) == new.options.get(k) for k in _FIXED)

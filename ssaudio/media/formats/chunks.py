@@ -15,6 +15,7 @@ from ssaudio.media.formats.mpeg import describe_mpeg
 from ssaudio.media.speakers import layout
 
 _MAX_CHUNKS = 1024
+_MAX_CUES, _MAX_LABEL_BYTES = 4096, 4096
 _WAV_PLAIN, _WAV_MPEG = (1, 3, 6, 7, 0xFFFE), (0x50, 0x55)
 _WAV_COMPRESSED = (2, 0x11, 0x31)  # two kinds of ADPCM, and GSM
 # What recorders and pipes put for a size that they do not know yet. SoX rounds to whole frames.
@@ -70,7 +71,33 @@ def describe_wav(file: FileBytes, start: int) -> Encoding:
         loops, first, last = struct.unpack(order + "28xI12xII", file.read(sampler.start, 52))
         if loops and last:
             encoding.tags = {b"LOOPSTART": b"%d" % first, b"LOOPEND": b"%d" % (last + 1)}
+    if b"cue " in chunks:
+        encoding.cues = _read_cues(file, start, order, chunks[b"cue "])
     return encoding
+
+
+def _read_cues(file: FileBytes, start: int, order: str, cues: range) -> list[tuple[int, str]]:
+    """Returns a WAV's cue points, with their labels or else their notes."""
+    texts: dict[tuple[bytes, bytes], str] = {}
+    for name, body in islice(_walk_chunks(file, start + 12, order), _MAX_CHUNKS):
+        if name.upper() == b"LIST" and file.read(body.start, 4) == b"adtl":
+            for kind, entry in islice(_walk_chunks(file, body.start + 4, order), 4 * _MAX_CUES):
+                if entry.stop > body.stop + 1:
+                    break
+                data = file.read(entry.start, min(len(entry), _MAX_LABEL_BYTES))
+                texts[kind, data[:4]] = _label(data[4:].partition(b"\0")[0])
+    points = file.read(cues.start + 4, min(len(cues) - 4, 24 * _MAX_CUES))
+    return [
+        (frame, texts.get((b"labl", id)) or texts.get((b"note", id), ""))
+        for id, frame in struct.iter_unpack(order + "4s16xI", points[: len(points) // 24 * 24])
+    ]
+
+
+def _label(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:  # the format names no encoding, and Windows editors use their own
+        return data.decode("cp1252", "replace")
 
 
 def describe_aiff(file: FileBytes, start: int) -> Encoding:

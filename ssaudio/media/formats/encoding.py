@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ssaudio.errors import AudioWarning
@@ -30,6 +30,8 @@ class Encoding:
     preroll: int = 0  # the frames that the library takes to settle after a seek
     near: float = 0  # it goes astray in a seek of fewer seconds than this
     unseekable_tail: int = 0  # and in one to so many frames at the end
+
+    cues: Sequence[tuple[int, str]] = ()  # each a frame and its label
 
     def loop_points(self, sample_rate: int, frames: int | None) -> tuple[float, float] | None:
         """Returns the loop that its tags give, in seconds. An end of 0 is the end of the sound."""

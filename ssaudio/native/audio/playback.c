@@ -339,7 +339,7 @@ bool ssa_playback_steer(ssa_playback *voice, const ssa_stage *stage) {
 ssa_slope ssa_playback_next_level(ssa_playback *voice) {
     ssa_fader_next(&voice->gain);
     bool fades =
-        voice->kind != VOICE_LAYER || voice->fading_out || !ssa_reader_is_early(&voice->reader);
+        voice->kind != VOICE_LAYER || voice->fading_out || ssa_reader_may_fade_in(&voice->reader);
     if (fades) ssa_ramp_next(&voice->fade);
     ssa_ramp_next(&voice->presence);
     ssa_slope level = {voice->level, level_now(voice)};

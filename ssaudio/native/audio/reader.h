@@ -92,6 +92,12 @@ static inline bool ssa_reader_is_early(const ssa_reader *reader) {
     return reader->head.frame - reader->behind + reader->span <= reader->timeline.begin;
 }
 
+/* Whether a fade-in may move. One that began ahead of an entry in mid-sound would leave a click. */
+static inline bool ssa_reader_may_fade_in(const ssa_reader *reader) {
+    int64_t begin = reader->timeline.begin;
+    return !ssa_reader_is_early(reader) && (begin <= 0 || reader->head.frame >= begin);
+}
+
 /* Whether all up to `end` has been played. The resampler rings on for a few frames. */
 static inline bool ssa_reader_is_past(const ssa_reader *reader, int64_t end) {
     return reader->head.frame - (ssa_reader_is_exact(reader) ? 0 : reader->behind) >= end;

@@ -9,7 +9,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 
 class Hook(list[Callable[..., object]]):
-    """Lists functions to call, and as a decorator adds one. Each takes the entity, or nothing."""
+    """Lists functions to call, and as a decorator adds one. Each takes one value, or none."""
 
     def __call__(self, function: F) -> F:
         self.append(_checked(function))
@@ -20,9 +20,9 @@ class Hook(list[Callable[..., object]]):
         many = functions if isinstance(functions, list | tuple) else [functions]
         self[:] = [_checked(function) for function in many if function is not None]
 
-    def calls(self, entity: int | None) -> list[Callable[[], object]]:
+    def calls(self, value: int | None) -> list[Callable[[], object]]:
         """Returns a call for each function, so that one that raises costs no other its turn."""
-        return [partial(f, entity) if _takes_an_argument(f) else f for f in self]
+        return [partial(f, value) if _takes_an_argument(f) else f for f in self]
 
 
 def _checked(function: F) -> F:

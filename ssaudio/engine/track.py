@@ -1,0 +1,91 @@
+"""One track of the music, and how it gives way to the next."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from ssaudio.engine.launcher import Launcher
+from ssaudio.engine.options import Options
+from ssaudio.engine.sounds import Sound
+from ssaudio.engine.tempo import Sync
+from ssaudio.engine.voice import Voice
+from ssaudio.native import lib
+
+TRACK_DEFAULTS = {"bus": "music", "stream": True}
+
+_ROUNDING = 0.002  # a line this near the end of a track is its end
+
+
+@dataclass(eq=False, slots=True)
+class Track:
+    """Holds a track's voice, and the place at which the next takes over."""
+
+    launcher: Launcher
+    identity: Hashable  # of what was asked for
+    sound: Sound  # what that led to
+    voice: Voice
+    last_pass: bool = False
+    hands_over_at: float = math.inf  # on its timeline
+
+    @property
+    def voices(self) -> list[Voice]:
+        return [self.voice, self.voice.tail] if self.voice.tail else [self.voice]
+
+    def cue(self, sync: Sync, pickup: float) -> Options:
+        """Returns the options that start a play `pickup` seconds before its next line, if any."""
+        line = self.voice.next_line(sync, pickup)
+        if line is None:
+            return {}
+        return {"after": self.voice, "after_time": line - pickup * self.voice.pace}
+
+    def line_of(self, cued: Voice) -> float | None:
+        """Returns the line that a voice has been cued to, if it waits for this track."""
+        if cued.options.get("after") is not self.voice:
+            return None
+        return float(cued.options.get("after_time", math.inf) + cued.pickup * self.voice.pace)
+
+    def hand_over(self, line: float, fade: float) -> None:
+        """Ends it at a line. If that is the end of its music, its tail rings on."""
+        self.play_on()
+        self.hands_over_at, loop, timing = line, self.voice.loop, self.voice.timing
+        if timing.has_tail and loop and (seam := _seam_near(line, loop)):
+            self.voice.stop_at(seam)
+            self._ring_on()
+        elif loop or not timing.has_tail or line < timing.length - _ROUNDING:
+            self.voice.stop_at(line, fade)
+
+    def end_with_pass(self) -> None:
+        """Ends it with this pass of its loop, and then its tail."""
+        self.last_pass = True
+        self.voice.end_loop()
+        self._ring_on()
+
+    def following(self) -> Options:
+        """Returns the options of a track that is to follow it with no gap, over its tail."""
+        if self.voice.loop or not (timing := self.voice.timing).has_tail:
+            return {"after": self.voice}
+        return {"after": self.voice, "after_time": max(timing.length, self.voice.elapsed)}
+
+    def play_on(self) -> None:
+        """Takes back any end that it has been given."""
+        self.hands_over_at, self.last_pass = math.inf, False
+        self.voice.stop_at(math.inf)
+        if self.voice.tail:
+            self.voice.tail.stop()
+            self.voice.tail = None
+
+    def _ring_on(self) -> None:
+        """Has what follows its loop play from the frame on which it ends."""
+        voice = self.voice
+        if voice.tail is None and (loop := voice.loop) and voice.timing.has_tail:
+            kept = {k: v for k, v in voice.options.items() if k in ("bus", "gain", "rate", "pan")}
+            kept |= {"replaces": voice, "after": voice, "start": loop[1], "loop": False, "times": 1}
+            kept["max_instances"] = lib.SSA_MAX_LIVE_VOICES  # or it might push its own track out
+            voice.tail = self.launcher.play(self.sound, kept, TRACK_DEFAULTS)
+
+
+def _seam_near(line: float, loop: tuple[float, float]) -> float | None:
+    """Returns the end of a pass of a loop, if a place on the timeline is at one."""
+    start, end = loop
+    seam = start + max(1, round((line - start) / (end - start))) * (end - start)
+    return seam if abs(line - seam) < _ROUNDING else None
