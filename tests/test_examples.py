@@ -245,3 +245,14 @@ def test_the_sparks_are_heard_and_the_clang_rings_on_in_the_hangar(walk):
 def test_the_airlock_is_silent_until_it_fills_again(walk):
     assert level_db(walk.after("Vent it", 2.5, 3.5)) < SILENT_DB
     assert level_db(walk.after("Fill it, and open", 3.5, 4.5)) > HEARD_DB
+
+
+def test_the_radio_line_has_its_subtitles_and_ducks_the_music(tmp_path):
+    take = Take("radio_line", tmp_path)
+    first, second = '"Salvage One, this is the tower."', '"You are clear to dock."'
+    assert take.times(first) + take.times(second) == pytest.approx([4.15, 5.7], abs=0.04)
+    # The radio has nothing as low as the bass.
+    before, under, after = (
+        level_db(take.after("Music", start, start + 2), high=150) for start in (2, 4.5, 10)
+    )
+    assert min(before, after) - under > 8
