@@ -45,7 +45,7 @@ class Finder:
         self.folders: dict[str, Stamp] = {}  # a change in these could alter what has been found
 
     def find(self, pattern: str) -> list[str]:
-        """`*` and `?` match within a name, and `**` any folders. They pass over all but audio."""
+        """Returns the audio files that match: `*` and `?` within a name, and `**` any folders."""
         folders, name = self._split(pattern)
         found = [path for folder in folders for path in self._match(folder, name, False)]
         if has_wildcard(name):
@@ -53,9 +53,14 @@ class Finder:
         return found
 
     def neighbours(self, pattern: str) -> list[str]:
-        """The files in the folder that a pattern looks in."""
+        """Returns the files in the folder that a pattern looks in."""
         folders, _ = self._split(pattern)
         return [name for f in folders for _, name, is_folder in self._list(f) if not is_folder]
+
+    def names(self, pattern: str, folders: bool) -> list[str]:
+        """Returns the names of the folders, or else the files, that a pattern matches."""
+        parents, name = self._split(pattern)
+        return [Path(path).name for top in parents for path in self._match(top, name, folders)]
 
     def _split(self, pattern: str) -> tuple[list[str], str]:
         path = Path(pattern.replace("\\", "/"))

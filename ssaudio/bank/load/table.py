@@ -20,7 +20,7 @@ class Mistakes(list[str]):
         self.append(f"{self._file}: {key}: {problem}")
 
     def nearest(self, name: str, names: Collection[str], cutoff: float = 0.6) -> str:
-        """The end of a message, or nothing."""
+        """Returns a suggestion to end a message with, or nothing."""
         if len(self) >= _MOST_SUGGESTIONS:
             return ""
         folded = {known.casefold(): known for known in names}
@@ -29,7 +29,7 @@ class Mistakes(list[str]):
 
 
 def shown(value: object) -> str:
-    """Much as it is written in TOML."""
+    """Returns a value much as it is written in TOML."""
     if isinstance(value, dict):
         return "a table"
     text = json.dumps(value, ensure_ascii=False, default=str)
@@ -40,8 +40,13 @@ def is_number(value: object, lowest: float, highest: float) -> bool:
     return type(value) in (int, float) and lowest <= value <= highest  # type: ignore[operator]
 
 
+def spelt(name: str, words: Collection[str]) -> str:
+    """Returns the word that `name` is in another letter case, or else `name`."""
+    return name.lower() if name not in words and name.lower() in words else name
+
+
 class TomlTable:
-    """A getter gives None for a key that is absent or wrong."""
+    """Reads one table. A getter gives None for a key that is absent or wrong."""
 
     def __init__(self, values: Any, key: str, mistakes: Mistakes) -> None:
         self.key, self.mistakes = key, mistakes
@@ -60,7 +65,19 @@ class TomlTable:
     def expected(self, name: str, what: str) -> None:
         self.fault(name, f"must be {what}, not {shown(self.values[name])}")
 
+    def respell(self, words: Collection[str]) -> None:
+        """Gives the keys that are among our own words their usual letter case."""
+        if all(name in words or name.islower() for name in self.values):
+            return
+        written = dict(self.values)
+        self.values.clear()
+        for name, value in written.items():
+            if (word := spelt(name, words)) in self.values:
+                self.fault(name, f"is given twice, since letter case does not count in {word}")
+            self.values.setdefault(word, value)
+
     def allow(self, names: Collection[str]) -> None:
+        self.respell(names)
         for name, value in self.values.items():
             if name not in names:
                 hint = self.mistakes.nearest(name, names)
@@ -77,12 +94,12 @@ class TomlTable:
         return TomlTable(self.values.get(name, {}), self.key_of(name), self.mistakes)
 
     def tables(self, name: str) -> Iterator[tuple[str, "TomlTable"]]:
-        """The named tables in a table."""
+        """Yields the named tables in a table."""
         outer = self.table(name)
         return ((inner, outer.table(inner)) for inner in outer.values)
 
     def items(self, name: str) -> list[tuple[str, Any]]:
-        """The keys and values of a list, counted from 1. One value alone is a list of one."""
+        """Returns a list's keys, counted from 1, and values. One value alone is a list of one."""
         if name not in self.values:
             return []
         value, key = self.values[name], self.key_of(name)
@@ -128,8 +145,10 @@ class TomlTable:
         return None
 
     def choice(self, name: str, kind: str, choices: Collection[str]) -> str | None:
-        if (value := self.text(name)) is None or value in choices:
-            return value
+        if (value := self.text(name)) is None:
+            return None
+        if (word := spelt(value, choices)) in choices:
+            return word
         self.fault(name, self.unknown(kind, value, choices))
         return None
 
