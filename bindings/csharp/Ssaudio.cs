@@ -700,6 +700,9 @@ public static class Ssaudio
     public static extern ssa_result ssa_voice_set_rate(IntPtr engine, ulong voice, float rate);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_glide_rate(IntPtr engine, ulong voice, float rate, float seconds);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_voice_set_pan(IntPtr engine, ulong voice, float pan);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -761,6 +764,12 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_get_voice(IntPtr engine, ulong voice, out ssa_voice_status status);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_weigh_voices(IntPtr engine, ulong[] voices, [Out] float[] gains, out int priorities, uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_set_cap(IntPtr engine, ulong voice, ulong cap, uint count, [MarshalAs(UnmanagedType.I1)] bool keep_oldest);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_poll_ended(IntPtr engine, [Out] ulong[] voices, uint capacity, out uint count);

@@ -237,7 +237,8 @@ class Audio(esper.Processor):
         """
         with self.engine.batch():
             stage = self._stages.catch_up(None)
-        cutting.split(stage.space, stage.listener.point, part, list(pieces), held)
+        pieces, joints = list(pieces), stage.touch.joints_near(part)
+        cutting.split(stage.space, stage.listener.point, part, pieces, held, joints)
 
     # ---- Questions ----
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -66,6 +66,7 @@ class Sources:
         self.revision = 0  # counts the sources that come and go
         self.changed: set[Source] | None = None  # in room or occlusion; None while nobody asks
         self.unasked: list[Source] = []  # those that have started while there is `audio.occlusion`
+        self.loops_started: set[Hashable] = set()  # the sounds of this tick's new components
         self._shared, self._engine, self._faults = shared, shared.engine, shared.faults
         self._world, self._space = world, space
         self._felt_anywhere: dict[Source, None] = {}
@@ -229,6 +230,7 @@ class Sources:
 
     def move(self) -> None:
         """Gives the engine every position, in one call. This is the last step of a tick."""
+        self.loops_started.clear()
         while self._ended:
             self.remove(self._ended.popleft())
         if self._world_revision != self._world.revision:

@@ -22,6 +22,7 @@ class Control:
         self.batches = 0
         self.bus_ids: dict[str, int] = {}
         self.endings: dict[int, list[Callable[[], None]]] = {}  # by voice; run under the lock
+        self.before_commit: list[Callable[[], None]] = []  # each is run once, in a batch
         self._reports = ffi.new("ssa_voice[]", _REPORTS_PER_POLL)
         self._report_count = ffi.new("uint32_t *")
 
@@ -47,8 +48,15 @@ class Control:
 
     def commit(self) -> None:
         """Hands the changes to the audio thread, unless a batch is open. Needs the lock."""
-        if not self.batches:
-            lib.ssa_commit(self.engine)
+        if self.batches:
+            return
+        while self.before_commit:
+            self.batches += 1
+            try:
+                self.before_commit.pop()()
+            finally:
+                self.batches -= 1
+        lib.ssa_commit(self.engine)
 
     def change(self, given: object, function: Callable[..., int], *args: object) -> None:
         """Calls `function(engine, *args)`. An error quotes `given`."""

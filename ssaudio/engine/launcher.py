@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from ssaudio.engine.control import Control
-from ssaudio.engine.instances import Instances
+from ssaudio.engine.instances import Instances, Limit
 from ssaudio.engine.options import Options, check_options, loop_of, merge, refused, to_params
 from ssaudio.engine.sounds import LayeredSound, Sound, Sounds
 from ssaudio.engine.voice import Voice
@@ -44,11 +44,7 @@ class Launcher:
             try:
                 if control.endings:
                     control.run_endings()  # the core keeps only so many reports
-                key = cap and self.sounds.identity(sound)
-                if cap and options.get("when_full") == "skip" and self.instances.is_full(key, cap):
-                    voice = Voice(control, options)
-                    voice.silence = f"{cap} were playing already, and when_full is 'skip'"
-                elif isinstance(source, LayeredSound):
+                if isinstance(source, LayeredSound):
                     voice = source.start(options, defaults or {})
                 else:
                     voice = Voice(control, options)
@@ -64,12 +60,16 @@ class Launcher:
                     else:
                         voice.id = self._new_id[0]
                 if cap and voice.id:
-                    self.instances.add(key, cap, voice, voice.id)
+                    skips = options.get("when_full") == "skip"
+                    limit = Limit(self.sounds.identity(sound), "it", cap, skips)
+                    self.instances.impose(voice, limit)
                 if "on_end" in options:
                     self._call_at_end(voice)
             finally:
                 control.batches -= 1
-                if not control.batches:
+                if control.before_commit:
+                    control.commit()
+                elif not control.batches:
                     lib.ssa_commit(control.engine)
         return voice
 

@@ -234,6 +234,12 @@ class Voice:
         """Whether it was played to go on until it is stopped."""
         return is_endless(self.options)
 
+    @property
+    def starts_anywhere(self) -> bool:
+        """Whether it is all loop, and nothing says where in that it should start."""
+        loop = self.loop
+        return loop is not None and loop[0] == 0 and "start" not in self.options
+
     def set_options(self, changes: Options) -> None:
         """Changes any of pan, priority, falloff, occlusion, cutoff and spread. None takes back."""
         options = {k: v for k, v in (self.options | changes).items() if v is not None}

@@ -232,10 +232,10 @@ def test_a_cap_or_a_cooldown_within_a_sound_holds_for_those_layers_alone(studio,
         sounds.cooled = { files = "700.wav", cooldown = 0.5 }
         sounds.all.layers = ["capped", "skipped", "cooled", { files = "1100.wav" }]
     """)
-    for gain in (0.1, 0.2, 0.4):
+    for gain in (0.1, 0.15, 0.3):
         engine.play("all", gain=gain)
-    assert studio.gains(300, 500, 700, 1100) == approx([0.6, 0.1, 0.1, 0.7], abs=0.005)
-    assert [engine.play(name).playing for name in ("skipped", "cooled")] == [False, False]
+    assert studio.gains(300, 500, 700, 1100) == approx([0.45, 0.1, 0.1, 0.55], abs=0.005)
+    assert not any(engine.play(name, gain=0.3).playing for name in ("skipped", "cooled"))
     studio.render(1)
     engine.play("all")
     assert studio.gains(300, 500, 700, 1100) == approx([1, 1, 1, 1], abs=0.005)

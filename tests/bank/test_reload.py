@@ -47,7 +47,7 @@ def test_new_numbers_reach_a_sound_that_plays_without_a_click(studio, engine):
     bank.reload()
     assert largest_step(np.concatenate([before, studio.render(0.1)])) < 0.5 * tone_step(600)
     assert studio.gain(600) == approx(0.25, rel=0.01)
-    assert voice.elapsed == approx(0.2345 + 2 * 0.3, abs=0.01)
+    assert voice.elapsed == approx(0.2345 + 1.5 * 0.04 + 2 * 0.26, abs=0.01)  # a rate glides
 
 
 @pytest.mark.parametrize("stream", ["true", "false"])

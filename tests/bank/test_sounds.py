@@ -133,7 +133,7 @@ def test_priority_keeps_a_quiet_sound_in_a_full_mix(studio):
 )
 def test_the_cap_counts_plays_and_stops_all_layers_of_the_oldest(studio, engine, cap, options):
     studio.load(LAYERED + cap)
-    voices = [engine.play("pair", **options) for _ in range(5)]
+    voices = [engine.play("pair", loop=False, **options) for _ in range(5)]
     assert studio.gains(300, 700) == approx([2, 1], rel=0.01)
     assert [voice.playing for voice in voices] == [False] * 3 + [True] * 2
 

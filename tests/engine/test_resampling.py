@@ -132,7 +132,7 @@ def test_a_loop_sounds_as_its_unrolled_samples_do(instruction_set, length, intro
 
 def test_a_voice_that_is_back_at_rate_1_finds_its_frame_cleanly():
     engine = unity()
-    voice = engine.play(tone(10_000), rate=1 + 0.45 / 1280)
+    voice = engine.play(tone(10_000), rate=1 + 0.45 / (1280 + 1024))  # with half of the glide
     engine.render(1280)
     voice.rate = 1
     out = engine.render(9600)[:, 0].astype(float)

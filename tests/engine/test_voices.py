@@ -223,10 +223,10 @@ def test_past_max_instances_the_oldest_fades():
     other = engine.play(steady(0.01), max_instances=2)
     voices = [engine.play(shot, max_instances=2) for _ in range(2)]
     before = hear(engine, 0.1)
-    voices.append(engine.play(shot, max_instances=2, gain=0))
+    voices.append(engine.play(shot, max_instances=2, gain=0.5, fade=0.02))
     after = hear(engine, 0.1)
     assert [voice.playing for voice in [other, *voices]] == [True, False, True, True]
-    assert after[-1, 0] == pytest.approx(0.11)
+    assert after[-1, 0] == pytest.approx(0.16)
     assert click_db(np.concatenate([before, after])) < NO_CLICK
 
 

@@ -177,7 +177,15 @@ static void change_voice(script *s) {
     ssa_engine *engine = s->engine;
     ssa_voice voice = some_voice(s);
     float time = seconds(from);
-    switch (pick(from, 24)) {
+    switch (pick(from, 28)) {
+    case 24: ssa_voice_glide_rate(engine, voice, rate(from), time); break;
+    case 25:
+    case 26: {
+        uint32_t cap = pick(from, 2), count = pick(from, 3);
+        ssa_voice_set_cap(engine, voice, cap, count, one_in(from, 2));
+        break;
+    }
+    case 27: OK(ssa_weigh_voices(engine, &voice, (float[]){0}, (int32_t[]){0}, 1)); break;
     case 0: ssa_voice_set_gain(engine, voice, gain(from), time); break;
     case 1: ssa_voice_set_rate(engine, voice, rate(from)); break;
     case 2: ssa_voice_set_priority(engine, voice, (int32_t)(pick(from, 256) << 24)); break;

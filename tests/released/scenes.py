@@ -61,7 +61,7 @@ def plain_voices():
         lambda: (a.seek(0.15), b.fade_to(0.3, 0.04)),
         lambda: (a.set_touch("grab"), b.pause()),
         lambda: (setattr(engine, "pressure", 0), setattr(engine, "resynthesizer", 2), b.resume()),
-        lambda: (setattr(a, "rate", 0.6), b.stop_at(0.27, 0.01)),
+        lambda: b.stop_at(0.27, 0.01),
         lambda: (a.stop(0.02), setattr(engine, "warp", 0.7)),
     ]
     return np.concatenate([(engine.render(2400), step())[0] for step in [*steps, int]])
@@ -80,7 +80,8 @@ def bank_sounds():
         blocks = [engine.render(6400)]
         engine.set_parameter("gear", "high")
         blocks.append(engine.render(6400))
-        motor.set_parameter("rpm", 0.5)
+        motor.stop()  # a change of rate now glides, so the curve is heard on a new voice
+        engine.play("motor", position=(4, 0, -6), gain=0.5).set_parameter("rpm", 0.5)
         return np.concatenate([*blocks, engine.render(3200)])
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ssaudio.bank.load.schema import Curve
 from ssaudio.bank.load.table import TomlTable, is_number, shown
 from ssaudio.engine.strip import FREQUENCIES, RANGES
+from ssaudio.engine.options import SHAPING
 from ssaudio.native import limits
 
 LONGEST = 3600  # seconds, of a fade, a delay or a cooldown
@@ -56,7 +57,7 @@ def read_curves(
             table.fault("target", belongs_to_a_bus if name in BUS_TARGETS else unknown)
         target = targets.get(name or "")
         fade = table.number("fade", 0, LONGEST) or 0
-        if fade and target and targets is SOUND_TARGETS and target.setting != "gain":
+        if fade and target and targets is SOUND_TARGETS and target.setting in SHAPING:
             table.fault("fade", f"a sound's {name} follows its parameter at once, and cannot fade")
         if curve := read_curve(table, target, fade, curved):
             curves.append(curve)

@@ -81,10 +81,12 @@ def shaping_levels(
 
 
 def send(engine: Struct, levels: Iterable[Level], at_once: bool = False) -> None:
-    """Gives the core new values: all rates in one call, and all gains with no fade in another."""
+    """Gives the core new values: of those with no fade, all rates in one call and gains in one."""
     gain_ids, gains, rate_ids, rates = [], [], [], []
     for level in levels:
-        if level.target == "rate":
+        if level.target == "rate" and level.fade and not at_once:
+            lib.ssa_voice_glide_rate(engine, level.id, level.value, level.fade)
+        elif level.target == "rate":
             rate_ids.append(level.id)
             rates.append(level.value)
         elif level.target != "gain":

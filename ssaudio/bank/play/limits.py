@@ -1,42 +1,21 @@
 """The cooldowns and caps of a bank's sounds, wherever those are nested."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 
 from ssaudio.bank.load.schema import SoundSchema
 from ssaudio.bank.play.layers import Branch, Choices, Layer
+from ssaudio.engine.instances import Limit
 from ssaudio.engine.launcher import Launcher
+from ssaudio.engine.options import is_endless
 from ssaudio.engine.voice import Voice
-
-_ROUNDING = 1e-9
-
-
-@dataclass(eq=False, slots=True)
-class _InnerSound:
-    """The layers of a voice that come from one capped sound within it."""
-
-    voice: Voice
-    choices: Choices
-    branch: Branch
-
-    @property
-    def stopped(self) -> bool:
-        return self.voice.stopped or not any(layer.playing for layer in self._layers())
-
-    def stop(self, fade: float) -> None:
-        for layer in self._layers():
-            layer.stop(fade)
-
-    def _layers(self) -> list[Voice]:
-        return [self.voice.layer(x.id) for x in self.choices.layers if x.is_within(self.branch)]
+from ssaudio.native import lib
 
 
 class Limits:
-    """Remembers when each sound was last played, and counts its plays with the engine's."""
+    """Tells the engine which layers of a voice each limit covers."""
 
     def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
-        self._last_played: dict[Hashable, float] = {}
+        self._instances, self._control = launcher.instances, launcher.control
 
     def admit(
         self,
@@ -46,28 +25,25 @@ class Limits:
         layers: list[Layer],
         start: Callable[[list[Layer]], None],
     ) -> None:
-        """Has `start` play the layers, but for those of `sounds` that are cooling or full."""
-        instances, last_played = self._launcher.instances, self._last_played
-        when = max(self._launcher.control.time, voice.options.get("at", 0))
-        limits, reason = [], None
-        for branch, sound in sounds.items():
-            key = choices.bank, sound.key
+        """Has `start` play the layers. Of its limited sounds, `sounds` are those that are new."""
+        if voice.id:  # an edit may have taken a cap away
+            whole = [] if "max_instances" in voice.options else [voice.id]
+            for id in (*whole, *(layer.id for layer in choices.layers)):
+                lib.ssa_voice_set_cap(self._control.engine, id, 0, 0, False)
+        start(layers)
+        # A layer can be under one cap besides its voice's. The tightest comes last, and so holds.
+        by_cap = sorted(choices.limited.items(), key=lambda each: -(each[1].max_instances or 0))
+        for branch, sound in by_cap:
+            within = [x for x in choices.layers if x.id and x.is_within(branch)]
             cap = None if not branch and "max_instances" in voice.options else sound.max_instances
             skips = voice.options.get("when_full", sound.when_full) == "skip"
-            full = cap and instances.is_full(key, cap) and skips
-            cooling = abs(when - last_played.get(key, -1e9)) < sound.cooldown - _ROUNDING
-            if full or cooling:
-                reason = f"{sound.key} was {'at its cap' if full else 'in its cooldown'}"
-                layers = [x for x in layers if not x.is_within(branch) or (x.loops and not full)]
-            limits.append((branch, key, cap, cooling))
-        if not layers:
-            voice.silence = reason
-            return
-        start(layers)
-        for branch, key, cap, cooling in limits:
-            if any(layer.id and layer.is_within(branch) for layer in layers):
-                if not cooling:
-                    last_played[key] = when
-                if cap:
-                    instance = _InnerSound(voice, choices, branch) if branch else voice
-                    instances.add(key, cap, instance, voice.id)
+            limit = Limit((choices.bank, sound.key), sound.key, cap, skips, sound.cooldown)
+            shots = [x.id for x in within if not x.loops]
+            lasts = len(shots) < len(within) or (not branch and is_endless(voice.options))
+            if lasts and cap:
+                for id in [x.id for x in within] if branch else [voice.id]:
+                    self._instances.cap_loop(voice, id, limit)
+                limit.cap = None
+            if shots and branch in sounds and (limit.cap or limit.cooldown):
+                limit.ids = shots if branch or lasts else ()
+                self._instances.limit_one_shot(voice, limit)

@@ -72,6 +72,16 @@ class BankVoice(Voice):
     def loops(self) -> bool:
         return self._open or self._looped
 
+    @property
+    def starts_anywhere(self) -> bool:
+        return not (self.tempo or "after" in self.options) and all(
+            x.loops
+            and not x.delay
+            and "start" not in x.options
+            and self.layer(x.id).starts_anywhere
+            for x in self.choices.layers
+        )
+
     def set_parameter(self, name: str, value: Value | None) -> None:
         value = self._parameters.checked(name, value)
         with self._control.batch():
@@ -270,7 +280,8 @@ class BankVoice(Voice):
         if layer.gain != (before.levels[0].value if before.levels else before.gain):
             fade = layer.levels[0].fade if layer.levels else 0
             lib.ssa_voice_set_gain(self._control.engine, layer.id, layer.gain, fade)
-        lib.ssa_voice_set_rate(self._control.engine, layer.id, layer.rate)
+        fade = layer.levels[1].fade if layer.levels else 0
+        lib.ssa_voice_glide_rate(self._control.engine, layer.id, layer.rate, fade)
 
     def _describe(self, layers: Sequence[Layer], own_fades: bool) -> tuple[Struct, list[Stream]]:
         """Opens the layers' sounds. Returns an array of `ssa_layer`, and the streams among them."""

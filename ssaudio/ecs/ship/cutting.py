@@ -24,8 +24,15 @@ from ssaudio.ecs.space import Point, Space
 _FOR_THE_HEAVIEST = (Emitter, Hazard, FedBy, Reactor)
 
 
-def split(space: Space, listener: Point, part: int, pieces: list[int], held: int | None) -> None:
-    """Moves a Part's sound, joints and touches to its pieces."""
+def split(
+    space: Space,
+    listener: Point,
+    part: int,
+    pieces: list[int],
+    held: int | None,
+    joints: Iterable[int],
+) -> None:
+    """Moves a Part's sound, joints and touches to its pieces. `joints` has all that may be its."""
     if not pieces or part in pieces:
         raise ValueError(f"pieces must be one or more entities other than {part} (got {pieces})")
     if missing := [piece for piece in pieces if not esper.entity_exists(piece)]:
@@ -46,8 +53,9 @@ def split(space: Space, listener: Point, part: int, pieces: list[int], held: int
         for hand in ("left", "right"):
             if getattr(hands, hand) == part:
                 setattr(hands, hand, _nearest(space, pieces, listener) if held is None else held)
-    for entity, joint in esper.get_component(Joint):
-        if joint.a == part or joint.b == part:
+    for entity in joints:
+        joint = esper.component_for_entity(entity, Joint) if _has(entity, Joint) else None
+        if joint and part in (joint.a, joint.b):
             end, other = ("a", joint.b) if joint.a == part else ("b", joint.a)
             at = _point(space, entity) or _point(space, other)
             setattr(joint, end, _nearest(space, pieces, at))

@@ -55,6 +55,9 @@ class Structure:
                 del self._links[end]
             self._forget([end])
 
+    def joints_of(self, part: int) -> Set[int]:
+        return self._links.get(part, {}).keys()
+
     def hierarchy(self, entity: int) -> Set[int]:
         """Returns every Part that is joined to a Part, or to a Group's largest side."""
         if entity not in self.parts:

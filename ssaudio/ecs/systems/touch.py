@@ -43,6 +43,10 @@ class TouchSystem(System):
         if not self._stepped:
             self.step()
 
+    def joints_near(self, part: int) -> list[int]:
+        """Returns the entities that may hold a Joint to a Part, even one made since the tick."""
+        return sorted(self._structure.joints_of(part) | self._joints.unreported())
+
     def step(self) -> None:
         stage, structure, self._stepped = self.stage, self._structure, True
         self._read_structure()

@@ -1,6 +1,7 @@
 """What Emitters and Ambiences share: a voice for as long as the component exists."""
 
 from dataclasses import dataclass, fields
+from math import inf
 from operator import attrgetter
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -114,6 +115,8 @@ class VoiceSystem(System, Generic[C]):
             )
             playing.source, playing.silence = source, None
             playing.sound = self._sounds.anchored(sound)
+            if voice.loops and not old:
+                self._enter_loop(voice, sound)
             if self.loops(component):
                 voice.keep_open()
         except Exception as error:
@@ -130,6 +133,18 @@ class VoiceSystem(System, Generic[C]):
         except Exception as error:
             source.voice.stop()
             self.stage.faults.report(entity, self.kind, error)
+
+    def _enter_loop(self, voice: Voice, sound: Sound) -> None:
+        """Fades a loop in, away from any copy that starts in this tick and would add in phase."""
+        if voice.elapsed:
+            return  # it has a start of its own, which the core fades
+        named = self._sounds.get(sound) if isinstance(sound, str) else None
+        key = self._sounds.identity(sound if named is None else named)  # type: ignore[arg-type]
+        started, place = self.stage.sources.loops_started, 0.0
+        if key in started and voice.starts_anywhere and (loop := voice.loop) and loop[1] < inf:
+            place = loop[1] * self.stage.engine.launcher.random.uniform(0.05, 0.95)
+        started.add(key)
+        voice.seek(place)  # which is faded, even to the very start
 
     # ---- All of them ----
 

@@ -12,6 +12,7 @@ of that at once, even if nothing ticks again.
 
 import sys
 import weakref
+from collections import deque
 from collections.abc import Callable, Set
 from functools import partial
 from itertools import compress
@@ -30,6 +31,7 @@ Row: TypeAlias = dict[type, Any]
 NO_ROW: Row = {}
 _NONE: Set[int] = frozenset()
 _MARK = type(None)
+_CHANGES_KEPT = 1024
 
 
 class _Members(set[int]):
@@ -38,14 +40,28 @@ class _Members(set[int]):
     def __init__(self, entities: set[int]) -> None:
         super().__init__(entities)
         self.version = object()
+        self.recent: deque[tuple[object, Any]] = deque(maxlen=_CHANGES_KEPT)  # version, entity
 
     def add(self, entity: int) -> None:
+        self.recent.append((self.version, entity))
         self.version = object()
         super().add(entity)
 
     def discard(self, entity: object) -> None:
+        self.recent.append((self.version, entity))
         self.version = object()
         super().discard(entity)
+
+    def changed_since(self, version: object) -> Set[int]:
+        """Returns the entities that have changed or, if that is too long ago to tell, them all."""
+        changed: set[int] = set()
+        if version is self.version:
+            return changed
+        for before, entity in reversed(self.recent):
+            changed.add(entity)
+            if before is version:
+                return changed
+        return self
 
     def __reduce__(self) -> tuple[type, tuple[list[int]]]:
         return set, (list(self),)  # a saved game holds nothing of this
@@ -75,16 +91,18 @@ class World:
         self.writes: list[dict[int, str]] = []  # for each table, those that it has yet to report
         self.tables: list[ComponentTable[Any]] = []
         self._ending = weakref.ref(mark, partial(_unless_exiting, on_end, sys.is_finalizing))
-        self._dying = _NONE
+        self._dying: Set[int] = esper._dead_entities  # which only grows, until the canary changes
+        self._dying_count = 0
         self._canary: object = None
 
     def sync(self) -> bool:
         """Takes in any change of structure. Returns False if another scene is the current one."""
         canary = esper.get_component(_MARK)  # always empty, and replaced at any such change
-        if canary is not self._canary or esper._dead_entities != self._dying:
+        if canary is not self._canary or len(self._dying) != self._dying_count:
             if esper._components.get(_MARK, _NONE) is not self.scene():
                 return False
-            self._canary, self._dying = canary, frozenset(esper._dead_entities)
+            self._canary, self._dying = canary, esper._dead_entities
+            self._dying_count = len(self._dying)
             self.revision += 1
         return True
 
@@ -105,7 +123,7 @@ class World:
         members = esper._components.get(kind, _NONE)
         return members if members.isdisjoint(self._dying) else members - self._dying
 
-    def stamp(self, kind: type) -> object:
+    def stamp(self, kind: type) -> tuple[object, Set[int]] | None:
         """Returns a value that stays equal while the same entities have the same of this type."""
         if (members := esper._components.get(kind)) is None:
             return None
@@ -125,7 +143,7 @@ class ComponentTable(Generic[C]):
         self._entities: set[int] = set()
         self._written: dict[int, str] = {}
         self._revision = 0
-        self._stamp: object = None
+        self._stamp: tuple[object, Set[int]] | None = None
         world.tables.append(self)
         world.writes.append(self._written)
 
@@ -144,6 +162,13 @@ class ComponentTable(Generic[C]):
     def stale(self) -> bool:
         """Whether `changes` may have any."""
         return self._stamp != self._world.stamp(self._kind) or bool(self._written)
+
+    def unreported(self) -> Set[int]:
+        """Returns every entity whose component may be new or written, and leaves `changes` be."""
+        members = esper._components.get(self._kind, _NONE)
+        if self._stamp and isinstance(members, _Members):
+            members = members.changed_since(self._stamp[0])
+        return self._written.keys() | members
 
     def newest(self) -> tuple[int, C] | tuple[None, None]:
         return next(reversed(self.components.items()), (None, None))

@@ -28,7 +28,7 @@ void ssa_cue_voice(ssa_playback *voice, const ssa_playback *awaited, const ssa_s
     double quantum = (double)(reader->step * QUANTUM) / (double)SSA_UNIT_STEP;
     if (lead >= quantum + reader->behind) return; /* the resampler sees a start coming */
 
-    bool from_the_top = reader->head.frame == 0 || voice->settings.after;
+    bool from_the_top = (reader->head.frame == 0 || voice->settings.after) && !voice->seeks_done;
     ssa_playback_jump(voice, stage, ssa_playhead_from(reader->head.frame, -lead),
                       reader->timeline.begin);
     voice->presence = ssa_ramp_at(from_the_top && lead > -1 ? 1 : 0);

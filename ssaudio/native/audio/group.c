@@ -149,6 +149,10 @@ void ssa_group_update(ssa_playback *group, const ssa_stage *stage) {
     ssa_playback_seek_if_asked(group, stage);
     for (ssa_playback **link = &group->next_layer; *link;) {
         if ((*link)->fading_out && !(*link)->joined) {
+            if ((*link)->settings.id == group->settings.lead && group->fresh) {
+                group->lost_lead_rate = (*link)->settings.rate; /* delays were timed by that */
+                ssa_playback_wake(group, stage);
+            }
             remove_layer(group, link);
         } else {
             follow_changes(*link, stage);

@@ -1,6 +1,7 @@
 #include "audio/mixer.h"
 
 #include "audio/binaural.h"
+#include "audio/copies.h"
 #include "audio/cue.h"
 #include "audio/denormals.h"
 #include "audio/group.h"
@@ -30,6 +31,7 @@ void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *m
     mixer->started.slots = ssa_arena_reserve(arena, live, sizeof(uint16_t));
     mixer->ranking.keys = ssa_arena_reserve(arena, live, sizeof(uint64_t));
     mixer->ranking.sorting = ssa_arena_reserve(arena, live, sizeof(uint64_t));
+    mixer->ranking.rivals = ssa_arena_reserve(arena, live, sizeof(ssa_rival));
     mixer->ranking.max_voices = config->max_voices;
     if (!arena->failed) ssa_buses_init(&mixer->buses, stage, mix, config->seed, arena);
 }
@@ -50,6 +52,7 @@ static void apply_voice(ssa_mixer *mixer, const ssa_packet *packet, uint32_t slo
     } else if (voice->phase != VOICE_ENDED) {
         voice->position = packet->positions[slot];
         if (settings->paused != voice->settings.paused) mixer->quanta_until_ranking = 0;
+        mixer->ranking.has_caps |= settings->cap_count > 0;
         ssa_playback_change(voice, &mixer->stage, settings);
     }
 }
@@ -181,7 +184,7 @@ static void start_if_due(ssa_mixer *mixer, ssa_playback *voice) {
 }
 
 static void start_voices(ssa_mixer *mixer) {
-    uint32_t kept = 0;
+    uint32_t kept = 0, before = mixer->started.count;
     for (uint32_t i = 0; i < mixer->waiting.count; i++) {
         uint16_t slot = mixer->waiting.slots[i];
         ssa_playback *voice = &mixer->voices[slot];
@@ -189,6 +192,7 @@ static void start_voices(ssa_mixer *mixer) {
         if (voice->phase == VOICE_STARTED) {
             mixer->started.slots[mixer->started.count++] = slot;
             mixer->quanta_until_ranking = 0;
+            mixer->ranking.has_caps |= voice->settings.cap_count > 0;
         } else if (voice->kind == VOICE_LAYER ? !voice->group : voice->fading_out) {
             end_voice(mixer, slot);
         } else {
@@ -198,10 +202,14 @@ static void start_voices(ssa_mixer *mixer) {
         }
     }
     mixer->waiting.count = kept;
+    if (mixer->started.count - before > 2)
+        ssa_share_out_copies(mixer->ranking.rivals, &mixer->stage, mixer->voices,
+                             mixer->started.slots + before, mixer->started.count - before);
 }
 
 static void rank_voices(ssa_mixer *mixer) {
-    if (mixer->started.count <= mixer->ranking.max_voices && mixer->virtual_voices == 0) return;
+    bool all_fit = mixer->started.count <= mixer->ranking.max_voices && !mixer->ranking.has_caps;
+    if (all_fit && mixer->virtual_voices == 0) return;
     if (mixer->quanta_until_ranking-- > 0) return;
     mixer->quanta_until_ranking = mixer->stage.format.glide;
     mixer->virtual_voices = ssa_rank_voices(&mixer->ranking, &mixer->stage, mixer->voices,

@@ -7,8 +7,8 @@
 static void tune(ssa_playback *voice, const ssa_stage *stage) {
     if (voice->lead) return; /* which sets the pace */
     const ssa_voice_settings *settings = &voice->settings;
-    float asked = settings->rate * voice->sends.bus->rate;
-    if (voice->group) asked *= voice->group->settings.rate;
+    float asked = voice->rate.value * voice->bus_rate.value * voice->lost_lead_rate;
+    if (voice->group) asked *= voice->group->rate.value;
     double rate =
         (double)clamp(asked, 1.0f / SSA_MAX_SLOWDOWN, SSA_MAX_RATE) * (double)voice->doppler_shift;
     if (stage->routes[settings->bus].is_music)
@@ -21,7 +21,20 @@ static void tune(ssa_playback *voice, const ssa_stage *stage) {
                         ssa_playback_is_fine(voice, stage));
 }
 
+/* A glide outlasts a game's frame, so each new rate takes over from one that is still moving. */
+static void aim_rates(ssa_playback *voice, const ssa_stage *stage) {
+    const ssa_playback *whole = voice->group ? voice->group : voice;
+    bool stands = voice->fresh || (ssa_playback_is_held(whole) && whole->presence.value == 0);
+    float rate = voice->settings.rate, bus_rate = voice->sends.bus->rate;
+    if (!stands && rate == voice->rate.target && bus_rate == voice->bus_rate.target) return;
+    uint32_t least = ssa_quanta(&stage->format, 0.04f, 1);
+    uint32_t asked = ssa_quanta(&stage->format, voice->settings.rate_fade, least);
+    ssa_ramp_follow(&voice->rate, rate, stands ? 0 : asked);
+    ssa_ramp_follow(&voice->bus_rate, bus_rate, stands ? 0 : least);
+}
+
 void ssa_playback_wake(ssa_playback *voice, const ssa_stage *stage) {
+    aim_rates(voice, stage);
     voice->calm_until = SSA_NOT_CALM;
     if (voice->group) voice->group->calm_until = SSA_NOT_CALM;
     if (voice->kind != VOICE_GROUP) voice->bus_paused = voice->sends.bus->paused;
@@ -289,6 +302,8 @@ void ssa_playback_begin(ssa_playback *voice, const ssa_stage *stage,
         .after = settings->after,
         .after_frame = settings->after_frame,
         .doppler_shift = 1,
+        .share = 1,
+        .lost_lead_rate = 1,
     };
     ssa_timeline timeline = {source, settings->start, 0, settings->loop, 0};
     if (is_stream) {
@@ -319,7 +334,7 @@ void ssa_playback_change(ssa_playback *voice, const ssa_stage *stage,
 /* ---- A quantum ---- */
 
 static float level_now(const ssa_playback *voice) {
-    return voice->gain.ramp.value * quarter_sine(voice->fade.value) *
+    return voice->gain.ramp.value * voice->share * quarter_sine(voice->fade.value) *
            smoothstep(voice->presence.value);
 }
 
@@ -373,10 +388,13 @@ void ssa_playback_advance(ssa_playback *voice, const ssa_stage *stage, bool send
         voice->doppler_shift =
             ssa_doppler_next(&voice->doppler, settings->placement.doppler,
                              stage->tuning.speed_of_sound, stage->format.quantum_seconds);
-    if (moving || voice->creeping) tune(voice, stage);
+    bool gliding = voice->rate.quanta_left > 0 || voice->bus_rate.quanta_left > 0;
+    ssa_ramp_next(&voice->rate);
+    ssa_ramp_next(&voice->bus_rate);
+    if (moving || gliding || voice->creeping) tune(voice, stage);
 
     sends_rest &= voice->level > 0 || ssa_sends_are_at_rest(&voice->sends);
-    bool calm = sends_rest && envelopes_rest(voice) && !moving && !voice->creeping &&
+    bool calm = sends_rest && envelopes_rest(voice) && !moving && !gliding && !voice->creeping &&
                 !ssa_playback_is_held(voice) && !(settings->source && settings->source->is_stream);
     voice->calm_until =
         calm ? earlier(voice->end - voice->reader.span, voice->fade_from) : SSA_NOT_CALM;

@@ -26,9 +26,12 @@ typedef struct ssa_playback {
     ssa_voice_settings settings;
 
     ssa_fader gain;
+    float share; /* of its gain, which is under 1 if it started among copies of itself */
+    ssa_ramp rate, bus_rate;
     ssa_ramp fade;     /* in at its start, and out at its end */
     ssa_ramp presence; /* 0 while it is paused, starved, late or virtual */
     bool fading_out, starved, bus_paused, creeping, stops_unfaded;
+    bool past_cap;     /* more important voices have all the places under its cap */
     bool resting;      /* a stream out of earshot, which is not decoded */
     bool late;         /* a stream that keeps time unheard, until its decoder has caught up */
     int64_t at;        /* its start, put off by any pause before it */
@@ -47,6 +50,7 @@ typedef struct ssa_playback {
 
     struct ssa_playback *next_layer; /* a list, which starts at the group */
     struct ssa_playback *lead;       /* a group's */
+    float lost_lead_rate;            /* a group's, if its lead was stopped unheard; otherwise 1 */
     int64_t origin, enter; /* where on its group's timeline a layer's sound begins, and is heard */
     bool joined;           /* a layer has been put in step with its group */
 } ssa_playback;

@@ -74,12 +74,25 @@ ssa_result ssa_set_gains(ssa_engine *engine, const ssa_voice *voices, const floa
     return SSA_OK;
 }
 
+static void set_rate(ssa_voice_settings *voice, float rate, float seconds) {
+    voice->rate = rate;
+    voice->rate_fade = seconds;
+}
+
 ssa_result ssa_set_rates(ssa_engine *engine, const ssa_voice *voices, const float *rates,
                          uint32_t count) {
     if (!engine || (count && (!voices || !rates))) return SSA_ERROR_NULL;
     for (uint32_t i = 0; i < count; i++)
         if (!is_rate(rates[i])) return SSA_ERROR_LIMIT_RATE;
-    for (uint32_t i = 0; i < count; i++) ssa_edit_voice(engine, voices[i])->rate = rates[i];
+    for (uint32_t i = 0; i < count; i++) set_rate(ssa_edit_voice(engine, voices[i]), rates[i], 0);
+    return SSA_OK;
+}
+
+ssa_result ssa_voice_glide_rate(ssa_engine *engine, ssa_voice voice, float rate, float seconds) {
+    if (!engine) return SSA_ERROR_NULL;
+    if (!is_rate(rate)) return SSA_ERROR_LIMIT_RATE;
+    if (!is_fade(seconds)) return SSA_ERROR_TIME;
+    set_rate(ssa_edit_voice(engine, voice), rate, seconds);
     return SSA_OK;
 }
 
@@ -139,6 +152,16 @@ ssa_result ssa_voice_set_pan(ssa_engine *engine, ssa_voice voice, float pan) {
 ssa_result ssa_voice_set_priority(ssa_engine *engine, ssa_voice voice, int32_t priority) {
     if (!engine) return SSA_ERROR_NULL;
     EDIT_EACH (each, engine, voice) each->priority = priority;
+    return SSA_OK;
+}
+
+ssa_result ssa_voice_set_cap(ssa_engine *engine, ssa_voice voice, uint64_t cap, uint32_t count,
+                             bool keep_oldest) {
+    if (!engine) return SSA_ERROR_NULL;
+    ssa_voice_settings *settings = ssa_edit_voice(engine, voice);
+    settings->cap = cap;
+    settings->cap_count = count;
+    settings->cap_keeps_oldest = keep_oldest;
     return SSA_OK;
 }
 

@@ -112,6 +112,55 @@ ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice, ssa_voice_st
     return SSA_OK;
 }
 
+/* Each bus's reach, read when it is first needed. */
+typedef struct bus_reaches {
+    uint64_t known;
+    float of[SSA_MAX_BUSES];
+} bus_reaches;
+
+static float heard_by(const ssa_engine *engine, ssa_bus bus, float send, bus_reaches *reaches) {
+    if (send == 0) return 0;
+    if (!(reaches->known >> bus & 1)) {
+        ssa_bus_status status = {.reach = 0};
+        ssa_get_bus(engine, bus, &status);
+        reaches->of[bus] = status.reach;
+        reaches->known |= (uint64_t)1 << bus;
+    }
+    return send * reaches->of[bus];
+}
+
+/* Raises `gain` and `priority` to those of a plain voice or a layer, if it has more to play. */
+static void weigh(const ssa_engine *engine, const ssa_voice_settings *voice, bus_reaches *reaches,
+                  float *gain, int32_t *priority) {
+    const ssa_voice_settings *whole = voice->group ? ssa_find_voice(engine, voice->group) : voice;
+    if (!whole || whole->stopping || voice->stopping || state_of(engine, voice) & REPORT_ENDED)
+        return;
+    ssa_voice_status route;
+    read_route(engine, voice, whole, &route);
+    ssa_bus touch_bus = SSA_BUS_GRAB + voice->touch - SSA_TOUCH_GRAB;
+    *gain = greater(*gain, heard_by(engine, voice->bus, route.bus_send, reaches));
+    *gain = greater(*gain, heard_by(engine, SSA_BUS_RESYNTH, route.resynth_send, reaches));
+    *gain = greater(*gain, heard_by(engine, touch_bus, route.touch_send, reaches));
+    if (voice->priority > *priority) *priority = voice->priority;
+}
+
+ssa_result ssa_weigh_voices(const ssa_engine *engine, const ssa_voice *voices, float *gains,
+                            int32_t *priorities, uint32_t count) {
+    if (!engine || (count && (!voices || !gains || !priorities))) return SSA_ERROR_NULL;
+    bus_reaches reaches = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        gains[i] = -1;
+        priorities[i] = INT32_MIN;
+        const ssa_voice_settings *voice = ssa_find_voice(engine, voices[i]);
+        if (voice && voice->kind != VOICE_GROUP)
+            weigh(engine, voice, &reaches, &gains[i], &priorities[i]);
+        else
+            while (voice && (voice = ssa_next_layer(engine, voice)))
+                weigh(engine, voice, &reaches, &gains[i], &priorities[i]);
+    }
+    return SSA_OK;
+}
+
 ssa_result ssa_get_layers(const ssa_engine *engine, ssa_voice voice, ssa_voice *handles,
                           uint32_t capacity) {
     if (!engine || (capacity && !handles)) return SSA_ERROR_NULL;

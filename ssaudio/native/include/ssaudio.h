@@ -672,7 +672,14 @@ SSA_API ssa_result ssa_play_stream(ssa_engine *engine, ssa_stream *stream,
 
 SSA_API ssa_result ssa_voice_set_gain(ssa_engine *engine, ssa_voice voice, float gain,
                                       float seconds);
+
+/* A rate glides over 40 ms, so that a sweep is the same at any frame rate from 25 a second up. */
 SSA_API ssa_result ssa_voice_set_rate(ssa_engine *engine, ssa_voice voice, float rate);
+
+/* The same, over `seconds` if that is longer. */
+SSA_API ssa_result ssa_voice_glide_rate(ssa_engine *engine, ssa_voice voice, float rate,
+                                        float seconds);
+
 SSA_API ssa_result ssa_voice_set_pan(ssa_engine *engine, ssa_voice voice, float pan);
 SSA_API ssa_result ssa_voice_set_priority(ssa_engine *engine, ssa_voice voice, int32_t priority);
 SSA_API ssa_result ssa_voice_set_paused(ssa_engine *engine, ssa_voice voice, bool paused);
@@ -748,6 +755,18 @@ typedef struct ssa_voice_status {
 
 SSA_API ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice,
                                  ssa_voice_status *status);
+
+/* Gives each voice's priority, and its gain to the output by its loudest route and layer, once all
+ * glides have landed. The gain is -1 for one that has ended or has been told to stop. */
+SSA_API ssa_result ssa_weigh_voices(const ssa_engine *engine, const ssa_voice *voices, float *gains,
+                                    int32_t *priorities, uint32_t count);
+
+/* Of the voices that are given the same `cap`, which is any number, the `count` most important are
+ * heard and the rest are virtual. A count of 0 takes it back. Layers of one voice that are given
+ * the same cap count as one. Among equals the newest is heard or, with `keep_oldest`, the oldest.
+ */
+SSA_API ssa_result ssa_voice_set_cap(ssa_engine *engine, ssa_voice voice, uint64_t cap,
+                                     uint32_t count, bool keep_oldest);
 
 /* Takes up to `capacity` voices that have ended, oldest first. Every voice is reported once, and
  * no layer is. You need never call this: only the last 2 * SSA_MAX_LIVE_VOICES reports are kept. */

@@ -64,11 +64,13 @@ typedef struct ssa_voice_settings {
     uint32_t seeks;                 /* a change is what asks for one */
     uint32_t times;
     ssa_glide gain;
-    float rate, pressure;
+    float rate, rate_fade, pressure;
     float fade_in, stop_fade, stop_frame_fade;
     int32_t priority, touch;
+    uint64_t cap;
+    uint32_t cap_count; /* 0 if it is under none */
     uint8_t kind;
-    bool paused, stopping, last_pass;
+    bool paused, stopping, last_pass, cap_keeps_oldest;
 
     bool open, from_start;
     ssa_bus usual_bus; /* a group's, for a layer that names none; its `bus` is its first layer's */
