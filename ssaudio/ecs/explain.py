@@ -63,7 +63,9 @@ def _explain(engine: Engine, voice: Voice, way: Passage, notes: list[str]) -> Ex
         if not any(gains.values()):
             reasons += _losses(engine, layer, way)
         elif layer.virtual:
-            reasons.append("it is virtual, as more important sounds take every voice")
+            reasons.append(
+                "it is virtual, as more important sounds take every voice or fill its cap"
+            )
         else:
             powers |= {name: powers.get(name, 0) + g * g for name, g in gains.items() if g}
     notes = [*_notes_on_way(engine, status, way), *notes]

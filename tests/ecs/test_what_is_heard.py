@@ -3,7 +3,6 @@
 import esper
 import numpy as np
 import pytest
-from pytest import approx
 
 from ssaudio import Clip, ecs
 from tests.bank.studio import Studio
@@ -37,7 +36,7 @@ def test_debris_out_of_range_or_behind_walls_leaves_a_near_crash_alone(game, stu
     [crash] = game.audio.collide(body(1, "hit"), wall)
     for _ in range(4):
         game.audio.collide(body(far, "hit"), wall, 0.5)
-    assert game.level(500) == approx(2, abs=0.01)
+    assert game.level(500) == pytest.approx(2, abs=0.01)
     assert crash.playing
 
 
@@ -55,16 +54,16 @@ def test_a_pairs_cooldown_lets_through_a_hit_12_db_louder(game, studio, first, t
     game.run(IN_PHASE)
     for _ in range(2):
         game.audio.collide(*pair, *then)
-    assert game.level(500) == approx(heard, abs=0.01)
+    assert game.level(500) == pytest.approx(heard, abs=0.01)
 
 
 def test_capped_emitters_are_heard_again_when_there_is_room(game, studio):
     studio.load("sounds.fan = { files = '500.wav', loop = true, max_instances = 1 }")
     fans = [esper.create_entity(ecs.Position(x), ecs.Emitter("fan")) for x in (2, 8, 4)]
-    assert game.level(500) == approx(1, abs=0.01)
+    assert game.level(500) == pytest.approx(1, abs=0.01)
     assert "virtual" in game.audio.explain(fans[1])
     esper.delete_entity(fans[0])
-    assert game.level(500) == approx(0.5, abs=0.01)
+    assert game.level(500) == pytest.approx(0.5, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -89,11 +88,11 @@ def test_loops_that_start_in_one_tick_start_apart_unless_their_start_matters(
     for count in (1, 8):
         fans = [esper.create_entity(ecs.Position(5), ecs.Emitter("fan")) for _ in range(count)]
         levels.append(rms(game.hear(0.05)))
-        assert game.audio.voice(fans[0]).elapsed == approx(0.25, abs=0.005)
+        assert game.audio.voice(fans[0]).elapsed == pytest.approx(0.25, abs=0.005)
         for fan in fans:
             esper.delete_entity(fan)
         game.run(0.5)
-    assert db(levels[1] / levels[0]) == approx(rise, abs=0.5)
+    assert db(levels[1] / levels[0]) == pytest.approx(rise, abs=0.5)
 
 
 @pytest.mark.parametrize("kind", [ecs.Emitter, ecs.Ambience])
@@ -116,7 +115,7 @@ def test_a_component_that_plays_once_keeps_its_attack(game, studio):
     studio.file("flat.wav", np.full(RATE, 0.25))
     studio.load("sounds.once = { files = 'flat.wav', loop = false }")
     esper.create_entity(ecs.Position(2), ecs.Emitter("once"))
-    assert game.run(0.01)[:, 1] == approx(0.25)
+    assert game.run(0.01)[:, 1] == pytest.approx(0.25)
 
 
 @pytest.mark.parametrize("others", [0, 2000])

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from ssaudio import Clip
 from tests.engine.listening import (
@@ -42,7 +41,7 @@ def test_a_play_never_displaces_or_blocks_one_12_db_louder(when_full, first, sec
     for each in (first, second):
         engine.play(ONE, gain=each, max_instances=1, when_full=when_full)
         last = gain(engine)
-    assert last == approx(heard)
+    assert last == pytest.approx(heard)
 
 
 @pytest.mark.parametrize(
@@ -59,14 +58,14 @@ def test_what_cannot_be_heard_gives_way_whether_it_is_old_or_new(unheard):
     late = engine.play(ONE, max_instances=2, on_end=ended.append, **unheard)
     engine.update()
     assert (late.playing, ended) == (False, [late])
-    assert gain(engine) == approx(1.5)
+    assert gain(engine) == pytest.approx(1.5)
 
 
 def test_a_lower_priority_gives_way_first():
     engine = unity()
     for each, priority in [(0.1, 1), (1, 0), (0.5, 0)]:
         engine.play(ONE, gain=each, priority=priority, max_instances=2)
-    assert gain(engine) == approx(0.6)
+    assert gain(engine) == pytest.approx(0.6)
 
 
 def test_a_play_is_judged_as_its_batch_leaves_it():
@@ -74,7 +73,7 @@ def test_a_play_is_judged_as_its_batch_leaves_it():
     engine.play(ONE, max_instances=1)
     with engine.batch():
         engine.play(ONE, max_instances=1).position = FAR["position"]
-    assert gain(engine) == approx(1)
+    assert gain(engine) == pytest.approx(1)
 
 
 # ---- Caps on loops ----
@@ -85,16 +84,16 @@ def test_past_a_cap_the_loudest_loops_are_heard_as_things_move():
     fans = [
         engine.play(ONE, loop=True, position=(0, 0, -z), max_instances=2) for z in (2, 4, 8, 20)
     ]
-    assert hear(engine, 0.1)[:, 0] / 0.01 == approx(centre * (1 + 1 / 2), rel=1e-4)
+    assert hear(engine, 0.1)[:, 0] / 0.01 == pytest.approx(centre * (1 + 1 / 2), rel=1e-4)
     assert [fan.status.virtual for fan in fans] == [False, False, True, True]
     before = hear(engine, 0.01)
     engine.set_listener((0, 0, -24))
     after = hear(engine, 0.1)
-    assert after[-1, 0] / 0.01 == approx(0.5**0.5 * (2 / 4 + 2 / 16), rel=1e-4)
+    assert after[-1, 0] / 0.01 == pytest.approx(0.5**0.5 * (2 / 4 + 2 / 16), rel=1e-4)
     assert click_db(np.concatenate([before, after])) < NO_CLICK
     fans[3].stop()
     fans[2].pause()
-    assert gain(engine) == approx(centre * (2 / 22 + 2 / 20), rel=1e-4)
+    assert gain(engine) == pytest.approx(centre * (2 / 22 + 2 / 20), rel=1e-4)
 
 
 @pytest.mark.parametrize(("when_full", "heard"), [("steal", 2), ("skip", 0)])
@@ -102,7 +101,7 @@ def test_when_full_chooses_among_equal_loops(when_full, heard):
     engine, loops = unity(), []
     for _ in range(3):
         loops.append(engine.play(ONE, loop=True, max_instances=1, when_full=when_full))
-        assert gain(engine) == approx(1)
+        assert gain(engine) == pytest.approx(1)
     assert [not loop.status.virtual for loop in loops] == [index == heard for index in range(3)]
 
 
@@ -111,7 +110,7 @@ def test_each_sound_has_its_own_cap_and_a_capped_loop_leaves_its_voice_to_others
     for clip, each in [(ONE, 4), (other, 2), (ONE, 3), (other, 1)]:
         engine.play(clip, gain=each, loop=True, max_instances=1)
     engine.play(ONE, gain=0.5, loop=True)
-    assert gain(engine) == approx(4 + 2 + 0.5)
+    assert gain(engine) == pytest.approx(4 + 2 + 0.5)
 
 
 # ---- Copies ----
@@ -136,7 +135,7 @@ def test_copies_that_start_together_are_at_most_6_db_over_the_loudest(options, h
     engine = unity()
     for n in range(50):
         engine.play(ONE, **options(n))
-    assert gain(engine) == approx(heard, rel=2e-3)
+    assert gain(engine) == pytest.approx(heard, rel=2e-3)
 
 
 def test_plays_that_waited_out_a_pause_do_not_burst_out():
@@ -146,7 +145,7 @@ def test_plays_that_waited_out_a_pause_do_not_burst_out():
         engine.play(ONE)
         hear(engine, 0.05)
     engine.buses["game"].resume()
-    assert hear(engine, 0.1).max() / 0.01 == approx(2)
+    assert hear(engine, 0.1).max() / 0.01 == pytest.approx(2)
 
 
 def test_copies_that_start_under_a_closed_fader_are_held_down_too():
@@ -156,14 +155,14 @@ def test_copies_that_start_under_a_closed_fader_are_held_down_too():
         engine.play(ONE)
     hear(engine, 0.05)
     engine.sfx_volume = 1
-    assert gain(engine) == approx(2)
+    assert gain(engine) == pytest.approx(2)
 
 
 # ---- Rates ----
 
 
 def rates_heard(fps, on_bus):
-    """Sweeps from 1 to 2 in a second. Gives the rate in each 1/150 s, from a clip that is a clock."""
+    """Sweeps from 1 to 2 in 1 s. Gives the rate in each 1/150 s, by a clip that is a clock."""
     engine = unity()
     voice = engine.play(Clip.from_array(np.arange(2 * RATE, dtype="f4") / RATE, RATE))
     blocks = []
@@ -178,17 +177,19 @@ def rates_heard(fps, on_bus):
 def test_a_sweep_is_one_straight_line_at_any_frame_rate(fps, on_bus):
     heard = rates_heard(fps, on_bus)
     times = 0.25 + (np.arange(len(heard)) + 0.5) / 150
-    assert heard == approx(1 + times - 0.04, abs=0.004)  # steps at 120 a second would be 0.008
+    assert heard == pytest.approx(
+        1 + times - 0.04, abs=0.004
+    )  # steps at 120 a second would be 0.008
 
 
 def test_a_rate_holds_from_the_first_frame_and_from_a_resume():
     engine = unity()
     voice = engine.play(tone(1000))
     voice.rate = 2
-    assert pitch(hear(engine, 0.03)[:, 0]) == approx(2000, abs=2)
+    assert pitch(hear(engine, 0.03)[:, 0]) == pytest.approx(2000, abs=2)
     voice.pause()
     hear(engine, 0.05)
     voice.rate = 1
     hear(engine, 0.01)
     voice.resume()
-    assert pitch(hear(engine, 0.04)[480:, 0]) == approx(1000, abs=2)
+    assert pitch(hear(engine, 0.04)[480:, 0]) == pytest.approx(1000, abs=2)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ssaudio.bank.load.schema import Curve
 from ssaudio.bank.load.table import TomlTable, is_number, shown
-from ssaudio.engine.strip import FREQUENCIES, RANGES
 from ssaudio.engine.options import SHAPING
+from ssaudio.engine.strip import FREQUENCIES, RANGES
 from ssaudio.native import limits
 
 LONGEST = 3600  # seconds, of a fade, a delay or a cooldown

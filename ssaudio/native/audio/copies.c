@@ -3,9 +3,11 @@
 enum { MOST_PLACES = 64 };          /* for one clip, the loudest first; this bounds the work */
 static const float UNHEARD = 1e-9f; /* so that copies which start in silence go by their gains */
 
-static bool is_one_shot(const ssa_playback *voice) {
+static bool is_starting_one_shot(const ssa_playback *voice) {
     const ssa_voice_settings *settings = &voice->settings;
-    return settings->source && (settings->loop.start == SSA_NEVER || settings->times > 0);
+    bool starting = voice->fresh || voice->reader.head.frame <= voice->reader.timeline.begin;
+    return starting && !voice->bus_paused && settings->source &&
+           (settings->loop.start == SSA_NEVER || settings->times > 0);
 }
 
 /* A hash of what copies have in common. */
@@ -44,7 +46,7 @@ static uint32_t share_out_place(ssa_rival *copies, uint32_t count, const ssa_sta
         if (!is_near(loudest, voice))
             copies[left++] = copies[i];
         else if (sum > room)
-            voice->share = room / sum;
+            voice->share *= room / sum;
     }
     return left;
 }
@@ -54,7 +56,7 @@ void ssa_share_out_copies(ssa_rival *rivals, const ssa_stage *stage, ssa_playbac
     uint32_t shots = 0;
     for (uint32_t i = 0; i < count; i++) {
         const ssa_playback *voice = &voices[slots[i]];
-        if (!is_one_shot(voice)) continue;
+        if (!is_starting_one_shot(voice)) continue;
         uint32_t weight = ssa_weight_of(ssa_loudness(voice, stage, UNHEARD));
         rivals[shots++] = (ssa_rival){kind_of(voice), weight, i, slots[i]};
     }

@@ -92,6 +92,7 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
         if (!(packet->changed_buses >> bus & 1)) continue;
         bool pause_changes = packet->buses[bus].paused != stage->strips[bus]->paused;
         if (pause_changes) mixer->quanta_until_ranking = 0;
+        mixer->pause_changed |= pause_changes;
         wake_all |= pause_changes || packet->buses[bus].rate != stage->strips[bus]->rate;
     }
 
@@ -202,6 +203,8 @@ static void start_voices(ssa_mixer *mixer) {
         }
     }
     mixer->waiting.count = kept;
+    if (mixer->pause_changed) before = 0; /* a layer can be started, and yet wait for its bus */
+    mixer->pause_changed = false;
     if (mixer->started.count - before > 2)
         ssa_share_out_copies(mixer->ranking.rivals, &mixer->stage, mixer->voices,
                              mixer->started.slots + before, mixer->started.count - before);

@@ -18,6 +18,7 @@ typedef struct ssa_mixer {
     ssa_slot_list waiting, started;
     ssa_ranking ranking;
     uint32_t virtual_voices, quanta_until_ranking;
+    bool pause_changed; /* a bus's, in this quantum */
 
     float carry[QUANTUM * SSA_MAX_CHANNELS]; /* the last quantum, if it was not all taken */
     uint32_t carried_frames;

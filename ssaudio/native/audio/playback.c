@@ -1,5 +1,6 @@
 #include "audio/playback.h"
 
+#include "audio/streaming.h"
 #include "model/stream.h"
 
 /* ---- Rate and place ---- */
@@ -70,107 +71,6 @@ void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage) {
     if (placement->hazard) whole->calm_until = SSA_NOT_CALM;
 }
 
-/* ---- Streams ---- */
-
-/* The frames that a stream needs in hand to fade out with. */
-static int64_t frames_to_fade(const ssa_playback *voice, const ssa_stage *stage) {
-    int64_t frames = (int64_t)voice->reader.span * (stage->format.declick + 1);
-    return earlier(frames, voice->settings.source->frames / 4);
-}
-
-/* Has the decoder write the timeline from `frame` on, where frame `kept` would have been. */
-static void ask_decoder(ssa_playback *voice, int64_t frame, int64_t kept) {
-    ssa_timeline *timeline = &voice->reader.timeline;
-    ssa_stream_request(ssa_stream_of(voice->settings.source), frame, kept + timeline->shift);
-    timeline->shift += kept - frame;
-}
-
-/* The frame up to which its ring may be read. */
-static int64_t readable_frames(const ssa_playback *voice) {
-    return ssa_stream_readable(ssa_stream_of(voice->settings.source)) -
-           voice->reader.timeline.shift;
-}
-
-static int64_t next_frame_heard(const ssa_playback *voice) {
-    return later(voice->reader.head.frame, voice->reader.timeline.begin);
-}
-
-/* A ring can be skipped ahead in. For anywhere else, a decoder writes on from where the old place
- * will have faded out. Gives the first frame from `frame` on that the ring will hold. */
-static int64_t skip_in_stream(ssa_playback *voice, const ssa_stage *stage, int64_t frame) {
-    ssa_stream *stream = ssa_stream_of(voice->settings.source);
-    int64_t now = next_frame_heard(voice), readable = readable_frames(voice);
-    voice->late |= voice->fresh && frame > now && stream->decoder.read; /* it joins in step */
-    bool near = frame >= now && frame <= readable + stream->source.frames / 4;
-    if (near || !stream->decoder.read) return later(frame, now);
-
-    int64_t kept = earlier(readable, now + frames_to_fade(voice, stage));
-    voice->old_timeline.end = earlier(voice->old_timeline.end, kept);
-    ask_decoder(voice, frame, kept);
-    return frame;
-}
-
-static bool is_out_of_earshot(const ssa_playback *voice, const ssa_stage *stage) {
-    if (voice->is_virtual) return voice->presence.value == 0 && voice->old_level.value == 0;
-    const ssa_sends *sends = voice->shares_sends ? &voice->group->sends : &voice->sends;
-    if (sends->falloff > 0 || voice->settings.touch != SSA_TOUCH_NONE) return false;
-    /* A pan that is aimed anew each tick only nears 0. */
-    float left = sends->shaping.head.now + sends->shaping.reverb.now;
-    for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++)
-        left += sends->pan[0][speaker].now;
-    for (int touch = 0; touch < TOUCHES; touch++) left += sends->touches[touch].value;
-    return left < 1e-6f;
-}
-
-/* Tells the decoder whether it is needed, and offline runs it. */
-static void steer_decoder(ssa_playback *voice, const ssa_stage *stage) {
-    ssa_stream *stream = ssa_stream_of(voice->settings.source);
-    /* With no length, only decoding can tell when the voice is over. */
-    bool rests =
-        is_out_of_earshot(voice, stage) && atomic_load(&stream->source.length) != SSA_NEVER;
-    voice->late |= voice->resting;
-    if (voice->late && !rests) { /* a decoder that is far behind skips to the head */
-        int64_t from = voice->reader.head.frame - STREAM_HISTORY, readable = readable_frames(voice);
-        if (from > readable + (voice->resting ? 0 : stream->source.frames / 4)) {
-            ask_decoder(voice, from, readable);
-            voice->reader.timeline.begin = from;
-            voice->reader.run = (ssa_run){0, 0, 0};
-        }
-    }
-    voice->resting = rests;
-    atomic_store_explicit(&stream->demand, rests ? DEMAND_NONE : DEMAND_HEARD,
-                          memory_order_release);
-    if (rests || !atomic_load(&stage->mailbox->offline)) return;
-    int64_t enough =
-        next_frame_heard(voice) + 2 * frames_to_fade(voice, stage) + voice->reader.span;
-    while (readable_frames(voice) < enough && ssa_stream_fill_piece(stream)) continue;
-}
-
-/* A stream starts to fade while it still has enough left to fade with. */
-static void check_stream(ssa_playback *voice, const ssa_stage *stage, int64_t readable) {
-    ssa_stream *stream = ssa_stream_of(voice->settings.source);
-    ssa_reader *reader = &voice->reader;
-    int64_t frame = next_frame_heard(voice);
-    int64_t needed = frames_to_fade(voice, stage) * (voice->starved || voice->late ? 2 : 1);
-    bool dry = later(readable, frame) < voice->end && readable - frame < needed && !voice->resting;
-    voice->late &= dry;
-    if (voice->late) {
-        voice->presence = ssa_ramp_at(0);
-        voice->level = 0;
-    }
-    bool starved = dry && !voice->late;
-    if (starved && !voice->starved && voice->presence.value > 0 && !voice->fresh)
-        atomic_fetch_add_explicit(&stage->mailbox->underruns, 1, memory_order_relaxed);
-    voice->starved = starved;
-    if (starved && frame > readable && !stream->decoder.read && !voice->group)
-        reader->head.frame = readable; /* nothing that a host writes is skipped */
-
-    int64_t played = earlier(frame, readable) + reader->timeline.shift;
-    if (voice->old_level.value > 0)
-        played = earlier(played, voice->old_head.frame + voice->old_timeline.shift);
-    atomic_store(&stream->played, later(played, atomic_load(&stream->played)));
-}
-
 /* ---- Where it ends ---- */
 
 int64_t ssa_playback_find_loop_stop(const ssa_playback *voice, const ssa_playback *looping) {
@@ -185,7 +85,7 @@ int64_t ssa_playback_find_loop_stop(const ssa_playback *voice, const ssa_playbac
 void ssa_playback_find_end(ssa_playback *voice, const ssa_stage *stage) {
     ssa_source *source = voice->settings.source;
     ssa_stream *stream = source->is_stream ? ssa_stream_of(source) : NULL;
-    if (stream && stream->decoder.read) steer_decoder(voice, stage);
+    if (stream && stream->decoder.read) ssa_streaming_steer_decoder(voice, stage);
     if (voice->loop_stop == SSA_NEVER) voice->loop_stop = ssa_playback_find_loop_stop(voice, voice);
     int64_t length = atomic_load(&source->length);
     bool loops = voice->settings.loop.start < length;
@@ -195,8 +95,8 @@ void ssa_playback_find_end(ssa_playback *voice, const ssa_stage *stage) {
     int64_t readable = SSA_NEVER;
     if (stream) {
         voice->end = earlier(voice->end, atomic_load(&stream->broken_at));
-        readable = readable_frames(voice);
-        check_stream(voice, stage, readable);
+        readable = ssa_streaming_readable(voice);
+        ssa_streaming_check(voice, stage, readable);
     }
     reader->timeline.end = earlier(voice->end, readable);
     reader->run.end = earlier(reader->run.end, reader->timeline.end);
@@ -225,7 +125,8 @@ static void fade_out(ssa_playback *voice, const ssa_stage *stage, float seconds)
 void ssa_playback_jump(ssa_playback *voice, const ssa_stage *stage, ssa_playhead head,
                        int64_t begin) {
     const ssa_source *source = voice->settings.source;
-    if (source && source->is_stream) begin = skip_in_stream(voice, stage, later(head.frame, begin));
+    if (source && source->is_stream)
+        begin = ssa_streaming_skip(voice, stage, later(head.frame, begin));
     voice->reader.head = head;
     voice->reader.timeline.begin = begin;
     voice->reader.run = (ssa_run){0, 0, 0};
