@@ -22,7 +22,8 @@ TEST(every_slot_can_be_filled_twice_over_with_no_render_between_commits) {
             OK(ssa_commit(engine));
         }
         GIVES(SSA_ERROR_LIMIT_LIVE_VOICES, ssa_play(engine, clip, &params, NULL));
-        NEAR(hear(engine, SSA_QUANTUM)[0], 256e-6, 1e-8);
+        /* 256 are mixed: one in full, and 255 of the copies that share as much again. */
+        NEAR(hear(engine, SSA_QUANTUM)[0], 1e-6 * (1 + 255.0 / (SSA_MAX_LIVE_VOICES - 1)), 5e-12);
     }
     uint32_t count = 0;
     OK(ssa_poll_ended(engine, ended, COUNT(ended), &count));
