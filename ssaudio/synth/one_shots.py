@@ -35,7 +35,7 @@ def tone(hz: float = 440, seconds: float = 1) -> Clip:
 
 @remembered
 def chime(step: int = 0) -> Clip:
-    """Returns a weapon's chime. `step` climbs a pentatonic scale from 440 Hz, five to the octave."""
+    """Returns a weapon's chime. `step` climbs a pentatonic scale from 440 Hz, five an octave."""
     if step not in _CHIME_STEPS:
         lowest, highest = _CHIME_STEPS[0], _CHIME_STEPS[-1]
         raise ValueError(f"step must be a whole number from {lowest} to {highest} (got {step!r})")
