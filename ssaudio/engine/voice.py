@@ -278,6 +278,12 @@ class Voice:
         """Returns the strands of a bank's voice, whose markers are its layers'."""
         return []
 
+    @property
+    def starts_anywhere(self) -> bool:
+        """Whether it is all loop, and nothing says where in that it should start."""
+        loop = self.loop
+        return loop is not None and loop[0] == 0 and "start" not in self.options
+
     def set_options(self, changes: Options) -> None:
         """Changes any of pan, priority, falloff, occlusion, cutoff and spread. None takes back."""
         options = {k: v for k, v in (self.options | changes).items() if v is not None}
