@@ -136,8 +136,10 @@ static void follow_changes(ssa_playback *layer, const ssa_stage *stage) {
     const ssa_playback *group = layer->group;
     if (layer->shares_sends && !has_the_groups_route(layer)) {
         layer->shares_sends = false;
+        ssa_shaping *own = layer->sends.shaping;
         layer->sends = group->sends;
-        layer->sends.shaping.ears = NULL;
+        layer->sends.shaping = memcpy(own, group->sends.shaping, sizeof *own);
+        own->ears = NULL;
         ssa_playback_place(layer, stage);
     }
     bool settled = layer->settings.from_start && !ssa_reader_is_early(&layer->reader);

@@ -27,6 +27,7 @@ void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *m
 
     size_t live = SSA_MAX_LIVE_VOICES;
     mixer->voices = ssa_arena_reserve(arena, live, sizeof *mixer->voices);
+    mixer->shapings = ssa_arena_reserve(arena, live, sizeof *mixer->shapings);
     mixer->waiting.slots = ssa_arena_reserve(arena, live, sizeof(uint16_t));
     mixer->started.slots = ssa_arena_reserve(arena, live, sizeof(uint16_t));
     mixer->ranking.keys = ssa_arena_reserve(arena, live, sizeof(uint64_t));
@@ -38,6 +39,7 @@ void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *m
 
 void ssa_mixer_prepare_slot(ssa_mixer *mixer, uint32_t slot) {
     memset(&mixer->voices[slot], 0, sizeof(ssa_playback));
+    mixer->voices[slot].sends.shaping = memset(&mixer->shapings[slot], 0, sizeof(ssa_shaping));
 }
 
 static void apply_voice(ssa_mixer *mixer, const ssa_packet *packet, uint32_t slot) {

@@ -15,6 +15,7 @@ typedef struct ssa_mixer {
     ssa_stage stage;
     ssa_buses buses;
     ssa_playback *voices; /* by slot */
+    ssa_shaping *shapings;
     ssa_slot_list waiting, started;
     ssa_ranking ranking;
     uint32_t virtual_voices, quanta_until_ranking;

@@ -80,7 +80,8 @@ static void start(ssa_running_reverb *running, const ssa_stage *stage, const ssa
     running->number = reverb->way.reverb;
     running->presence = ssa_ramp_at(1);
     running->settings = (ssa_voice_settings){.bus = SSA_BUS_AIR, .pressure = 1};
-    running->sends = (ssa_sends){.bus = stage->strips[SSA_BUS_AIR], .source_channels = 2};
+    running->sends = (ssa_sends){
+        .bus = stage->strips[SSA_BUS_AIR], .source_channels = 2, .shaping = &running->shaping};
     ssa_network_reset(&running->network, &stage->format, reverb->decay);
     aim(running, stage, reverb, 0);
     running->behind.now = running->behind.target;

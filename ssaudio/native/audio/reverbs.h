@@ -11,6 +11,7 @@ typedef struct ssa_running_reverb {
     float decay;
     ssa_voice_settings settings;
     ssa_sends sends;
+    ssa_shaping shaping;
     ssa_pan_gain behind; /* the share that goes to the back speakers */
     ssa_network network;
 } ssa_running_reverb;

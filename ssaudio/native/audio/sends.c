@@ -3,47 +3,6 @@
 #include "audio/pan.h"
 #include "audio/shaping.h"
 
-static inline void aim_pan(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
-                           ssa_bearing bearing, float panned, float unpanned, uint32_t quanta) {
-    uint32_t speakers = stage->format.channels, sources = sends->source_channels;
-    float gains[SSA_MAX_CHANNELS] = {0};
-    if (panned > 0) ssa_pan(bearing, stage->settings.pan_width, speakers, gains);
-    panned *= sources == 1 ? bearing.falloff : bearing.falloff / 2; /* a place is one point */
-    float balance = placement->positioned ? 0 : placement->pan;
-    for (uint32_t source = 0; source < sources; source++)
-        for (uint32_t speaker = 0; speaker < speakers; speaker++) {
-            ssa_pan_gain *pan = &sends->pan[source][speaker];
-            pan->target = gains[speaker] * panned;
-            if (unpanned > 0)
-                pan->target += ssa_unpanned_gain(sources, source, speakers, speaker) *
-                               ssa_balance_gain(balance, speakers, speaker) * unpanned *
-                               bearing.falloff;
-            if (quanta == 0) pan->now = pan->target;
-        }
-    sends->pan_quanta_left = quanta;
-    sends->falloff = bearing.falloff;
-}
-
-void ssa_sends_aim_pan(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
-                       ssa_bearing bearing, float panned, float unpanned, uint32_t quanta) {
-    aim_pan(sends, stage, placement, bearing, panned, unpanned, quanta);
-}
-
-void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
-                     ssa_bearing bearing, uint32_t quanta) {
-    if (placement->is_shaped || sends->is_shaped || stage->settings.scene.headphones) {
-        ssa_shaping_place(sends, stage, placement, bearing, quanta);
-        return;
-    }
-    if (placement->positioned)
-        aim_pan(sends, stage, placement, bearing, 1, 0, quanta);
-    else
-        ssa_sends_aim_pan(sends, stage, placement, bearing, 0, 1, quanta);
-    float reach =
-        ssa_resynth_reach(placement, bearing.distance, &stage->settings.scene, &stage->tuning);
-    ssa_ramp_follow(&sends->resynth_reach, reach, quanta);
-}
-
 void ssa_sends_touch(ssa_sends *sends, const ssa_stage *stage, ssa_touch touch, bool at_once) {
     for (int i = 0; i < TOUCHES; i++) {
         bool touched = (int)touch == SSA_TOUCH_GRAB + i;

@@ -3,6 +3,7 @@
 #ifndef SSA_SENDS_H
 #define SSA_SENDS_H
 
+#include "audio/pan.h"
 #include "audio/reader.h"
 #include "audio/stage.h"
 #include "dsp/voice_filter.h"
@@ -35,21 +36,37 @@ typedef struct ssa_sends {
     uint32_t source_channels;
     uint32_t pan_quanta_left;
     bool only_to_bus, is_shaped;
+    bool has_shaping;                      /* `shaping` has been cleared for this voice */
     ssa_slope levels[SENDS];               /* in this quantum */
     ssa_pan_gain pan[2][SSA_MAX_CHANNELS]; /* by source channel and speaker, with the falloff */
     float falloff;
     float pressure; /* at the source, on its way to the setting */
     ssa_ramp resynth_reach, touches[TOUCHES];
-    ssa_shaping shaping;
+    ssa_shaping *shaping; /* kept apart, so that plain voices lie close together */
 } ssa_sends;
 
-/* Aims the pan and the resynth send. With 0 quanta they jump. */
-void ssa_sends_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
-                     ssa_bearing bearing, uint32_t quanta);
-
 /* Aims the pan alone, at so much of a panned voice and so much of one with no position. */
-void ssa_sends_aim_pan(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
-                       ssa_bearing bearing, float panned, float unpanned, uint32_t quanta);
+static inline void ssa_sends_aim_pan(ssa_sends *sends, const ssa_stage *stage,
+                                     const ssa_placement *placement, ssa_bearing bearing,
+                                     float panned, float unpanned, uint32_t quanta) {
+    uint32_t speakers = stage->format.channels, sources = sends->source_channels;
+    float gains[SSA_MAX_CHANNELS] = {0};
+    if (panned > 0) ssa_pan(bearing, stage->settings.pan_width, speakers, gains);
+    panned *= sources == 1 ? bearing.falloff : bearing.falloff / 2; /* a place is one point */
+    float balance = placement->positioned ? 0 : placement->pan;
+    for (uint32_t source = 0; source < sources; source++)
+        for (uint32_t speaker = 0; speaker < speakers; speaker++) {
+            ssa_pan_gain *pan = &sends->pan[source][speaker];
+            pan->target = gains[speaker] * panned;
+            if (unpanned > 0)
+                pan->target += ssa_unpanned_gain(sources, source, speakers, speaker) *
+                               ssa_balance_gain(balance, speakers, speaker) * unpanned *
+                               bearing.falloff;
+            if (quanta == 0) pan->now = pan->target;
+        }
+    sends->pan_quanta_left = quanta;
+    sends->falloff = bearing.falloff;
+}
 
 void ssa_sends_touch(ssa_sends *sends, const ssa_stage *stage, ssa_touch touch, bool at_once);
 
@@ -65,7 +82,7 @@ static inline bool ssa_sends_are_silent(const ssa_sends *sends) {
     ssa_slope level = sends->levels[SEND_BUS];
     bool out_of_range = sends->falloff == 0 && sends->pan_quanta_left == 0;
     if (!sends->only_to_bus || (!out_of_range && level.from + level.to > 0)) return false;
-    return !sends->is_shaped || sends->shaping.reverb.now + sends->shaping.reverb.target == 0;
+    return !sends->is_shaped || sends->shaping->reverb.now + sends->shaping->reverb.target == 0;
 }
 
 /* Whether the pan takes a channel to any speaker. */
@@ -88,13 +105,13 @@ void ssa_sends_glide(ssa_sends *sends, const ssa_stage *stage);
 
 /* Whether a low-pass has a tail to play out. */
 static inline bool ssa_sends_ring(const ssa_sends *sends) {
-    return sends->is_shaped && (ssa_voice_filter_rings(&sends->shaping.own) ||
-                                ssa_voice_filter_rings(&sends->shaping.walls));
+    return sends->is_shaped && (ssa_voice_filter_rings(&sends->shaping->own) ||
+                                ssa_voice_filter_rings(&sends->shaping->walls));
 }
 
 /* Whether it holds nothing from the quanta before, so that it can be left alone while unheard. */
 static inline bool ssa_sends_are_at_rest(const ssa_sends *sends) {
-    return !sends->is_shaped || sends->shaping.own.cutoff == 0;
+    return !sends->is_shaped || sends->shaping->own.cutoff == 0;
 }
 
 /* The routes that pass its bus by must still answer to the faders that a game has put there. */

@@ -32,7 +32,9 @@ static void aim(ssa_pan_gain *gain, float target, uint32_t quanta) {
 
 void ssa_shaping_place(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
                        ssa_bearing straight, uint32_t quanta) {
-    ssa_shaping *shaping = &sends->shaping;
+    ssa_shaping *shaping = sends->shaping;
+    if (!sends->has_shaping) memset(shaping, 0, sizeof *shaping);
+    sends->has_shaping = true;
     ssa_bearing bearing = straight;
     float spread = 0, reverb = 0, reach = 0, way_share = 1;
     if (placement->is_shaped) {
@@ -66,7 +68,7 @@ void ssa_shaping_place(ssa_sends *sends, const ssa_stage *stage, const ssa_place
 
 bool ssa_shaping_next(ssa_sends *sends, const ssa_stage *stage, const ssa_placement *placement,
                       bool first, float *bus_level) {
-    ssa_shaping *shaping = &sends->shaping;
+    ssa_shaping *shaping = sends->shaping;
     const ssa_tuning *tuning = &stage->tuning;
     shaping->air = *bus_level;
     shaping->next_reverb = placement->way.reverb;
@@ -101,10 +103,10 @@ void ssa_shaping_gather(ssa_sends *sends, const ssa_stage *stage, ssa_reader *re
     for (uint32_t channel = 0; channel < sends->source_channels; channel++) {
         _Alignas(64) ssa_row row;
         const float *frames = ssa_reader_read(reader, kernels, channel, stage->scratch, row);
-        (sends->shaping.gathered ? kernels->mix : kernels->copy)(frames, gain,
-                                                                 stage->rows[channel]);
+        (sends->shaping->gathered ? kernels->mix : kernels->copy)(frames, gain,
+                                                                  stage->rows[channel]);
     }
-    sends->shaping.gathered = true;
+    sends->shaping->gathered = true;
 }
 
 static ssa_slope scaled(ssa_slope slope, float gain) {
@@ -131,8 +133,8 @@ static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const 
     ssa_strip *strip = ssa_send_strip(sends, stage, to);
     const float *row = as_one_channel(signal, stage);
     level = (ssa_slope){level.from * head.from, level.to * head.to};
-    if (sends->shaping.ears) {
-        ssa_binaural_mix(stage->settings.binaural, &stage->format, sends->shaping.ears, row, level,
+    if (sends->shaping->ears) {
+        ssa_binaural_mix(stage->settings.binaural, &stage->format, sends->shaping->ears, row, level,
                          strip->bus);
         return;
     }
@@ -154,7 +156,7 @@ static bool ring_in(uint32_t number, const ssa_stage *stage, const float *row, s
 
 static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, const ssa_signal *signal,
                            ssa_slope level) {
-    ssa_shaping *shaping = &sends->shaping;
+    ssa_shaping *shaping = sends->shaping;
     const float *row = as_one_channel(signal, stage);
     if (!stage->routes[sends->bus->bus].is_airborne) return;
     level = scaled(level, signal->gain * shaping->air * sends->bus->added.to);
@@ -167,7 +169,7 @@ static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, const ssa_s
 }
 
 void ssa_shaping_rest(ssa_sends *sends, const ssa_stage *stage) {
-    ssa_shaping *shaping = &sends->shaping;
+    ssa_shaping *shaping = sends->shaping;
     if (shaping->ears) ssa_return_ears(stage->settings.binaural, shaping->ears);
     shaping->ears = NULL;
     shaping->own.cutoff = shaping->walls.cutoff = 0;
@@ -175,7 +177,7 @@ void ssa_shaping_rest(ssa_sends *sends, const ssa_stage *stage) {
 
 static inline void run(ssa_sends *sends, const ssa_stage *stage, ssa_signal *signal, ssa_slope head,
                        ssa_slope reverb) {
-    ssa_shaping *shaping = &sends->shaping;
+    ssa_shaping *shaping = sends->shaping;
     const ssa_format *format = &stage->format;
     if (head.from + head.to > 0 && !shaping->ears)
         shaping->ears = ssa_take_ears(stage->settings.binaural);
@@ -192,7 +194,7 @@ static inline void run(ssa_sends *sends, const ssa_stage *stage, ssa_signal *sig
 
 /* Sends a quantum or, for null, lets it rest. Moves every gain on. */
 static void finish(ssa_sends *sends, const ssa_stage *stage, ssa_signal *signal) {
-    ssa_shaping *shaping = &sends->shaping;
+    ssa_shaping *shaping = sends->shaping;
     float pace = ssa_pan_pace(sends);
     ssa_slope head = ssa_pan_slope(shaping->head, pace);
     ssa_slope reverb = ssa_pan_slope(shaping->reverb, pace);
@@ -210,10 +212,10 @@ static void finish(ssa_sends *sends, const ssa_stage *stage, ssa_signal *signal)
 
 void ssa_shaping_finish(ssa_sends *sends, const ssa_stage *stage) {
     ssa_signal signal = {{stage->rows[0], stage->rows[1]}, sends->source_channels, 1};
-    bool tail = !sends->shaping.gathered && ssa_sends_ring(sends);
+    bool tail = !sends->shaping->gathered && ssa_sends_ring(sends);
     if (tail) memset(stage->rows, 0, 2 * sizeof(ssa_row));
-    finish(sends, stage, sends->shaping.gathered || tail ? &signal : NULL);
-    sends->shaping.gathered = false;
+    finish(sends, stage, sends->shaping->gathered || tail ? &signal : NULL);
+    sends->shaping->gathered = false;
 }
 
 void ssa_shaping_mix_calm(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,

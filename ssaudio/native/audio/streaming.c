@@ -42,7 +42,7 @@ static bool is_out_of_earshot(const ssa_playback *voice, const ssa_stage *stage)
     const ssa_sends *sends = voice->shares_sends ? &voice->group->sends : &voice->sends;
     if (sends->falloff > 0 || voice->settings.touch != SSA_TOUCH_NONE) return false;
     /* A pan that is aimed anew each tick only nears 0. */
-    float left = sends->shaping.head.now + sends->shaping.reverb.now;
+    float left = sends->is_shaped ? sends->shaping->head.now + sends->shaping->reverb.now : 0;
     for (uint32_t speaker = 0; speaker < stage->format.channels; speaker++)
         left += sends->pan[0][speaker].now;
     for (int touch = 0; touch < TOUCHES; touch++) left += sends->touches[touch].value;
