@@ -1,6 +1,8 @@
 """A shift in a vacuum: hazards through the resynthesizer, a reactor through the hull, a terminal
 sliced into sheet metal."""
 
+from pathlib import Path
+
 import esper
 from director import Director, run
 
@@ -11,6 +13,7 @@ TERMINAL_KG = 40
 
 
 def salvage_shift(director: Director) -> None:
+    director.audio.engine.load_bank(Path(__file__).with_suffix(".toml"), preload=True)
     place, hands = ecs.Position(WRECK_X), ecs.Hands()
     player = esper.create_entity(place, ecs.Listener(), hands)
     esper.create_entity(ecs.Environment(pressure=0))
@@ -58,8 +61,6 @@ def cut_free_of_the_reactor(director: Director, hands: ecs.Hands) -> int:
 def slice_a_terminal(director: Director, hands: ecs.Hands, plate: int) -> None:
     """Each half is higher. Below a quarter of its first mass, it is a terminal no more."""
     audio = director.audio
-    audio.engine.sounds["terminal"] = [synth.terminal_impact(take) for take in range(3)]
-    audio.engine.sounds["sheet metal"] = [synth.sheet_metal_impact(take) for take in range(3)]
 
     def make_piece(material: ecs.AudioMaterial) -> int:
         return esper.create_entity(ecs.Position(WRECK_X + 1), ecs.Part(), material)

@@ -1,6 +1,7 @@
 """Where a bank's features meet."""
 
 import esper
+import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
@@ -71,3 +72,45 @@ def test_a_group_does_not_follow_what_has_ceased_to_be_its_part(studio, engine):
     at.x = -5
     esper.process()
     assert side(studio.hear()) != "left"
+
+
+def test_a_late_layer_fades_in_from_its_own_start(studio, engine):
+    layers = "[{ files = '300.wav' }, { files = '500.wav', delay = 0.5 }]"
+    studio.load(f"sounds.two = {{ fade = 0.4, layers = {layers} }}")
+    engine.play("two")
+    assert studio.gains(300, 500, after=0.65) == approx([1, 0.5**0.5], abs=0.02)
+
+
+def test_a_loop_that_follows_a_one_shot_plays_from_its_start(studio, engine):
+    studio.file("two.wav", np.r_[tone(500, 0.3).samples[:, 0], tone(700, 0.7).samples[:, 0]])
+    studio.load("""[sounds.motor]
+        switch = "state"
+        cases = { off = { files = "300.wav", loop = false }, on.files = "two.wav" }""")
+    ecs.install(engine)
+    esper.create_entity(ecs.Emitter("motor"), own := ecs.Parameters(state="off"))
+    esper.process()
+    studio.render(0.5)
+    own["state"] = "on"
+    esper.process()
+    assert studio.gains(500, 700) == approx([1, 0], abs=0.01)
+
+
+def test_a_handle_decodes_every_layer_ahead_of_time(studio, engine):
+    studio.load("sounds.two.layers = [{ files = '300.wav' }, { files = '500.wav' }]")
+    handle = ecs.install(engine).sound("two")
+    (studio.folder / "500.wav").unlink()
+    handle.play()
+    assert studio.gains(300, 500) == approx([1, 1], abs=0.003)
+
+
+def test_a_play_that_its_cap_drops_or_steals_gives_no_more_markers(studio, engine):
+    markers = "markers = [{ time = 0.5, text = 'word' }]"
+    studio.load(f"sounds.line = {{ files = '300.wav', max_instances = 1, {markers} }}")
+    marked = []
+    for when_full in ("steal", "steal", "skip"):
+        marked.append(
+            engine.play("line", when_full=when_full, on_marker=lambda v, _: marked.append(v))
+        )
+    studio.render(2)
+    engine.update()
+    assert marked[3:] == [marked[1]]

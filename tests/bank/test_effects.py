@@ -25,9 +25,10 @@ def through_ui(engine):
     return engine.render(4800)
 
 
-@pytest.mark.parametrize("table", ["buses.ui", "snapshots.radio.buses.ui"])
-def test_a_banks_effects_sound_as_a_strips_do_and_go_with_it(studio, engine, table):
-    bank = studio.load(f"[snapshots.radio]\n[{table}]\n{KEYS}")
+@pytest.mark.parametrize("typed", [str, str.upper, lambda keys: keys.replace("\n", " \r\n")])
+@pytest.mark.parametrize("table", ["buses.ui", "snapshots.radio.buses.UI"])
+def test_a_banks_effects_sound_as_a_strips_do_and_go_with_it(studio, engine, table, typed):
+    bank = studio.load(f"[snapshots.radio]\n[{table}]\n{typed(KEYS)}")
     engine.set_snapshot("radio")
     other = flat_engine()
     eq = [Band(200, 3), Band(900, -6, 2), Band(5000, 4)]
@@ -51,7 +52,7 @@ def test_a_frequency_is_even_in_pitch_along_a_curve_and_through_a_snapshot(studi
 
 def test_a_bank_names_the_dialogues_slider_and_a_ducks_hold(studio, engine):
     studio.load("""[buses.lines]
-        slider = "dialogue"
+        slider = "Dialogue"
         [[ducks]]
         source = "lines"
         target = "music"
