@@ -319,8 +319,12 @@ bool ssa_playback_render_changing(ssa_playback *voice, const ssa_stage *stage) {
         return !voice->fading_out || voice->old_level.value > 0 || ssa_sends_ring(&voice->sends);
     }
 
-    ssa_sends_mix(&voice->sends, stage, &voice->reader, ssa_playback_next_level(voice));
-    ssa_sends_glide(&voice->sends, stage);
+    ssa_sends *sends = &voice->sends;
+    ssa_slope level = ssa_playback_next_level(voice);
+    if (sends->is_shaped || !ssa_sends_mix_plain(sends, stage, &voice->reader, level)) {
+        ssa_sends_mix(sends, stage, &voice->reader, level);
+        ssa_sends_glide(sends, stage);
+    }
     ssa_playback_advance(voice, stage, sends_rest);
     /* Not while it is held, or what is queued behind it would undo the pause. */
     bool over = ssa_reader_is_past(&voice->reader, voice->end) && !held;

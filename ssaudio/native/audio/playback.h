@@ -131,7 +131,7 @@ static inline void ssa_sends_mix_calm(ssa_sends *sends, const ssa_stage *stage, 
     if (level == 0) return;
     if (sends->is_shaped) {
         ssa_shaping_mix_calm(sends, stage, reader, level);
-    } else if (!ssa_sends_mix_plain(sends, stage, reader, level)) {
+    } else if (!ssa_sends_mix_plain(sends, stage, reader, (ssa_slope){level, level})) {
         ssa_sends_mix(sends, stage, reader, (ssa_slope){level, level});
         ssa_sends_glide(sends, stage);
     }

@@ -143,10 +143,10 @@ static inline void ssa_sends_glide_pan(ssa_sends *sends, const ssa_stage *stage,
         }
 }
 
-/* `mix` and `glide` in one, for most voices of most games: mono, interpolated, into one stereo bus
- * at a steady gain. Gives false, having done nothing, for any other. */
+/* `mix` and `glide` in one, for most voices of most games: mono, interpolated, into one stereo bus.
+ * It must not be shaped. Gives false, having done nothing, for any other. */
 static inline bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
-                                       float gain) {
+                                       ssa_slope gain) {
     if (!sends->only_to_bus || sends->source_channels != 1 || stage->format.channels != 2 ||
         reader->sinc || ssa_reader_is_exact(reader))
         return false;
@@ -157,12 +157,13 @@ static inline bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage,
     pan[1].now = right.to;
     sends->pan_quanta_left -= sends->pan_quanta_left > 0;
 
-    gain *= sends->levels[SEND_BUS].to;
-    if (gain * (left.from + left.to + right.from + right.to) == 0) return true;
+    gain.from *= sends->levels[SEND_BUS].from;
+    gain.to *= sends->levels[SEND_BUS].to;
+    if ((gain.from + gain.to) * (left.from + left.to + right.from + right.to) == 0) return true;
     stage->format.kernels->interpolate_and_mix(
         ssa_reader_span(reader, 0, stage->scratch), reader->head.fraction, reader->step,
-        (ssa_slope){gain * left.from, gain * left.to},
-        (ssa_slope){gain * right.from, gain * right.to}, sends->bus->rows);
+        (ssa_slope){gain.from * left.from, gain.to * left.to},
+        (ssa_slope){gain.from * right.from, gain.to * right.to}, sends->bus->rows);
     sends->bus->has_input = true;
     return true;
 }
