@@ -43,7 +43,7 @@ class Studio:
         self.file(name, LEVEL * np.sin(2 * np.pi * hz * np.arange(round(seconds * RATE)) / RATE))
 
     def write(self, text):
-        self.path.write_text(text, encoding="utf-8")
+        self.path.write_text(text, encoding="utf-8", newline="")
         return self.path
 
     def load(self, text, **options):
