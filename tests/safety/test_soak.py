@@ -71,7 +71,9 @@ def test_memory_stays_flat_and_nothing_drifts(track, minutes):
         clocks = [engine.play(track, stream=stream, **options) for stream in (False, True)]
         phases = [phase_in_frames(engine, voice) for voice in clocks]
         game = Game(engine, track)
-        game.play(2)
+        game.play(
+            6
+        )  # until the entities that are remembered have numbers that Python does not cache
         before, began = usage(), engine.time
         game.play(minutes)
         grown = growth(before)
