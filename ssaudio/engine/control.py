@@ -25,7 +25,7 @@ class Control:
     def __init__(self, engine: Struct, sample_rate: int) -> None:
         self.engine = engine
         self.sample_rate = sample_rate
-        self.lock = threading.RLock()  # cffi lets go of the GIL, so that is no protection
+        self.lock = threading.RLock()  # a change takes several calls, and the GIL may go between
         self.batches = 0
         self.bus_ids: dict[str, int] = {}
         self.endings: dict[int, list[Callable[[], None]]] = {}  # by voice; run under the lock

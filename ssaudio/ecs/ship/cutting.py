@@ -62,7 +62,7 @@ def split(
 
 
 def _has(entity: int, kind: type) -> bool:
-    with suppress(KeyError):
+    with suppress(KeyError):  # from esper 3.4, for an entity that has gone
         return esper.has_component(entity, kind)
     return False
 
@@ -105,10 +105,11 @@ def _inherit_material(part: int, pieces: list[int]) -> None:
 
 
 def _point(space: Space, entity: int) -> Point | None:
+    if not _has(entity, space.kind):
+        return None
     try:
-        position = esper.try_component(entity, space.kind)
-        return None if position is None else space.read(position)
-    except (KeyError, ValueError):  # the first is from esper 3.4, for an entity that has gone
+        return space.read(esper.component_for_entity(entity, space.kind))
+    except ValueError:
         return None
 
 
