@@ -1,6 +1,7 @@
 /* cffi can start Python too, but then it finds no virtual environment, and a failure is fatal. */
 #include <Python.h>
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include "interpreter.h"
 
@@ -28,13 +29,32 @@ static PyStatus initialize(void) {
     return status;
 }
 
-bool python_is_running(void) { return Py_IsInitialized(); }
-
 const char *start_python(void) {
-    if (python_is_running()) return NULL;
+    if (Py_IsInitialized()) return NULL;
     share_python_symbols();
     PyStatus status = initialize();
     if (PyStatus_Exception(status)) return status.err_msg ? status.err_msg : "it exited";
     PyEval_SaveThread(); /* any thread may call from now on */
     return NULL;
+}
+
+const char *python_name(void) { return PYTHON_EXECUTABLE; }
+
+void call_only_once(void (*start)(void)) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+}
+
+static void (*last_call)(void);
+static pid_t python_process;
+
+/* A forked child lacks Python's threads. */
+static void make_last_call(void) {
+    if (getpid() == python_process && Py_IsInitialized()) last_call();
+}
+
+void call_at_exit(void (*python_function)(void)) {
+    last_call = python_function;
+    python_process = getpid();
+    atexit(make_last_call);
 }

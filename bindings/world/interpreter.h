@@ -1,7 +1,13 @@
-#include <stdbool.h>
+/* All that the world library needs of the operating system: a Python, started once. */
 
-bool python_is_running(void);
+/* Calls `start` the first time. Other threads wait until it has returned. */
+void call_only_once(void (*start)(void));
 
-/* Starts the Python that the library was built for, unless the process already runs one.
- * Gives null, or why it could not. Call it once. */
+/* Starts Python, unless the process already runs one. Gives null, or why it could not. */
 const char *start_python(void);
+
+/* Which Python that was, for messages. */
+const char *python_name(void);
+
+/* We never shut Python down, so its own exit handlers never run. Keeps one function. */
+void call_at_exit(void (*python_function)(void));

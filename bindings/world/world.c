@@ -1,8 +1,5 @@
 /* The C face of the world: it starts Python, refuses null pointers, and passes each call on. */
-#include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "bridge.h"
 #include "interpreter.h"
@@ -10,7 +7,6 @@
 enum { MESSAGE_BYTES = 4096 };
 
 bool python_serves;
-static pid_t python_process;
 static char start_failure[MESSAGE_BYTES];
 static _Thread_local char message[MESSAGE_BYTES];
 
@@ -26,26 +22,19 @@ static int refuse(const char *function) {
 /* Makes the call if the pointers that it needs are there. */
 #define GIVEN(pointers, call) ((pointers) ? (call) : refuse(__func__))
 
-/* We never shut Python down, so its exit handlers never run. A forked child lacks its threads. */
-static void save_settings(void) {
-    if (getpid() == python_process && python_is_running()) py_save_settings();
-}
-
 static void start(void) {
     const char *failure = start_python();
     if (!failure) py_wake();
-    python_process = getpid();
-    if (python_serves) atexit(save_settings);
-    snprintf(start_failure, sizeof start_failure, "%s cannot run ssaudio: %.3000s",
-             PYTHON_EXECUTABLE, failure ? failure : message);
+    if (python_serves) call_at_exit(py_save_settings);
+    snprintf(start_failure, sizeof start_failure, "%s cannot run ssaudio: %.3000s", python_name(),
+             failure ? failure : message);
 }
 
 ssa_world_result ssa_world_create(ssa_world_output output, const ssa_config *config,
                                   const ssa_field *options, ssa_world **world) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!world) return refuse(__func__);
     *world = NULL;
-    pthread_once(&once, start);
+    call_only_once(start);
     if (python_serves) return py_create(output, config, options, world);
     keep_message(start_failure);
     return SSA_WORLD_ERROR_PYTHON;
