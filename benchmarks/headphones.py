@@ -6,7 +6,8 @@ from functools import partial
 from benchmarks import workloads as work
 from benchmarks.mixing import best_time, start_voices
 from benchmarks.peers.native import openal_with
-from benchmarks.targets import SET_NAMES, SETS, Row, at_least
+from benchmarks.rows import Row, at_least
+from benchmarks.targets import SET_NAMES, SETS
 from ssaudio import Clip, Engine, Mix
 from ssaudio.native import ffi, lib
 

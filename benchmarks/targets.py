@@ -2,36 +2,16 @@
 
 import statistics
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from benchmarks import bank, ecs, files, mixing
 from benchmarks.peers import native, web_audio
+from benchmarks.rows import Row, at_least, under
 from benchmarks.workloads import MIX_VOICE_COUNTS
 from ssaudio.engine.engine import INSTRUCTION_SETS
 from ssaudio.native import lib
 
 SETS = [name for name, id in reversed(INSTRUCTION_SETS.items()) if name and lib.ssa_cpu_has(id)]
 SET_NAMES = {"avx512": "AVX-512", "avx2": "AVX2", "baseline": "baseline"}
-
-
-class Row(NamedTuple):
-    work: str
-    measured: str
-    target: str
-    holds: bool
-
-    def __str__(self) -> str:
-        return (
-            f"| {self.work} | {self.measured} | {self.target}{'' if self.holds else ': MISSED'} |"
-        )
-
-
-def at_least(work: str, detail: str, ratio: float, target: float, of: str) -> Row:
-    return Row(work, f"{detail}: **{ratio:.1f}x**", f"{target:g}x {of}", ratio >= target)
-
-
-def under(work: str, value: float, limit: float, unit: str) -> Row:
-    return Row(work, f"**{value:.3g}{unit}**", f"under {limit:g}{unit}", value < limit)
 
 
 def voice_costs() -> dict[str, float]:
