@@ -129,10 +129,15 @@ def _is_lost_to_fork(backend: int) -> bool:
     return backend in (PULSE, COREAUDIO) and _first_users.get(backend, os.getpid()) != os.getpid()
 
 
+def system_library(name: str) -> ctypes.CDLL:
+    """Opens the player's own. PyInstaller would ship the developer's if it saw a name in CDLL()."""
+    return ctypes.CDLL(name)
+
+
 @cache
 def _alsa() -> ctypes.CDLL | None:
     with suppress(OSError):
-        alsa = ctypes.CDLL("libasound.so.2")
+        alsa = system_library("libasound.so.2")
         alsa.snd_lib_error_set_local.restype = ctypes.c_void_p
         return alsa
     return None

@@ -20,6 +20,7 @@ from ssaudio.device.backend import (
     c_string,
     device_id,
     require,
+    system_library,
 )
 from ssaudio.device.internals import internals
 from ssaudio.device.renderer import Port
@@ -168,6 +169,6 @@ def format_in_use(connection: Connection, endpoint: Endpoint) -> Format:
 
 @cache
 def _libpulse() -> ctypes.CDLL:
-    pulse = ctypes.CDLL("libpulse.so.0")
+    pulse = system_library("libpulse.so.0")
     pulse.pa_stream_get_device_name.restype = ctypes.c_char_p
     return pulse
