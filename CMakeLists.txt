@@ -51,8 +51,7 @@ add_core(ssaudio SHARED)
 target_compile_definitions(ssaudio PRIVATE SSA_BUILDING_SHARED)
 
 if(SKBUILD)
-  add_subdirectory(${native}/python)
-  add_subdirectory(bindings/world)
+  include(cmake/wheel.cmake)
 else()
   # Not in a wheel, which cannot hold the symbolic links that come with a version.
   set_target_properties(ssaudio PROPERTIES

@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 C_FILES := $(shell find ssaudio benchmarks bindings tests -name '*.[ch]' 2>/dev/null)
-CORE_FILES := $(shell find ssaudio/native/*/ bindings/world -type f -not -name '*.pyc')
+CORE_FILES := $(shell find ssaudio/native/*/ bindings/world bindings/lua bindings/csharp cmake -type f -not -name '*.pyc')
 
 .PHONY: demo test proofs long-proofs bench lint venv
 

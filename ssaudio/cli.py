@@ -14,6 +14,7 @@ from ssaudio import synth
 from ssaudio.bank import check as check_bank
 from ssaudio.bank.audition import audition
 from ssaudio.hosts import build
+from ssaudio.hosts.bundle import write_bundle
 from ssaudio.media.decoder import Samples
 from ssaudio.wav import write_wav_blocks
 
@@ -92,9 +93,11 @@ def config(cflags: bool, libs: bool, libdir: bool) -> None:
     print(build.FOLDER if libdir else shlex.join(flags))
 
 
-def world(out: Path) -> None:
-    """Build libssaudio_world, the ECS for C hosts, for this Python, and print its path."""
-    print(build.world_library(out))
+def world(out: Path, bundle: Path | None) -> None:
+    """Write libssaudio_world, the ECS for hosts in other languages, and print its path."""
+    for work in write_bundle(bundle) if bundle else ():
+        _report(f"found no licence for {work}: put it in {bundle}/licenses before you ship")
+    print(bundle.resolve() / build.WORLD if bundle else build.world_library(out))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -154,8 +157,13 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--libs", action="store_true", help="the flags to link and run")
     command.add_argument("--libdir", action="store_true", help="the library's folder, for an FFI")
 
-    command = add(world)
-    command.add_argument("--out", type=Path, default=Path(), metavar="FOLDER", help="default: here")
+    target = add(world).add_mutually_exclusive_group()
+    target.add_argument(
+        "--out", type=Path, default=Path(), metavar="FOLDER", help="for this Python (default: here)"
+    )
+    target.add_argument(
+        "--bundle", type=Path, metavar="FOLDER", help="for players, with a Python of its own"
+    )
     return parser
 
 

@@ -12,7 +12,7 @@ from benchmarks.peers.native import DEFINES
 
 FLAGS = [
     *("-Wall", "-Wextra", "-Issaudio/native", "-Issaudio/native/include"),
-    *("-Ibindings/c", "-Ibindings/world", '-DPYTHON_EXECUTABLE="python"', "-DSEAL_AUDIO_THREAD"),
+    *("-Ibindings/c", "-Ibindings/world", "-DSEAL_AUDIO_THREAD"),
     *("-isystem", sysconfig.get_path("include"), "-isystem/usr/include/SDL2", *DEFINES),
 ]
 if platform.machine() == "x86_64":

@@ -1,24 +1,24 @@
-"""Compiler flags for the installed core, and the build of the world library."""
+"""Compiler flags for the installed core, and the world library for the installed Python."""
 
 import os
-import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from _ssaudio import core
 
 from ssaudio.errors import AudioError
+from ssaudio.hosts.delivery import deliver
 
 FOLDER = Path(core.__file__).parent
-"""Holds libssaudio, its headers in include/, and the world library's sources in world/."""
+"""Holds both libraries, their headers in include/, and the bindings in lua/ and csharp/."""
 
-if sys.platform == "darwin":
-    _SUFFIX, _WORLD_FLAGS = ".dylib", ["-Wl,-exported_symbol,_ssa_*"]
-else:  # Python cannot be unloaded, so neither can the library
-    _SUFFIX, _WORLD_FLAGS = ".so", ["-Wl,--version-script=exports.map,-z,nodelete", "-ldl"]
+_PATTERN = {"win32": "{}.dll", "darwin": "lib{}.dylib"}.get(sys.platform, "lib{}.so")
+CORE, WORLD = _PATTERN.format("ssaudio"), _PATTERN.format("ssaudio_world")
 
 
 def cflags() -> list[str]:
@@ -27,45 +27,42 @@ def cflags() -> list[str]:
 
 def libs() -> list[str]:
     """Returns the flags with which a program finds the library, with no environment variable."""
-    return [f"-L{FOLDER}", *([] if os.name == "nt" else _search(FOLDER)), "-lssaudio"]
+    return [f"-L{FOLDER}", *([] if os.name == "nt" else [f"-Wl,-rpath,{FOLDER}"]), "-lssaudio"]
 
 
 def world_library(folder: Path) -> Path:
-    """Builds libssaudio_world in `folder`, for the Python that is running, with $CC or cc."""
-    python, headers = _python_library(), Path(sysconfig.get_path("include"))
-    if not (headers / "Python.h").exists():
-        raise AudioError(f"this Python has no Python.h in {headers}; on Debian, add python3-dev")
-    executable = "".join(f"\\{byte:03o}" for byte in os.fsencode(sys.executable))
-    command = [
-        *shlex.split(os.environ.get("CC", "cc")),
-        *("-shared", "-fPIC", "-O2", "-pthread", f'-DPYTHON_EXECUTABLE="{executable}"'),
-        *(f"-I{headers}", *cflags(), "bridge.c", "interpreter.c", "world.c"),
-        *(*libs(), str(python), *_search(python.parent), *_WORLD_FLAGS),
-    ]
-    library = folder.resolve() / f"libssaudio_world{_SUFFIX}"
-    if sys.platform == "darwin":
-        command += ["-install_name", str(library)]
-    library.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
-        draft = Path(scratch, library.name)  # a host may be running the old one
-        if subprocess.run([*command, "-o", draft], cwd=FOLDER / "world").returncode:
-            raise AudioError(f"{command[0]} could not build {library.name}")
-        draft.replace(library)
+    """Puts libssaudio_world in `folder`, to use the Python that is running, and gives its path."""
+    library = folder.resolve() / WORLD
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch)
+        draft_libraries(draft, [sys.executable, str(python_library())])
+        if sys.platform == "darwin":  # a program looks for it by the name inside it
+            subprocess.run(["install_name_tool", "-id", library, draft / WORLD], check=True)
+        deliver(draft, folder, always_ours=WORLD)
     return library
 
 
-def _python_library() -> Path:
-    if os.name == "nt":
-        raise AudioError("the world library cannot be built on Windows")
+def draft_libraries(draft: Path, paths: Iterable[str]) -> None:
+    """Copies both libraries, and writes the `paths` that bindings/world/interpreter.c reads."""
+    for name in CORE, WORLD:
+        shutil.copy(FOLDER / name, draft)
+    for import_library in [*FOLDER.glob("*.lib"), *FOLDER.glob("*.dll.a")]:
+        shutil.copy(import_library, draft)
+    (draft / "ssaudio_world.paths").write_bytes(b"".join(os.fsencode(p) + b"\n" for p in paths))
+
+
+def python_library() -> Path:
+    """Returns the shared library of the Python that is running."""
+    if sys.platform == "win32":
+        import _winapi
+
+        return Path(_winapi.GetModuleFileName(sys.dllhandle))
     folder, version = sysconfig.get_config_vars("LIBDIR", "LDVERSION")
-    name = f"libpython{version}{_SUFFIX}"
+    name = _PATTERN.format(f"python{version}")
     for library in Path(folder).glob(f"{name}*"):
-        return library
+        return library.resolve()
     raise AudioError(
         f"this Python has no shared library, which the world library needs: there is no {name} in "
-        f"{folder}. Use a Python that was built with --enable-shared; on Debian, add python3-dev"
+        f"{folder}. Use a Python that was built with --enable-shared; "
+        "on Debian, add python3-dev; in conda, add libpython"
     )
-
-
-def _search(folder: Path) -> list[str]:
-    return [f"-Wl,-rpath,{folder}"]

@@ -48,7 +48,7 @@ def test_the_static_librarys_symbols_cannot_clash_with_a_games(prefix):
 
 
 def test_the_wheel_holds_one_copy_of_the_library():
-    assert [path.name for path in FOLDER.glob("libssaudio*")] == ["libssaudio.so"]
+    assert [path.name for path in FOLDER.glob("libssaudio.*")] == ["libssaudio.so"]
 
 
 def test_a_separate_cmake_project_finds_both_libraries_and_runs(prefix, tmp_path):
