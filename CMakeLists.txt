@@ -22,19 +22,13 @@ file(GLOB sources CONFIGURE_DEPENDS
 if(MSVC)
   add_compile_options(/experimental:c11atomics)
   set(core_options /W3)
-  set(avx2_options /arch:AVX2)
-  set(avx512_options /arch:AVX512)
+  if(CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64) # other compilers read kernels/target.h
+    set_source_files_properties(${native}/kernels/avx2.c PROPERTIES COMPILE_OPTIONS /arch:AVX2)
+    set_source_files_properties(${native}/kernels/avx512.c PROPERTIES COMPILE_OPTIONS /arch:AVX512)
+  endif()
 else()
   set(core_options -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wdouble-promotion
     -fno-math-errno -fno-trapping-math -ffp-contract=off)
-  set(avx2_options -mavx2 -mfma)
-  set(avx512_options -mavx512f -mavx512dq -mavx512vl -mfma)
-endif()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set_source_files_properties(${native}/kernels/avx2.c
-    PROPERTIES COMPILE_OPTIONS "${avx2_options}")
-  set_source_files_properties(${native}/kernels/avx512.c
-    PROPERTIES COMPILE_OPTIONS "${avx512_options}")
 endif()
 
 # Each kind compiles the sources itself, so that a game's own library never re-exports ours.

@@ -1,7 +1,6 @@
 """Builds the core with warnings as errors, and runs clang-tidy on the C files given."""
 
 import os
-import platform
 import subprocess
 import sys
 import sysconfig
@@ -15,8 +14,6 @@ FLAGS = [
     *("-Ibindings/c", "-Ibindings/world", "-DSEAL_AUDIO_THREAD"),
     *("-isystem", sysconfig.get_path("include"), "-isystem/usr/include/SDL2", *DEFINES),
 ]
-if platform.machine() == "x86_64":
-    FLAGS += ["-mavx2", "-mfma", "-mavx512f", "-mavx512dq", "-mavx512vl"]
 
 
 def passes(*command: str | Path) -> bool:
