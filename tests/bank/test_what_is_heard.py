@@ -107,3 +107,19 @@ def test_layers_that_waited_out_a_pause_of_their_own_bus_do_not_burst_out(studio
         studio.render(0.02)
     engine.buses["game"].resume()
     assert studio.gain(500) == pytest.approx(0.4, abs=0.003)
+
+
+def test_a_layer_that_is_stopped_before_it_joins_is_no_copy_of_anything(studio, engine):
+    studio.load("""
+        [sounds.motor]
+        switch = 'state'
+        cases.on = { files = '500.wav', loop = true }
+        cases.off = { files = '700.wav', loop = false }
+    """)
+    motor = engine.play("motor", parameters={"state": "on"})
+    studio.render(0.1)
+    motor.set_parameter("state", "off")
+    motor.set_parameter("state", "on")
+    for _ in range(2):
+        engine.play(studio.folder / "300.wav")
+    assert studio.gains(300, 500, 700) == pytest.approx([2, 1, 0], abs=0.01)

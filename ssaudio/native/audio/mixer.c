@@ -174,7 +174,7 @@ static void start_if_due(ssa_mixer *mixer, ssa_playback *voice) {
     if (voice->kind == VOICE_LAYER) {
         if (voice->group && voice->group->phase == VOICE_STARTED) {
             if (!voice->joined) ssa_group_update(voice->group, stage);
-            voice->phase = VOICE_STARTED;
+            if (voice->group) voice->phase = VOICE_STARTED; /* that drops one that was stopped */
         }
         return;
     }
