@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.signal.windows import kaiser
 
 from ssaudio import Clip
 from tests.engine.listening import (
@@ -73,6 +74,58 @@ def test_what_would_fold_below_a_third_of_the_rate_is_60_db_down(
     assert db(rms(resampled(hz, file_rate, rate, instruction_set=instruction_set)) * 2**0.5) < -60
 
 
+def sweep_of_steps(lengths, widths):
+    """The steps on both sides of each change of table, where a table does worst."""
+    edges = sorted({width / length for length in lengths for width in widths})
+    return [float(np.float32(edge * nudge)) for edge in edges for nudge in (0.9999, 1.0001)]
+
+
+def false_tones(hz, step, below, **options):
+    """The level of a tone at its own pitch, and of all else that comes out below a frequency."""
+    file_rate = RATE if step <= 8 else 2 * RATE
+    rate = step * RATE / file_rate
+    out = resampled(hz / rate, file_rate, rate, **options)
+    power = abs(np.fft.rfft(out * (window := kaiser(len(out), 16)))) ** 2
+    power *= 4 / len(out) / np.sum(window**2)
+    pitch = np.fft.rfftfreq(len(out), 1 / RATE)
+    own = abs(pitch - hz) < 80
+    return db(power[own].sum() ** 0.5), db(power[~own & (pitch < below)].sum() ** 0.5)
+
+
+@each_set
+def test_no_fast_step_leaves_a_false_tone_below_a_third_of_the_rate(instruction_set):
+    steps = sweep_of_steps([8, 9.5], [16, 24, 32, 48, 64, 88, 120])
+    for step in [1.3334, 2, 3, 4, 8, 16, *steps]:
+        for share in [0.1, 0.227, 0.3, 0.4, 0.52, 0.6, 0.667, 0.7, 0.75, 0.82, 0.9, 0.99, 1.3, 1.9]:
+            if share < step / 2:
+                level, rest = false_tones(
+                    share * RATE, step, RATE / 3, instruction_set=instruction_set
+                )
+                assert rest < -60, (step, share)
+                assert share > 0.227 or abs(level) < 0.11, (step, share)
+
+
+@each_set
+def test_music_is_as_clean_at_every_step(instruction_set):
+    for step in [0.5, 0.92, 2, 4, *sweep_of_steps([28.25], [32, 38, 45, 54, 64, 77, 92, 110]), 4.5]:
+        for share in [0.1, 0.3, 0.41, 0.667, 0.7, 0.8, 1.2]:
+            hz = share * RATE * min(step, 1)
+            if hz < 0.41001 * RATE * step or (step > 1.2 and hz < RATE * step / 2):
+                below = RATE / 2 if share <= 0.41 else RATE / 3
+                level, rest = false_tones(
+                    hz, step, below, bus="music", instruction_set=instruction_set
+                )
+                assert rest < -90, (step, share)
+                assert share > 0.41 or abs(level) < 0.02, (step, share)
+
+
+@each_set
+def test_a_file_at_twice_the_engines_rate_keeps_its_highs_and_its_timing(instruction_set):
+    for hz in range(500, 16_001, 500):
+        out = resampled(hz, 2 * RATE, 1, instruction_set=instruction_set)
+        assert np.abs(out - sine(hz, level=1)[2048:8192]).max() < 0.002
+
+
 @each_set
 @quick
 @given(st.floats(0.02, 0.41) | st.just(0.41), st.sampled_from([1000, 5512, 11_025, 22_050, 31_999]))
@@ -119,7 +172,7 @@ def test_what_would_fold_in_music_is_90_db_down(share, rate):
 
 @each_set
 @quick
-@given(st.integers(1, 400), st.integers(0, 200), rates, st.sampled_from([1, 2]))
+@given(st.integers(1, 400), st.integers(0, 200), rates | st.just(2), st.sampled_from([1, 2]))
 def test_a_loop_sounds_as_its_unrolled_samples_do(instruction_set, length, intro, rate, channels):
     samples = noise(intro + length + 50, channels)
     passes = np.tile(samples[intro : intro + length], (9000 // length + 1, 1))

@@ -54,7 +54,7 @@ def plain_voices():
     engine.play(
         stereo, bus="music", gain=0.5
     )  # over before the warp, which it now takes more finely
-    engine.play(mono, after=b, after_time=0.11, rate=2.5, cone=ssaudio.Cone((1, 0, 0)))
+    engine.play(mono, after=b, after_time=0.11, rate=1.375, cone=ssaudio.Cone((1, 0, 0)))
     engine.play(stereo, at=0.21, start=0.01, gain=0.5, priority=1, bus="ui")
     steps = [
         lambda: engine.move([a.id], [(2.5, 1, -2)]),

@@ -15,13 +15,20 @@ ssa_reader ssa_reader_of_rows(ssa_row *rows) {
                         .run = {0, QUANTUM, 0}};
 }
 
+static bool may_halve(const ssa_reader *reader) {
+    return reader->step == 2 * SSA_UNIT_STEP && !reader->sinc->is_fine;
+}
+
 void ssa_reader_set_step(ssa_reader *reader, const ssa_resampler *resampler, double step,
                          bool fine) {
     reader->step = (uint64_t)(step * (double)SSA_UNIT_STEP + 0.5);
     reader->sinc = ssa_resampler_sinc(resampler, reader->step, fine);
-    int32_t half_sinc = reader->sinc ? (int32_t)reader->sinc->taps / 2 : 0;
-    int32_t ahead = half_sinc ? half_sinc : INTERPOLATE_AHEAD + INTERPOLATE_SPARE;
-    reader->behind = half_sinc ? half_sinc : INTERPOLATE_BEHIND + 1;
+    int32_t ahead = INTERPOLATE_AHEAD + INTERPOLATE_SPARE;
+    reader->behind = INTERPOLATE_BEHIND + 1;
+    if (reader->sinc) { /* rounding to a row may reach the next frame */
+        reader->behind = may_halve(reader) ? HALVE_BEHIND : (int32_t)reader->sinc->taps / 2;
+        ahead = may_halve(reader) ? HALVE_AHEAD : reader->behind + 1;
+    }
     reader->span = reader->behind + (int32_t)(reader->step * (QUANTUM - 1) >> 32) + 2 + ahead;
 }
 
@@ -45,10 +52,10 @@ const float *ssa_reader_read(ssa_reader *reader, const ssa_kernels *kernels, uin
                              float *scratch, float *row) {
     const float *span = ssa_reader_span(reader, channel, scratch);
     if (ssa_reader_is_exact(reader)) return span;
-    if (reader->sinc && reader->sinc->is_fine)
-        kernels->resample_finely(reader->sinc, span, reader->head.fraction, reader->step, row);
+    if (may_halve(reader) && reader->head.fraction == 0)
+        kernels->halve(span, row);
     else if (reader->sinc)
-        kernels->decimate(reader->sinc, span, reader->head.fraction, reader->step, row);
+        kernels->resample(reader->sinc, span, reader->head.fraction, reader->step, row);
     else
         kernels->interpolate(span, reader->head.fraction, reader->step, row);
     return row;

@@ -8,14 +8,15 @@
 #define SSA_UNIT_STEP ((uint64_t)1 << 32)
 #define SSA_LARGEST_INTERPOLATED_STEP (SSA_UNIT_STEP * 4 / 3)
 
-enum { SINC_BANDS = 9, LONGEST_SINC = 192 };
+enum { SINC_BANDS = 19, LONGEST_SINC = 160 };
 
 /* The fastest source at the highest rate and doppler shift, into the slowest engine. */
 enum { LARGEST_STEP = 2 * SSA_MAX_RATE * SSA_MAX_SOURCE_RATE / SSA_MIN_ENGINE_RATE + 1 };
 enum { LONGEST_SPAN = QUANTUM * LARGEST_STEP + LONGEST_SINC + INTERPOLATE_SPARE };
 
 typedef struct ssa_resampler {
-    ssa_sinc usual[SINC_BANDS], fine[SINC_BANDS];
+    ssa_sinc sincs[SINC_BANDS];
+    uint64_t largest_steps[SINC_BANDS];
 } ssa_resampler;
 
 void ssa_resampler_init(ssa_resampler *resampler, const ssa_format *format, ssa_arena *arena);

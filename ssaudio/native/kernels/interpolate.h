@@ -27,12 +27,11 @@ static inline cursor emphasise(const float *in, uint32_t fraction, uint64_t step
     start.fractions = vec_count_bits(start.at << spare_bits ^ 1U << 31, start.step << spare_bits);
     size_t count = ((start.at + (QUANTUM - 1) * start.step) >> PLACE_BITS) + 4;
     for (size_t i = 0; i < count; i += LANES) {
-        const float *centre = in + i - 1;
-        vec near_pair = vec_add(vec_load(centre - 1), vec_load(centre + 1));
-        vec far_pair = vec_add(vec_load(centre - 2), vec_load(centre + 2));
-        vec sum = vec_mul(vec_load(centre), vec_splat(EMPHASIS[0]));
-        sum = vec_mul_add(near_pair, vec_splat(EMPHASIS[1]), sum);
-        vec_store(out + i, vec_mul_add(far_pair, vec_splat(EMPHASIS[2]), sum));
+        vec tap[5];
+        vec_windows(in + i - 3, 5, tap);
+        vec sum = vec_mul(tap[2], vec_splat(EMPHASIS[0]));
+        sum = vec_mul_add(vec_add(tap[1], tap[3]), vec_splat(EMPHASIS[1]), sum);
+        vec_store(out + i, vec_mul_add(vec_add(tap[0], tap[4]), vec_splat(EMPHASIS[2]), sum));
     }
     return start;
 }

@@ -12,6 +12,8 @@
  *   vec_zip, vec_unzip        a0 b0 a1 b1 ... across two vecs, and the reverse
  *   vec_pair_off              in pass n from 0, swaps lanes between two vecs so that those which
  *                             began LANES >> (n + 1) apart face each other; a zip does
+ *   vec_windows               the vecs that begin at each of so many samples in a row, 16 at most.
+ *                             For more than five, it may load two whole vecs
  *   vec_neighbours            for lane i, the four samples from the fixed-point place
  *                             at + i * step, a step being 4/3 at most
  */
@@ -39,12 +41,17 @@ typedef struct ssa_slope {
     float from, to;
 } ssa_slope;
 
-/* A windowed sinc, sampled at rows + 1 evenly spaced fractions from 0 to 1. */
+/* A low-pass, sampled at rows + 1 evenly spaced fractions from 0 to 1. */
 typedef struct ssa_sinc {
     float *table;
-    uint32_t taps, rows;
+    uint32_t taps;
     bool is_fine; /* it is read between its rows, and not at the nearest */
 } ssa_sinc;
+
+/* The wider a sinc, the slower it changes from row to row. */
+static inline uint32_t ssa_sinc_rows(uint32_t taps, bool is_fine) {
+    return (is_fine ? 8192 : 16384) / taps;
+}
 
 /* `size` real parts and then as many imaginary parts make a spectrum. See transform.h. */
 typedef struct ssa_fft {
@@ -122,10 +129,9 @@ typedef struct ssa_kernels {
     void (*interpolate)(const float *in, uint32_t fraction, uint64_t step, float *out);
     void (*interpolate_and_mix)(const float *in, uint32_t fraction, uint64_t step, ssa_slope left,
                                 ssa_slope right, ssa_row *out);
-    void (*decimate)(const ssa_sinc *sinc, const float *in, uint32_t fraction, uint64_t step,
+    void (*resample)(const ssa_sinc *sinc, const float *in, uint32_t fraction, uint64_t step,
                      float *out);
-    void (*resample_finely)(const ssa_sinc *sinc, const float *in, uint32_t fraction, uint64_t step,
-                            float *out);
+    void (*halve)(const float *in, float *out);
 
     void (*forward_fft)(const ssa_fft *fft, float *spectrum);
     void (*inverse_fft)(const ssa_fft *fft, float *spectrum);
@@ -159,6 +165,9 @@ typedef struct ssa_kernels {
 /* How far around its place `interpolate` looks, and how much further it may load but not use. */
 enum { INTERPOLATE_BEHIND = 3, INTERPOLATE_AHEAD = 4 };
 enum { INTERPOLATE_SPARE = MAX_LANES };
+
+/* How far `halve` loads before its first place, and after its last. */
+enum { HALVE_BEHIND = 11, HALVE_AHEAD = 2 * MAX_LANES + 1 - HALVE_BEHIND };
 
 extern const ssa_kernels ssa_baseline_kernels, ssa_avx2_kernels, ssa_avx512_kernels;
 

@@ -68,6 +68,10 @@ static inline vec two_quads(const float *in, uint32_t at, uint32_t step) {
     return _mm256_insertf128_ps(low, _mm_loadu_ps(in + ((at + 4 * step) >> PLACE_BITS)), 1);
 }
 
+static inline void vec_windows(const float *from, int count, vec *windows) {
+    for (int i = 0; i < count; i++) windows[i] = vec_load(from + i);
+}
+
 static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
     if (step <= 1U << PLACE_BITS) { /* all eight lanes read within one register's worth */
         __m256i places = _mm256_castps_si256(vec_count_bits(at & PLACE_FRACTION, step));

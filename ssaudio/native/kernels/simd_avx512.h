@@ -48,6 +48,15 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *odd = _mm512_permutex2var_ps(first, plus(order, 1), second);
 }
 
+/* A load that is not aligned always spans two cache lines here, and costs two shuffles. */
+static inline void vec_windows(const float *from, int count, vec *windows) {
+    vec low = windows[0] = vec_load(from);
+    vec high =
+        count > 5 ? vec_load(from + LANES) : _mm512_castps128_ps512(_mm_loadu_ps(from + LANES));
+    for (int i = 1; i < count; i++)
+        windows[i] = _mm512_permutex2var_ps(low, plus(lanes_times(1), i), high);
+}
+
 /* All sixteen lanes read within two registers' worth of samples, so no gather is needed. */
 static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
     const float *window = in + (at >> PLACE_BITS);

@@ -40,6 +40,10 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *odd = _mm_shuffle_ps(first, second, 0xDD);
 }
 
+static inline void vec_windows(const float *from, int count, vec *windows) {
+    for (int i = 0; i < count; i++) windows[i] = vec_load(from + i);
+}
+
 static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {
     vec a = vec_load(in + (at >> PLACE_BITS));
     vec b = vec_load(in + ((at + step) >> PLACE_BITS));

@@ -33,8 +33,8 @@
         .interleave_stereo = interleave_stereo,                                                    \
         .interpolate = interpolate,                                                                \
         .interpolate_and_mix = interpolate_and_mix,                                                \
-        .decimate = decimate,                                                                      \
-        .resample_finely = resample_finely,                                                        \
+        .resample = resample,                                                                      \
+        .halve = halve,                                                                            \
         .forward_fft = forward_fft,                                                                \
         .inverse_fft = inverse_fft,                                                                \
         .multiply_spectra = multiply_spectra,                                                      \
