@@ -52,8 +52,40 @@ ssa_engine *ssa_world_engine(const ssa_world *world) { return world ? world->eng
 
 ssa_world_result ssa_world_tick(ssa_world *world) { return GIVEN(world, py_tick(world)); }
 
+ssa_world_result ssa_world_begin_batch(ssa_world *world) {
+    return GIVEN(world, py_begin_batch(world));
+}
+
+ssa_world_result ssa_world_end_batch(ssa_world *world) { return GIVEN(world, py_end_batch(world)); }
+
+ssa_world_result ssa_world_write(ssa_world *world, const char *object, const ssa_field *fields) {
+    return GIVEN(world && object, py_write(world, object, fields));
+}
+
+ssa_world_result ssa_world_read(ssa_world *world, const char *object, const char *field,
+                                ssa_field *value) {
+    return GIVEN(world && object && field && value, py_read(world, object, field, value));
+}
+
+ssa_world_result ssa_world_devices(ssa_world *world, const char **names) {
+    return GIVEN(world && names, py_devices(world, names));
+}
+
+ssa_world_result ssa_world_start(ssa_world *world, const ssa_field *options) {
+    return GIVEN(world, py_start(world, options));
+}
+
+ssa_world_result ssa_world_set_suspended(ssa_world *world, bool suspended) {
+    return GIVEN(world, py_set_suspended(world, suspended));
+}
+
 ssa_world_result ssa_world_load(ssa_world *world, const char *name, const char *path) {
     return GIVEN(world && name && path, py_load(world, name, path));
+}
+
+ssa_world_result ssa_world_load_bytes(ssa_world *world, const char *name, const void *bytes,
+                                      uint32_t size) {
+    return GIVEN(world && name && bytes, py_load_bytes(world, name, bytes, size));
 }
 
 ssa_world_result ssa_world_load_samples(ssa_world *world, const char *name, const float *samples,
@@ -62,12 +94,47 @@ ssa_world_result ssa_world_load_samples(ssa_world *world, const char *name, cons
                  py_load_samples(world, name, samples, frames, channels, sample_rate));
 }
 
+ssa_world_result ssa_world_open_live(ssa_world *world, const char *name, uint32_t channels,
+                                     uint32_t sample_rate, float seconds) {
+    return GIVEN(world && name, py_open_live(world, name, channels, sample_rate, seconds));
+}
+
+ssa_world_result ssa_world_write_live(ssa_world *world, const char *name, const float *samples,
+                                      uint32_t frames, uint32_t *buffered) {
+    return GIVEN(world && name && (samples || !frames),
+                 py_write_live(world, name, samples, frames, buffered));
+}
+
+ssa_world_result ssa_world_preload(ssa_world *world, const char *sound) {
+    return GIVEN(world && sound, py_preload(world, sound));
+}
+
+ssa_world_result ssa_world_unload(ssa_world *world, const char *name) {
+    return GIVEN(world && name, py_unload(world, name));
+}
+
+ssa_world_result ssa_world_replace_rush(ssa_world *world, const char *sound) {
+    return GIVEN(world, py_replace_rush(world, sound));
+}
+
 ssa_world_result ssa_world_load_bank(ssa_world *world, const char *path, bool preload) {
     return GIVEN(world && path, py_load_bank(world, path, preload));
 }
 
+ssa_world_result ssa_world_watch_bank(ssa_world *world, const char *path, bool preload) {
+    return GIVEN(world && path, py_watch_bank(world, path, preload));
+}
+
+ssa_world_result ssa_world_unload_bank(ssa_world *world, const char *path) {
+    return GIVEN(world && path, py_unload_bank(world, path));
+}
+
 ssa_world_result ssa_world_set_parameter(ssa_world *world, ssa_field parameter) {
     return GIVEN(world && parameter.name, py_set_parameter(world, SSA_FIELDS(parameter)));
+}
+
+ssa_world_result ssa_world_get_parameter(ssa_world *world, const char *name, ssa_field *value) {
+    return GIVEN(world && name && value, py_get_parameter(world, name, value));
 }
 
 ssa_world_result ssa_world_set_snapshot(ssa_world *world, const char *name,
@@ -77,12 +144,84 @@ ssa_world_result ssa_world_set_snapshot(ssa_world *world, const char *name,
 
 ssa_world_result ssa_world_play(ssa_world *world, const char *sound, ssa_entity entity,
                                 const ssa_field *options, ssa_voice *voice) {
-    ssa_voice unwanted;
-    return GIVEN(world && sound, py_play(world, sound, entity, options, voice ? voice : &unwanted));
+    return GIVEN(world && sound, py_play(world, sound, entity, options, voice));
 }
 
 ssa_world_result ssa_world_stop(ssa_world *world, ssa_voice voice, float fade) {
     return GIVEN(world, py_stop(world, voice, fade));
+}
+
+ssa_world_result ssa_world_stop_at(ssa_world *world, ssa_voice voice, double time, float fade) {
+    return GIVEN(world, py_stop_at(world, voice, time, fade));
+}
+
+ssa_world_result ssa_world_seek(ssa_world *world, ssa_voice voice, double time) {
+    return GIVEN(world, py_seek(world, voice, time));
+}
+
+ssa_world_result ssa_world_end_loop(ssa_world *world, ssa_voice voice) {
+    return GIVEN(world, py_end_loop(world, voice));
+}
+
+ssa_world_result ssa_world_fade_to(ssa_world *world, ssa_voice voice, float gain, float seconds) {
+    return GIVEN(world, py_fade_to(world, voice, gain, seconds));
+}
+
+ssa_world_result ssa_world_set_voice(ssa_world *world, ssa_voice voice, const ssa_field *fields) {
+    return GIVEN(world, py_set_voice(world, voice, fields));
+}
+
+ssa_world_result ssa_world_get_voice(ssa_world *world, ssa_voice voice, const char *field,
+                                     ssa_field *value) {
+    return GIVEN(world && field && value, py_get_voice(world, voice, field, value));
+}
+
+ssa_world_result ssa_world_explain_voice(ssa_world *world, ssa_voice voice, const char **text) {
+    return GIVEN(world && text, py_explain_voice(world, voice, text));
+}
+
+ssa_world_result ssa_world_play_music(ssa_world *world, const char *sound, const ssa_field *options,
+                                      ssa_voice *voice) {
+    return GIVEN(world && sound, py_play_music(world, sound, options, voice));
+}
+
+ssa_world_result ssa_world_queue_music(ssa_world *world, const char *sound,
+                                       const ssa_field *options, ssa_voice *voice) {
+    return GIVEN(world && sound, py_queue_music(world, sound, options, voice));
+}
+
+ssa_world_result ssa_world_play_stinger(ssa_world *world, const char *sound,
+                                        const ssa_field *options, ssa_voice *voice) {
+    return GIVEN(world && sound, py_play_stinger(world, sound, options, voice));
+}
+
+ssa_world_result ssa_world_stop_music(ssa_world *world, float fade) {
+    return GIVEN(world, py_stop_music(world, fade));
+}
+
+ssa_world_result ssa_world_set_music_paused(ssa_world *world, bool paused) {
+    return GIVEN(world, py_set_music_paused(world, paused));
+}
+
+ssa_world_result ssa_world_seek_music(ssa_world *world, double time) {
+    return GIVEN(world, py_seek_music(world, time));
+}
+
+ssa_world_result ssa_world_set_bus(ssa_world *world, const char *bus, const ssa_field *fields) {
+    return GIVEN(world && bus, py_set_bus(world, bus, fields));
+}
+
+ssa_world_result ssa_world_get_bus(ssa_world *world, const char *bus, const char *field,
+                                   ssa_field *value) {
+    return GIVEN(world && bus && field && value, py_get_bus(world, bus, field, value));
+}
+
+ssa_world_result ssa_world_stop_bus(ssa_world *world, const char *bus, float fade) {
+    return GIVEN(world && bus, py_stop_bus(world, bus, fade));
+}
+
+ssa_world_result ssa_world_poll(ssa_world *world, ssa_event *event) {
+    return GIVEN(world && event, py_poll(world, event));
 }
 
 ssa_world_result ssa_world_spawn(ssa_world *world, ssa_entity *entity) {
@@ -93,6 +232,8 @@ ssa_world_result ssa_world_delete(ssa_world *world, ssa_entity entity) {
     return GIVEN(world, py_delete(world, entity));
 }
 
+ssa_world_result ssa_world_clear(ssa_world *world) { return GIVEN(world, py_clear(world)); }
+
 ssa_world_result ssa_world_set(ssa_world *world, ssa_entity entity, const char *component,
                                const ssa_field *fields) {
     return GIVEN(world && component, py_set(world, entity, component, fields));
@@ -100,6 +241,11 @@ ssa_world_result ssa_world_set(ssa_world *world, ssa_entity entity, const char *
 
 ssa_world_result ssa_world_remove(ssa_world *world, ssa_entity entity, const char *component) {
     return GIVEN(world && component, py_remove(world, entity, component));
+}
+
+ssa_world_result ssa_world_has(ssa_world *world, ssa_entity entity, const char *component,
+                               bool *has) {
+    return GIVEN(world && component && has, py_has(world, entity, component, has));
 }
 
 ssa_world_result ssa_world_get(ssa_world *world, ssa_entity entity, const char *component,
@@ -114,6 +260,12 @@ ssa_world_result ssa_world_move(ssa_world *world, const ssa_entity *entities,
                  py_move(world, entities, positions, count));
 }
 
+ssa_world_result ssa_world_move_points(ssa_world *world, const ssa_entity *entities,
+                                       const ssa_point *points, uint32_t count) {
+    return GIVEN(world && (!count || (entities && points)),
+                 py_move_points(world, entities, points, count));
+}
+
 ssa_world_result ssa_world_collide(ssa_world *world, ssa_entity a, ssa_entity b,
                                    const ssa_field *options) {
     return GIVEN(world, py_collide(world, a, b, options));
@@ -122,6 +274,14 @@ ssa_world_result ssa_world_collide(ssa_world *world, ssa_entity a, ssa_entity b,
 ssa_world_result ssa_world_split(ssa_world *world, ssa_entity part, const ssa_entity *pieces,
                                  uint32_t count, ssa_entity held) {
     return GIVEN(world && pieces, py_split(world, part, pieces, count, held));
+}
+
+ssa_world_result ssa_world_set_occlusion(ssa_world *world, ssa_occlusion function, void *user) {
+    return GIVEN(world, py_set_occlusion(world, function, user));
+}
+
+ssa_world_result ssa_world_voice_of(ssa_world *world, ssa_entity entity, ssa_voice *voice) {
+    return GIVEN(world && voice, py_voice_of(world, entity, voice));
 }
 
 ssa_world_result ssa_world_explain(ssa_world *world, ssa_entity entity, const char **text) {
@@ -136,6 +296,10 @@ ssa_field ssa_flag(const char *name, bool flag) {
 
 ssa_field ssa_number(const char *name, double number) {
     return (ssa_field){.name = name, .kind = SSA_FIELD_NUMBER, .x = number};
+}
+
+ssa_field ssa_pair(const char *name, double x, double y) {
+    return (ssa_field){.name = name, .kind = SSA_FIELD_PAIR, .x = x, .y = y};
 }
 
 ssa_field ssa_vector(const char *name, double x, double y, double z) {

@@ -1,18 +1,20 @@
 """Answers the world library's calls: C values in, and a result code and a message out."""
 
+import os
 import threading
 import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import esper
 
 from ssaudio import native
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
+from ssaudio.hosts.events import Event
 from ssaudio.hosts.world import Fields, HostWorld
 from ssaudio.native import Struct, choose
 
@@ -23,6 +25,7 @@ class _Entry:
     name: str  # esper's
     struct: Struct  # what the host's pointer points to
     text: Struct = None  # the last that the host was given
+    batches: list[ExitStack] = field(default_factory=list)  # those that the host has begun
 
 
 class Bridge:
@@ -30,7 +33,7 @@ class Bridge:
 
     def __init__(self, ffi: Any, lib: Any) -> None:
         self._ffi, self._lib = ffi, lib
-        self._lock = threading.Lock()  # esper has one current world for all threads
+        self._lock = threading.RLock()  # esper has one current world for all threads
         self._entries: dict[Struct, _Entry] = {}
         self._created = 0
         self._warnings: deque[str] = deque()
@@ -49,6 +52,7 @@ class Bridge:
         warnings.showwarning = lambda message, *_, **__: self._warnings.append(str(message))
         calls: dict[str, Callable[..., None]] = {"py_create": self._create}
         calls["py_destroy"] = self._destroy
+        calls |= {"py_begin_batch": self._begin_batch, "py_end_batch": self._end_batch}
         for name in vars(HostWorld):
             if hasattr(lib, f"py_{name}"):
                 calls[f"py_{name}"] = self._method(name)
@@ -91,6 +95,7 @@ class Bridge:
         inputs = kinds[:-1] if gives else kinds
         conversions = [(i, readers[kind]) for i, kind in enumerate(inputs) if kind in readers]
         writers = {ffi.typeof("char **"): self._lend, ffi.typeof("ssa_field *"): self._field}
+        writers[ffi.typeof("ssa_event *")] = self._event
         writer = writers.get(kinds[-1]) if gives else None
 
         def call(pointer: Struct, *given: Any) -> None:
@@ -99,7 +104,7 @@ class Bridge:
                 arguments[i] = read(arguments[i])
             out = arguments.pop() if gives else None
             value = method(entry.world, *arguments)
-            if out is not None:
+            if out:
                 out[0] = writer(entry, value) if writer else value
 
         return call
@@ -113,7 +118,7 @@ class Bridge:
         with ExitStack() as on_failure:
             esper.switch_world(name)
             on_failure.callback(_forget, name)
-            world = HostWorld(kind, config or None, self._fields(options))
+            world = HostWorld(kind, config or None, self._fields(options), self._lib.SSA_MAX_EVENTS)
             on_failure.pop_all()
         engine = self._ffi.cast("ssa_engine *", world.engine.control.engine)
         struct = out[0] = self._ffi.new("ssa_world *", (engine, kind == "device"))
@@ -123,9 +128,22 @@ class Bridge:
         entry = self._enter(pointer)
         del self._entries[pointer]
         try:
+            while entry.batches:
+                entry.batches.pop().close()
             entry.world.close()
         finally:
             _forget(entry.name)
+
+    def _begin_batch(self, pointer: Struct) -> None:
+        entry = self._enter(pointer)
+        entry.batches.append(batch := ExitStack())
+        batch.enter_context(self._lock)  # or another thread would take it, and await the engine's
+        batch.enter_context(entry.world.engine.batch())
+
+    def _end_batch(self, pointer: Struct) -> None:
+        if not (batches := self._enter(pointer).batches):
+            raise ValueError("no batch has begun")
+        batches.pop().close()
 
     def _save_settings(self) -> None:
         for entry in list(self._entries.values()):
@@ -139,8 +157,8 @@ class Bridge:
             esper.switch_world(entry.name)
         return entry
 
-    def _text(self, pointer: Struct) -> str:
-        return self._ffi.string(pointer).decode(errors="surrogateescape")  # type: ignore[no-any-return]
+    def _text(self, pointer: Struct) -> Any:
+        return self._ffi.string(pointer).decode(errors="surrogateescape") if pointer else None
 
     def _fields(self, field: Struct) -> Fields:
         values = {}
@@ -157,6 +175,8 @@ class Bridge:
             return bool(x)
         if kind == lib.SSA_FIELD_VECTOR:
             return x, field.y, field.z
+        if kind == lib.SSA_FIELD_PAIR:
+            return x, field.y
         if kind == lib.SSA_FIELD_TEXT and field.text:
             return self._text(field.text)
         if kind == lib.SSA_FIELD_NONE:
@@ -165,14 +185,19 @@ class Bridge:
 
     def _field(self, entry: _Entry, value: Any) -> Struct:
         lib, parts = self._lib, dict[str, Any]()
-        if isinstance(value, str):
-            parts = {"kind": lib.SSA_FIELD_TEXT, "text": self._lend(entry, value)}
+        if isinstance(value, str | os.PathLike):
+            parts = {"kind": lib.SSA_FIELD_TEXT, "text": self._lend(entry, os.fspath(value))}
         elif isinstance(value, tuple):
-            parts = {"kind": lib.SSA_FIELD_VECTOR, **dict(zip("xyz", value, strict=False))}
+            kind = lib.SSA_FIELD_PAIR if len(value) == 2 else lib.SSA_FIELD_VECTOR
+            parts = {"kind": kind, **dict(zip("xyz", value, strict=False))}
         elif value is not None:
             kind = lib.SSA_FIELD_FLAG if isinstance(value, bool) else lib.SSA_FIELD_NUMBER
             parts = {"kind": kind, "x": value}
         return self._ffi.new("ssa_field *", parts)[0]
+
+    def _event(self, entry: _Entry, event: Event) -> Struct:
+        kind, text = getattr(self._lib, f"SSA_EVENT_{event.kind}"), self._lend(entry, event.text)
+        return self._ffi.new("ssa_event *", event._replace(kind=kind, text=text))[0]
 
     def _lend(self, entry: _Entry, text: str) -> Struct:
         entry.text = self._ffi.new("char[]", text.encode(errors="surrogateescape"))

@@ -22,6 +22,14 @@ _FIELDS = {  # the rest are dicts, which take any name
     for name, kind in _KINDS.items()
     if is_dataclass(kind)
 }
+ENTITY_FIELDS = {
+    "Door": ("a", "b"),
+    "FedBy": ("supply",),
+    "Hands": ("left", "right"),
+    "Inside": ("compartment",),
+    "Joint": ("a", "b"),
+    "Part": ("group",),
+}
 
 
 def existing(entity: int) -> int:
@@ -30,7 +38,7 @@ def existing(entity: int) -> int:
     return entity
 
 
-def write(entity: int, name: str, values: Mapping[str, object]) -> None:
+def write(entity: int, name: str, values: dict[str, Any]) -> None:
     component = _find(entity, name)
     if name not in _FIELDS:
         if component is None:
@@ -39,6 +47,9 @@ def write(entity: int, name: str, values: Mapping[str, object]) -> None:
         return
     for field in values.keys() - _FIELDS[name].keys():
         _check_field(name, field)
+    for field in ENTITY_FIELDS.get(name, ()):
+        if values.get(field) is not None:
+            values[field] = existing(values[field]) if values[field] or name == "Joint" else None
     if component is None:
         esper.add_component(entity, _make(name, values))
     else:
@@ -55,8 +66,12 @@ def read(entity: int, name: str, field: str) -> object:
     return getattr(component, field)
 
 
+def has(entity: int, name: str) -> bool:
+    return _find(entity, name) is not None
+
+
 def remove(entity: int, name: str) -> None:
-    if _find(entity, name) is not None:
+    if has(entity, name):
         esper.remove_component(entity, _KINDS[name])
 
 

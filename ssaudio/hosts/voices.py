@@ -1,0 +1,92 @@
+"""A host knows a voice by its number. This finds the `Voice`, and reads the options of a play."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ssaudio import Cone, Engine, Marker, Voice
+from ssaudio.hosts.events import Event, Events
+from ssaudio.native import choose
+
+_FEWEST_TO_SWEEP = 64
+_ATTRIBUTES = ("gain", "rate", "pan", "occlusion", "cutoff", "spread")
+_READERS = {
+    name: getattr(Voice, name).fget
+    for name in (*_ATTRIBUTES, "paused", "playing", "time", "elapsed")
+}
+_WRITERS: dict[str, Callable[[Voice, Any], None]] = {
+    **{name: getattr(Voice, name).fset for name in _ATTRIBUTES},
+    **{name: getattr(Voice, f"set_{name}") for name in ("priority", "pressure", "hazard", "touch")},
+    "paused": lambda voice, paused: voice.pause() if paused else voice.resume(),
+}
+
+
+class Voices:
+    """Keeps each voice that the host has been given, until some time after it has ended."""
+
+    def __init__(self, engine: Engine, events: Events) -> None:
+        self._engine, self._events = engine, events
+        self._kept: dict[int, Voice] = {}
+        self._sweep_at = _FEWEST_TO_SWEEP
+
+    def number(self, voice: Voice | None) -> int:
+        """Returns the number to give the host, which is 0 for no voice."""
+        if voice is None:
+            return 0
+        if len(self._kept) >= self._sweep_at:
+            self._kept = {id: kept for id, kept in self._kept.items() if kept.playing}
+            self._sweep_at = max(2 * len(self._kept), _FEWEST_TO_SWEEP)
+        if voice.id:
+            self._kept[voice.id] = voice
+        return voice.id
+
+    def find(self, number: int) -> Voice:
+        """Returns its voice. One that has ended, or that the core's own call played, is bare."""
+        if (voice := self._kept.get(number)) is None:
+            voice = Voice(self._engine.control, {})
+            voice.id = number
+        return voice
+
+    def read(self, number: int, field: str) -> object:
+        return choose("voice field", field, _READERS)(self.find(number))
+
+    def write(self, number: int, fields: dict[str, Any]) -> None:
+        parameters, voice = _take_parts(fields, "parameters"), self.find(number)
+        writes = [(choose("voice field", name, _WRITERS), fields[name]) for name in fields]
+        with self._engine.batch():
+            for write, value in writes:
+                write(voice, value)
+            for name, value in parameters.items():
+                voice.set_parameter(name, value)
+
+    def options(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """Turns a host's fields into the keywords of a play, in place."""
+        if not fields:
+            return fields
+        for name in ("parameters", "cone"):
+            if fields.get(name) is not None:
+                raise ValueError(f"give each part of {name} as a field of its own: '{name}.NAME'")
+        if parameters := _take_parts(fields, "parameters"):
+            fields["parameters"] = {k: v for k, v in parameters.items() if v is not None}
+        if cone := _take_parts(fields, "cone"):
+            fields["cone"] = Cone(**cone)
+        if after := fields.pop("after", None):
+            if type(after) is not int or after < 0:
+                raise TypeError(f"after must be a voice, not {after!r}")
+            fields["after"] = self.find(after)
+        if fields.pop("on_end", None):
+            fields["on_end"] = self._report_end
+        if fields.pop("on_marker", None):
+            fields["on_marker"] = self._report_marker
+        return fields
+
+    def _report_end(self, voice: Voice) -> None:
+        self._events.add(Event("END", voice=voice.id))
+
+    def _report_marker(self, voice: Voice, marker: Marker) -> None:
+        self._events.add(Event("MARKER", 0, self.number(voice), marker.time, marker.text))
+
+
+def _take_parts(fields: dict[str, Any], whole: str) -> dict[str, Any]:
+    """Removes the fields that are named "whole.part", and returns them by part."""
+    names = [name for name in fields if name.startswith(f"{whole}.")]
+    return {name.partition(".")[2]: fields.pop(name) for name in names}
