@@ -33,6 +33,7 @@ SIZES = {
     "ssa_reverb": 96,
 }
 HEADER = (FOLDER / "include" / "ssaudio.h").read_text()
+WORLD_HEADER = (FOLDER / "include" / "ssaudio_world.h").read_text()
 LAYOUT = [(name, field, about.offset) for name in SIZES for field, about in ffi.typeof(name).fields]
 SIZES_AND_OFFSETS = [*SIZES.values(), *(offset for _, _, offset in LAYOUT)]
 
@@ -49,7 +50,8 @@ def test_every_struct_that_may_grow_ends_in_reserved_room():
 
 @pytest.mark.parametrize(("compiler", "standard"), [("cc", "c99"), ("g++", "c++11")])
 def test_the_headers_compile_strictly_with_no_hidden_padding(compiler, standard):
-    source = "#include <ssaudio_world.h>\ntypedef char pinned[sizeof(ssa_field) == 48 ? 1 : -1];\n"
+    pinned = "sizeof(ssa_field) == 48 && sizeof(ssa_event) == 64"
+    source = f"#include <ssaudio_world.h>\ntypedef char pinned[{pinned} ? 1 : -1];\n"
     options = [f"-std={standard}", f"-x{standard[:-2]}", "-Wpadded", "-fsyntax-only"]
     run(require(compiler), *options, *STRICT, *cflags(), "-", input=source)
 
@@ -67,9 +69,12 @@ def test_lua_lays_out_every_struct_as_c_does(tmp_path):
 
 def test_the_csharp_declarations_are_those_of_todays_header():
     generated = runpy.run_path(str(BINDINGS / "csharp" / "generate.py"))["generate"]()
-    kept = (BINDINGS / "csharp" / "Ssaudio.cs").read_text()
+    kept = {name: (BINDINGS / "csharp" / name).read_text() for name in generated}
     assert kept == generated, "run python bindings/csharp/generate.py"
-    assert all(f" {name}(" in kept for name in re.findall(r"(?m)^SSA_API .*?(\w+)\(", HEADER))
+    for name in re.findall(r"(?m)^SSA_API .*?(\w+)\(", HEADER):
+        assert f" {name}(" in kept["Ssaudio.cs"]
+    for name in re.findall(r"(?m)^\w.*?(ssa_\w+)\(", WORLD_HEADER):
+        assert f" {name}(" in kept["SsaudioWorld.cs"]
 
 
 def test_csharp_lays_out_every_struct_as_c_does_and_finds_every_function(tmp_path):
