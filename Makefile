@@ -23,11 +23,13 @@ long-proofs: venv
 bench: venv .venv/bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# It needs Debian's lua-check.
 lint: venv .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy examples
+	luacheck --quiet --no-color bindings benchmarks tests
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	@$(BIN)/python -m tools.lint_c $(filter %.c,$(C_FILES))
 

@@ -5,6 +5,11 @@ local ffi = require("ffi")
 
 local ssaudio = {}
 
+local function library_in(folder, name)
+    local pattern = ({ Windows = "%s.dll", OSX = "lib%s.dylib" })[ffi.os] or "lib%s.so"
+    return folder .. "/" .. pattern:format(name)
+end
+
 local function declare(header)
     local file = assert(io.open(header))
     local text = file:read("*a")
@@ -18,8 +23,7 @@ end
 function ssaudio.load(folder)
     if not ssaudio.core then
         declare(folder .. "/include/ssaudio.h")
-        local file = ({ Windows = "ssaudio.dll", OSX = "libssaudio.dylib" })[ffi.os]
-        ssaudio.core = ffi.load(folder .. "/" .. (file or "libssaudio.so"))
+        ssaudio.core = ffi.load(library_in(folder, "ssaudio"))
     end
     return ssaudio.core
 end
@@ -31,12 +35,13 @@ function ssaudio.check(result)
     end
 end
 
--- The same for ssaudio_world.h. `library` is the path that `ssaudio world` prints.
+-- The same for ssaudio_world.h. `library` is the path that `ssaudio world` prints, which a bundle's
+-- folder does not need. ssaudio_world.lua has the same calls as tables and methods.
 function ssaudio.load_world(folder, library)
     if not ssaudio.world then
         ssaudio.load(folder)
         declare(folder .. "/include/ssaudio_world.h")
-        ssaudio.world = ffi.load(library)
+        ssaudio.world = ffi.load(library or library_in(folder, "ssaudio_world"))
     end
     return ssaudio.world
 end
