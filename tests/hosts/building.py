@@ -38,9 +38,9 @@ def run_lua(script, folder, *arguments, env=None):
     return run(require("luajit"), script, FOLDER, *arguments, cwd=folder, env=path | (env or {}))
 
 
-def run_csharp(sources, folder):
+def run_csharp(sources, folder, libraries=FOLDER):
     run(require("mcs"), "-warnaserror", f"-out:{folder / 'host.exe'}", *sources)
-    return run(require("mono"), "host.exe", cwd=folder, env={"LD_LIBRARY_PATH": str(FOLDER)})
+    return run(require("mono"), "host.exe", cwd=folder, env={"LD_LIBRARY_PATH": str(libraries)})
 
 
 def exports(library, *options):
@@ -55,3 +55,15 @@ def read_floats(path, channels=2):
 def assert_identical(samples, expected):
     assert np.abs(expected).max() > 0.01
     np.testing.assert_array_equal(samples, expected)
+
+
+def ticks(audio, count):
+    blocks = []
+    for _ in range(count):
+        audio.update()
+        blocks.append(audio.engine.render(audio.engine.sample_rate // 60))
+    return blocks
+
+
+def pitch(samples, rate=48000):
+    return np.abs(np.fft.rfft(samples[:, 0])).argmax() * rate / len(samples)

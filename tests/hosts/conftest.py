@@ -1,6 +1,7 @@
 import sys
 from pathlib import Path
 
+import esper
 import numpy as np
 import pytest
 from scipy.io import wavfile
@@ -39,6 +40,23 @@ local function record(world, ticks)
     file:close()
 end
 """
+FACE_PRELUDE = """
+local ssaudio = require("ssaudio_world")
+local world = ssaudio.new(arg[1], { offline = true })
+local ticks = 0
+local function wait(count, on_event)
+    local file = assert(io.open("heard.raw", "ab"))
+    for _ = 1, count do
+        world:tick()
+        for event in world:events() do
+            if on_event then on_event(event) end
+        end
+        file:write(world:render(800))
+        ticks = ticks + 1
+    end
+    file:close()
+end
+"""
 
 
 @pytest.fixture(autouse=True, scope="package")
@@ -51,6 +69,20 @@ def _linux():
 def world_library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("world") / "a földer"
     return Path(run(sys.executable, "-m", "ssaudio", "world", "--out", folder).strip())
+
+
+@pytest.fixture
+def scene():
+    esper.switch_world("hosts")
+    yield
+    esper.switch_world("default")
+    esper.delete_world("hosts")
+
+
+@pytest.fixture
+def face(lua):
+    """The same as `lua`, with an offline `world` from ssaudio_world.lua."""
+    return lambda script, env=None: lua(FACE_PRELUDE + script, env)
 
 
 @pytest.fixture

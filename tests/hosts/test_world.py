@@ -21,29 +21,11 @@ from tests.hosts.building import (
     HERE,
     assert_identical,
     exports,
+    pitch,
     read_floats,
     run_c,
+    ticks,
 )
-
-
-@pytest.fixture
-def scene():
-    esper.switch_world("hosts")
-    yield
-    esper.switch_world("default")
-    esper.delete_world("hosts")
-
-
-def ticks(audio, count):
-    blocks = []
-    for _ in range(count):
-        audio.update()
-        blocks.append(audio.engine.render(audio.engine.sample_rate // 60))
-    return blocks
-
-
-def pitch(samples, rate=48000):
-    return np.abs(np.fft.rfft(samples[:, 0])).argmax() * rate / len(samples)
 
 
 @pytest.mark.usefixtures("scene")
@@ -297,7 +279,7 @@ FAILURES = [
     ('get(world, e, "Hands", "left", ffi.new("ssa_field"))', -1, "has no Hands"),
     ("delete(world, 0)", -1, "there is no entity 0"),
     ('move(world, ffi.new("ssa_entity[2]", e, 99), ffi.new("ssa_vec3[2]"), 2)', -1, "entity 99"),
-    ('split(world, e, ffi.new("ssa_entity[1]", 99), 1, 0)', -1, "do not exist"),
+    ('split(world, e, ffi.new("ssa_entity[1]", 99), 1, 0)', -1, "there is no entity 99"),
     ("collide(world, e, e, fields { intensity = 0 / 0 })", -1, "intensity"),
     ('play(world, "clang.wav", 0, fields { volume = 1 }, nil)', -1, "volume"),
     ('play(world, "clang.wav", 0, fields { rate = 99 }, nil)', -3, "limits"),
