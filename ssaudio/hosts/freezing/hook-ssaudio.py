@@ -3,3 +3,4 @@
 from PyInstaller.utils.hooks import collect_data_files
 
 datas = collect_data_files("ssaudio", excludes=["native", "py.typed"])
+hiddenimports = ["secrets"]  # numpy.random, which the synth needs, imports it from compiled code
