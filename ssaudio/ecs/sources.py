@@ -215,8 +215,13 @@ class Sources:
         else:
             self.stand_ins[group] = part
         if group in self.by_entity:
-            self._follow_again(group)
+            self.follow_again(group)
             self.refresh(group)
+
+    def follow_again(self, group: int) -> None:
+        """Has a Group's sounds follow its own position if it has one, and else its stand-in's."""
+        for source in self.by_entity.get(group, ()):
+            self.add(source)
 
     def refresh(self, entity: int | None) -> None:
         """Brings the pressure and the touch of an entity's sounds up to date."""
@@ -238,22 +243,16 @@ class Sources:
             for source in list(self._loops):
                 if source.entity is not None and self._world.row(source.entity) is not source.row:
                     self.stop(source, FADE)
-            for group in self.stand_ins.keys() & self.by_entity.keys():
-                self._follow_again(group)  # it may have gained or lost a position
         if not self._placed and self._shared.listener_pose:
             self._placed = True
             for source in self.by_voice.values():
                 if point := self._point(source):
                     source.voice.position = point
-        if self._placed and self.tracker.is_busy:
+        if self._placed and self.tracker.followed:
             points = self.tracker.read()
             self.places = places = np.empty((points.shape[1], 3))
             places[:, 0], places[:, 1], places[:, 2] = self._space.to_engine(points)
             self._engine.move(np.array(self.tracker.numbers), places)
-
-    def _follow_again(self, entity: int) -> None:
-        for source in self.by_entity[entity]:
-            self.add(source)
 
     def _holder(self, source: Source, kind: type) -> tuple[Any, Row]:
         """Returns the source's entity and row or, for a Group with no `kind`, its stand-in's."""

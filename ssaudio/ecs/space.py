@@ -48,13 +48,16 @@ class Space:
             raise ValueError(f"it cannot be read: {error!r}") from None
 
     def read_all(self, positions: list[Any]) -> NDArray[np.float64]:
-        """Returns the points, shaped (3, n) and unchecked. It may raise anything."""
-        points = np.zeros((3, len(positions)))
-        for start in range(0, len(positions), _CHUNK):
-            chunk = positions[start : start + _CHUNK]
-            pack = struct.Struct(f"{len(chunk)}d").pack
-            for row, axis in zip(points, self._axes(chunk), strict=False):
-                row[start : start + _CHUNK] = np.frombuffer(pack(*axis))
+        """Returns the points, shaped (3, n). If any is bad, it may raise anything."""
+        count = len(positions)
+        points = np.zeros((3, count))
+        for start in range(0, count, _CHUNK):
+            chunk = positions if count <= _CHUNK else positions[start : start + _CHUNK]
+            pack_into = struct.Struct(f"{len(chunk)}d").pack_into
+            for row, axis in enumerate(self._axes(chunk)):
+                pack_into(points, 8 * (row * count + start), *axis)  # type: ignore[arg-type]
+        if not np.maximum.reduce(abs(points), None, initial=0) <= self.limit:
+            raise ValueError("a position is out of range")
         return points
 
     def point(self, vector: Any) -> Point:

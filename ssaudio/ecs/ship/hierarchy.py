@@ -1,42 +1,54 @@
 """Which Parts are joined to which, and which of them the player touches. Needs no engine."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from typing import Literal, NamedTuple
 
 
 class Structure:
-    """Holds Parts, Groups and Joints. A Hierarchy is found when asked for, and then kept."""
+    """Holds Parts, Groups and Joints, and the Hierarchies that those make.
+
+    A join or a cut costs as much as its smaller side. After any edits, call `settle`.
+    """
 
     def __init__(self, mass_of: Callable[[int], float] = lambda _: 0) -> None:
         self.parts: dict[int, int | None] = {}  # the Group of each
         self.groups: dict[int, set[int]] = {}  # the Parts of each
+        self.changed_groups: set[int] = set()  # in their Parts or sides; its reader empties it
         self.revision = 0
         self.has_had_ties = False  # whether mass has ever chosen a Group's side
         self._tied: set[int] = set()  # the Groups whose side it has chosen now
         self._mass_of = mass_of
         self._joints: dict[int, tuple[int, int]] = {}
         self._links: dict[int, dict[int, int]] = {}  # for each end, by joint, the other end
-        self._hierarchies: dict[int, set[int]] = {}  # shared by its Parts; emptied once stale
+        self._hierarchies: dict[int, set[int]] = {}  # each is shared by its Parts
+        self._loose_ends: set[int] = set()  # those that have lost a joint or a neighbour
         self._sides: dict[int, Set[int]] = {}
 
     def add_part(self, part: int, group: int | None) -> None:
-        if part in self.parts and self.parts[part] == group:
-            return
-        self.remove_part(part)
-        self.parts[part] = group
-        if group is not None:
-            self.groups.setdefault(group, set()).add(part)
-        self._forget(self._links.get(part, {}).values())
+        """Adds a Part, or moves it to another Group."""
+        if part not in self.parts:
+            self.parts[part], self._hierarchies[part] = None, {part}
+            self.revision += 1
+            for other in self._links.get(part, {}).values():
+                self._merge(part, other)
+        if group != (before := self.parts[part]):
+            self.parts[part] = group
+            if before is not None:
+                self.groups[before].remove(part)
+                if not self.groups[before]:
+                    del self.groups[before]
+                self._forget_side(before)
+            if group is not None:
+                self.groups.setdefault(group, set()).add(part)
+                self._forget_side(group)
 
     def remove_part(self, part: int) -> None:
-        if part not in self.parts:
-            return
-        if (group := self.parts.pop(part)) is not None:
-            self.groups[group].remove(part)
-            if not self.groups[group]:
-                del self.groups[group]
-        self._forget([part])
+        self.add_part(part, None)
+        del self.parts[part]
+        self._hierarchies.pop(part).remove(part)
+        self._loose_ends.update(self._links.get(part, {}).values())
+        self.revision += 1
 
     def join(self, joint: int, a: int, b: int) -> None:
         """Adds or moves a joint. An end that is not a Part holds nothing."""
@@ -46,14 +58,23 @@ class Structure:
         self._joints[joint] = a, b
         self._links.setdefault(a, {})[joint] = b
         self._links.setdefault(b, {})[joint] = a
-        self._forget((a, b))
+        self._merge(a, b)
 
     def cut(self, joint: int) -> None:
         for end in set(self._joints.pop(joint, ())):
             del self._links[end][joint]
             if not self._links[end]:
                 del self._links[end]
-            self._forget([end])
+            self._loose_ends.add(end)
+
+    def settle(self) -> None:
+        """Divides each Hierarchy that the edits have left in pieces."""
+        ends = defaultdict(list)
+        while self._loose_ends:
+            if (end := self._loose_ends.pop()) in self.parts:
+                ends[id(self._hierarchies[end])].append(end)
+        for first, *others in ends.values():
+            self._divide(first, others)
 
     def joints_of(self, part: int) -> Set[int]:
         return self._links.get(part, {}).keys()
@@ -61,54 +82,81 @@ class Structure:
     def hierarchy(self, entity: int) -> Set[int]:
         """Returns every Part that is joined to a Part, or to a Group's largest side."""
         if entity not in self.parts:
-            return self.hierarchy(min(self.side(entity))) if entity in self.groups else frozenset()
-        if not self._hierarchies.get(entity):
-            found = self._search(entity)
-            self._hierarchies.update(dict.fromkeys(found, found))
+            if entity not in self.groups:
+                return frozenset()
+            entity = next(iter(self.side(entity)))
         return self._hierarchies[entity]
 
     def side(self, group: int) -> Set[int]:
         """Returns the side that keeps a Group's sound: the largest, then heaviest, then oldest."""
         if group not in self._sides:
-            members = self.groups[group]
-            if members <= self.hierarchy(next(iter(members))):
-                self._sides[group] = members
-            else:
-                sides: dict[int, set[int]] = {}
-                for part in members:
-                    sides.setdefault(id(self.hierarchy(part)), set()).add(part)
-                self._sides[group] = side = max(sides.values(), key=self._size)
-                if sum(len(other) == len(side) for other in sides.values()) > 1:
-                    self.has_had_ties = True
-                    self._tied.add(group)
+            sides = defaultdict[int, set[int]](set)
+            for part in self.groups[group]:
+                sides[id(self._hierarchies[part])].add(part)
+            most = max(map(len, sides.values()))
+            largest = [side for side in sides.values() if len(side) == most]
+            if len(largest) > 1:
+                largest.sort(key=lambda side: (-sum(map(self._mass_of, side)), min(side)))
+                self.has_had_ties = True
+                self._tied.add(group)
+            self._sides[group] = largest[0]
         return self._sides[group]
 
     def weigh_again(self, part: int) -> None:
         """Takes note that a Part's mass may have changed."""
         if (group := self.parts.get(part)) is not None and group in self._tied:
-            before = self._sides.pop(group)
-            self.revision += self.side(group) != before
+            self._forget_side(group)
 
-    def _size(self, side: Set[int]) -> tuple[int, float, int]:
-        return len(side), sum(map(self._mass_of, side)), -min(side)
+    def _merge(self, a: int, b: int) -> None:
+        small, large = self._hierarchies.get(a), self._hierarchies.get(b)
+        if small and large and small is not large:
+            if len(small) > len(large):
+                small, large = large, small
+            large |= small
+            self._move(small, large)
 
-    def _search(self, start: int) -> set[int]:
-        parts, links = self.parts, self._links
-        found, queue = {start}, [start]
+    def _divide(self, first: int, others: list[int]) -> None:
+        """Walks out from two loose ends in step, until they meet or one has found all its piece."""
+        whole, found = self._hierarchies[first], {first}
+        walk = self._walk(first, found)
+        for end in others:
+            if end in found or end not in whole:
+                continue
+            piece = {end}
+            for part in (other_walk := self._walk(end, piece)):
+                if part in found or end in found:
+                    piece = set()
+                    break
+                if next(walk, None) is None:
+                    piece, found, walk = found, piece, other_walk
+                    break
+            if piece:
+                whole -= piece
+                self._move(piece, piece)
+
+    def _walk(self, start: int, found: set[int]) -> Iterator[int]:
+        """Yields each Part that is joined to `start`, nearest first, as it adds it to `found`."""
+        parts, links, queue = self.parts, self._links, [start]
         for part in queue:
-            if part in links:
-                for other in links[part].values():
-                    if other not in found and other in parts:
-                        found.add(other)
-                        queue.append(other)
-        return found
+            for other in links[part].values() if part in links else ():
+                if other not in found and other in parts:
+                    found.add(other)
+                    queue.append(other)
+                    yield other
 
-    def _forget(self, parts: Iterable[int]) -> None:
+    def _move(self, piece: set[int], hierarchy: set[int]) -> None:
+        """Gives some Parts another Hierarchy. Only a Group that they are not all of can change."""
         self.revision += 1
-        self._sides.clear()
-        self._tied.clear()
-        for part in parts:
-            self._hierarchies.pop(part, set()).clear()
+        self._hierarchies.update(dict.fromkeys(piece, hierarchy))
+        for group in set(map(self.parts.__getitem__, piece)):
+            if group is not None and not self.groups[group] <= piece:
+                self._forget_side(group)
+
+    def _forget_side(self, group: int) -> None:
+        self.revision += 1
+        self._sides.pop(group, None)
+        self._tied.discard(group)
+        self.changed_groups.add(group)
 
 
 class Touches(NamedTuple):

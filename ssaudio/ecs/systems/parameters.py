@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from ssaudio.ecs.components import Parameters
 from ssaudio.ecs.stage import System
+from ssaudio.ecs.watch.world import Watch
 
 _Values: TypeAlias = dict[str, float | str]
 
@@ -14,11 +15,12 @@ class ParameterSystem(System):
     def setup(self) -> None:
         self._live: dict[int, Parameters] = {}
         self._handed: dict[int, _Values] = {}
-        self._revision = 0
+        self._watch = Watch(self.stage.world, Parameters, self._live)
 
     def step(self) -> None:
-        if self._revision != self.stage.world.revision:
-            self._rescan()
+        if self._watch.has_news():
+            for entity in self._watch.take():
+                self._find(entity)
         if not self._live:
             return
         handed = self._handed.get
@@ -30,11 +32,11 @@ class ParameterSystem(System):
             self._handed |= changed
             self.stage.sources.set_parameters(changed)
 
-    def _rescan(self) -> None:
-        world, before = self.stage.world, self._live
-        self._revision = world.revision
-        self._live = {e: world.entities[e][Parameters] for e in world.having(Parameters)}
-        for entity in before.keys() - self._live.keys():
+    def _find(self, entity: int) -> None:
+        row = self.stage.world.row(entity)
+        if Parameters in row:
+            self._live[entity] = row[Parameters]
+        elif self._live.pop(entity, None) is not None:
             self._handed.pop(entity, None)
-            if world.row(entity):  # the last sounds of one that has gone keep their values
+            if row:  # the last sounds of one that has gone keep their values
                 self.stage.sources.set_parameters({entity: {}})

@@ -1,7 +1,6 @@
 """Works out what the player touches, and which Part stands in for each Group."""
 
-from collections.abc import Iterable
-from itertools import accumulate, chain
+from collections.abc import Iterable, Set
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,10 @@ from ssaudio.ecs.components import AudioMaterial, Hands, Joint, Part, Proximity,
 from ssaudio.ecs.ship.hierarchy import Contacts, Structure
 from ssaudio.ecs.stage import System
 from ssaudio.ecs.watch.positions import PositionTracker, distances
-from ssaudio.ecs.watch.world import ComponentTable
+from ssaudio.ecs.watch.world import ComponentTable, Watch
 
 PROXIMITY_METRES = 1.0
+_UNPLACED, _UNKNOWN = -1, -2  # in place of a Group's nearest Part
 
 
 class TouchSystem(System):
@@ -22,7 +22,11 @@ class TouchSystem(System):
         stage = self.stage
         self._parts = ComponentTable(stage.world, Part)
         self._joints = ComponentTable(stage.world, Joint)
+        self._reactors = ComponentTable(stage.world, Reactor)
         self._structure = Structure(self._mass_of)
+        self._new_joints: dict[int, tuple[int | None, int | None]] = {}  # read, but not yet built
+        self._new_joints_at: dict[int | None, set[int]] = {}  # by their ends
+        self._placed: Watch | None = None  # for Groups that gain or lose a position of their own
         self._spheres = PositionTracker[int](stage.world, stage.space, stage.faults)
         self._groups = _Groups(self._structure, self._spheres)
         self._materials = ComponentTable(stage.world, AudioMaterial)  # read once mass matters
@@ -38,14 +42,15 @@ class TouchSystem(System):
         for entity in entities:
             row = stage.world.entities.get(entity)  # type: ignore[arg-type]
             unplaced = row is not None and stage.space.kind not in row
-            if unplaced and entity not in stage.sources.stand_ins and self._parts.stale:
-                self._stepped = False
+            if unplaced and entity not in stage.sources.stand_ins:
+                self._stepped &= not (self._parts.has_news() or self._parts.written)
         if not self._stepped:
             self.step()
 
     def joints_near(self, part: int) -> list[int]:
         """Returns the entities that may hold a Joint to a Part, even one made since the tick."""
-        return sorted(self._structure.joints_of(part) | self._joints.unreported())
+        self._read_joints()
+        return sorted({*self._structure.joints_of(part), *self._new_joints_at.get(part, ())})
 
     def step(self) -> None:
         stage, structure, self._stepped = self.stage, self._structure, True
@@ -53,6 +58,8 @@ class TouchSystem(System):
         if not structure.parts and self._state is None:
             return
 
+        if structure.groups:
+            self._follow_groups()
         near: list[int] = []
         reach = self._reach()
         if reach is not None or structure.groups or stage.sources.stand_ins:
@@ -68,10 +75,10 @@ class TouchSystem(System):
         )
         grabbed = [part for part in held if part is not None and part in structure.parts]
 
-        state = grabbed, near, structure.revision, stage.world.revision
-        if state != self._state:
+        state = grabbed, sorted(near), structure.revision
+        if self._reactors.changes() or state != self._state:
             self._state = state
-            reactors = list(stage.world.having(Reactor))
+            reactors = list(self._reactors.components)
             stage.sources.set_contacts(Contacts(structure, grabbed, near, reactors))
 
     def _read_structure(self) -> None:
@@ -84,15 +91,32 @@ class TouchSystem(System):
                 structure.add_part(entity, faults.entity(entity, part, "group"))
                 radius = part.radius and faults.number(entity, part, "radius")
                 self._spheres.put(entity, entity, self.stage.world.row(entity), radius or 0)
-        for entity, _, joint in self._joints.changes():
-            a, b = faults.entity(entity, joint, "a"), faults.entity(entity, joint, "b")
-            if a is None or b is None:
-                structure.cut(entity)
-            else:
-                structure.join(entity, a, b)
+        self._read_joints()
+        if self._new_joints:
+            for joint, (a, b) in self._new_joints.items():
+                if a is None or b is None:
+                    structure.cut(joint)
+                else:
+                    structure.join(joint, a, b)
+            self._new_joints, self._new_joints_at = {}, {}
+        structure.settle()
         if structure.has_had_ties:
             for entity, _, _ in self._materials.changes():
                 structure.weigh_again(entity)
+
+    def _read_joints(self) -> None:
+        faults = self.stage.faults
+        for entity, _, joint in self._joints.changes():
+            ends = faults.entity(entity, joint, "a"), faults.entity(entity, joint, "b")
+            self._new_joints[entity] = ends
+            for end in ends:
+                self._new_joints_at.setdefault(end, set()).add(entity)
+
+    def _follow_groups(self) -> None:
+        stage, groups = self.stage, self._structure.groups
+        self._placed = self._placed or Watch(stage.world, stage.space.kind, groups)
+        for group in groups.keys() & self._placed.take():
+            stage.sources.follow_again(group)
 
     def _reach(self) -> float | None:
         stage = self.stage
@@ -108,40 +132,59 @@ class TouchSystem(System):
 
 
 class _Groups:
-    """Finds each Group's Part nearest the listener, for all Groups at once."""
+    """Finds each Group's Part nearest the listener, for all Groups at once.
+
+    Each Group has a number from 1 up, which is the label of the Parts on its largest side.
+    """
 
     def __init__(self, structure: Structure, spheres: PositionTracker[int]) -> None:
         self._structure, self._spheres = structure, spheres
-        self._revisions = (-1, -1)
-        self._groups: list[int] = []
-        self._nearest: NDArray[np.int64] = np.zeros(0, np.int64)
+        self._numbers: dict[int, int] = {}
+        self._groups = [0]  # by number, as are the next two
+        self._sides: list[Set[int]] = [set()]
+        self._nearest: NDArray[np.int64] = np.zeros(1, np.int64)
+        self._unused: list[int] = []  # the numbers of Groups that have gone
 
     def changes(self, distance: NDArray[np.float64]) -> list[tuple[int, int | None]]:
         """Returns (group, part) wherever it may be new. `distance` is by the tracker's slots."""
-        changes: list[tuple[int, int | None]] = []
-        revisions = self._structure.revision, self._spheres.revision
-        if revisions != self._revisions:
-            self._revisions = revisions
-            changes = [(g, None) for g in self._groups if g not in self._structure.groups]
-            self._lay_out()
-        if not self._groups:
-            return changes
-        # Positive floats sort as their bits do, so one minimum finds the distance and its index.
-        bits = np.append(distance, np.inf).astype(np.float32).view(np.int32)[self._slots]
-        keys = bits.astype(np.int64) << 32 | self._indices
-        nearest = np.minimum.reduceat(keys, self._starts) & 0xFFFFFFFF
-        moved = np.flatnonzero(nearest != self._nearest)
+        gone = self._relabel() if self._structure.changed_groups else []
+        if not self._numbers:
+            return gone
+        labels, least = np.array(self._spheres.labels), np.full(len(self._groups), np.inf)
+        np.minimum.at(least, labels, distance)
+        slots = (distance == least.take(labels)).nonzero()[0]
+        nearest = np.full(len(least), _UNPLACED)
+        nearest[labels.take(slots)] = np.array(self._spheres.entities).take(slots)
+        moved = (nearest != self._nearest).nonzero()[0]
         self._nearest = nearest
-        pairs = zip(moved.tolist(), nearest[moved].tolist(), strict=True)
-        return changes + [(self._groups[group], self._parts[index]) for group, index in pairs]
+        return gone + [
+            (self._groups[number], min(self._sides[number]) if part == _UNPLACED else part)
+            for number, part in zip(moved.tolist(), nearest.take(moved).tolist(), strict=True)
+            if self._sides[number]
+        ]
 
-    def _lay_out(self) -> None:
-        """Puts the Parts of every Group's largest side end to end."""
-        self._groups = list(self._structure.groups)
-        sides = [self._structure.side(group) for group in self._groups]
-        slots = self._spheres.slots
-        self._parts = list(chain.from_iterable(sides))
-        self._slots = np.array([slots.get(part, -1) for part in self._parts], np.intp)
-        self._indices = np.arange(len(self._parts))
-        self._starts = np.array([0, *accumulate(map(len, sides))][:-1])
-        self._nearest = np.full(len(sides), -1)
+    def _relabel(self) -> list[tuple[int, int | None]]:
+        """Labels the Parts of the Groups that have changed. Returns those that have gone."""
+        structure, label = self._structure, self._spheres.label
+        changed, structure.changed_groups = structure.changed_groups, set()
+        gone: list[tuple[int, int | None]] = []
+        for group in changed & self._numbers.keys():
+            number = self._numbers.pop(group)
+            for part in self._sides[number]:
+                label(part, 0)
+            self._sides[number] = set()
+            self._unused.append(number)
+            gone += [] if group in structure.groups else [(group, None)]
+        changed &= structure.groups.keys()
+        if (more := len(changed) - len(self._unused)) > 0:
+            self._unused += range(len(self._groups), len(self._groups) + more)
+            self._groups += [0] * more
+            self._sides += [set()] * more
+            self._nearest = np.resize(self._nearest, len(self._groups))
+        for group in changed:
+            number = self._numbers[group] = self._unused.pop()
+            self._groups[number], self._sides[number] = group, structure.side(group)
+            self._nearest[number] = _UNKNOWN
+            for part in self._sides[number]:
+                label(part, number)
+        return gone

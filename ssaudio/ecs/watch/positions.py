@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Hashable
-from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -10,114 +10,125 @@ from numpy.typing import NDArray
 
 from ssaudio.ecs.faults import Faults
 from ssaudio.ecs.space import Point, Space
-from ssaudio.ecs.watch.world import Row, World
+from ssaudio.ecs.watch.world import Row, Watch, World
 
 K = TypeVar("K", bound=Hashable)
 
 
+@dataclass(slots=True)
+class _Followed:
+    entity: int
+    row: Row
+    number: float
+    label: int = 0
+
+
 class PositionTracker(Generic[K]):
-    """Follows one entity for each key, which also carries a number.
+    """Follows one entity for each key, which also carries a number and a label.
 
     A key has a slot while its entity has a position that can be read.
     """
 
     def __init__(self, world: World, space: Space, faults: Faults) -> None:
         self.keys: list[K] = []  # by slot, as are the next four
-        self.numbers = array("d")
-        self._entities: list[int] = []
-        self._rows: list[Row] = []
+        self.entities, self.numbers, self.labels = array("q"), array("d"), array("q")
         self._positions: list[Any] = []
         self.slots: dict[K, int] = {}
         self.revision = 0  # counts changes to the slots
-        self._unplaced: dict[K, tuple[int, Row, float]] = {}
-        self._unreadable: dict[K, tuple[int, Row, float]] = {}
+        self.followed: dict[K, _Followed] = {}
+        self._keys_of: dict[int, dict[K, None]] = {}  # by entity
+        self._unreadable: dict[K, None] = {}
         self._world, self._space, self._faults = world, space, faults
-        self._world_revision = 0
-
-    @property
-    def is_busy(self) -> bool:
-        """Whether it has any key."""
-        return bool(self.keys or self._unplaced or self._unreadable)
+        self._watch: Watch | None = None  # which slows esper a little, so it waits for a first key
 
     def put(self, key: K, entity: int, row: Row, number: float) -> None:
         """Adds a key, or points it at another entity."""
-        kind = self._space.kind
-        if kind not in row:
-            self.discard(key)
-            self._unplaced[key] = entity, row, number
+        if self._watch is None:
+            self._watch = Watch(self._world, self._space.kind, self._keys_of)
+            self._watch.noted.clear()
+        if followed := self.followed.get(key):
+            self._unlink(key, followed.entity)
+        self.followed[key] = _Followed(entity, row, number, followed.label if followed else 0)
+        self._keys_of.setdefault(entity, {})[key] = None
+        self._place(key)
+
+    def label(self, key: K, label: int) -> None:
+        """Gives a key a label in place of 0, if it is followed."""
+        if followed := self.followed.get(key):
+            followed.label = label
+            if (slot := self.slots.get(key)) is not None:
+                self.labels[slot] = label
+
+    def discard(self, key: K) -> None:
+        if followed := self.followed.pop(key, None):
+            self._unlink(key, followed.entity)
+            self._vacate(key)
+
+    def read(self) -> NDArray[np.float64]:
+        """Returns the points, shaped (3, slots)."""
+        if self._watch and self._watch.noted:
+            for entity in self._watch.take():
+                for key in self._keys_of.get(entity, ()):
+                    self._place(key)
+        if self._unreadable:
+            for key in [key for key in self._unreadable if self._read_one(key)]:
+                self._place(key)
+        try:
+            return self._space.read_all(self._positions)
+        except Exception:  # whatever the game's own code raises; the cause is found below
+            return self._read_each()
+
+    def _read_each(self) -> NDArray[np.float64]:
+        """Takes the slots from those that cannot be read, so that they do not slow the rest."""
+        points = {key: self._read_one(key) for key in self.keys}
+        for key, point in points.items():
+            if point is None:
+                self._vacate(key)
+                self._unreadable[key] = None
+        return np.array([points[key] for key in self.keys]).reshape(-1, 3).T
+
+    def _read_one(self, key: K) -> Point | None:
+        followed, kind = self.followed[key], self._space.kind
+        try:
+            return self._space.read(followed.row[kind]) if kind in followed.row else None
+        except ValueError as error:
+            self._faults.report(followed.entity, kind, error)
+            return None
+
+    def _place(self, key: K) -> None:
+        """Gives a key a slot that holds its entity's position, or takes its slot if it has none."""
+        followed, kind = self.followed[key], self._space.kind
+        if kind not in followed.row:
+            self._vacate(key)
         elif (slot := self.slots.get(key)) is not None:
-            self.numbers[slot], self._entities[slot] = number, entity
-            self._rows[slot], self._positions[slot] = row, row[kind]
+            self.entities[slot], self.numbers[slot] = followed.entity, followed.number
+            self._positions[slot] = followed.row[kind]
         else:
-            self._unplaced.pop(key, None)
             self._unreadable.pop(key, None)
             self.slots[key] = len(self.keys)
             self.keys.append(key)
-            self.numbers.append(number)
-            self._entities.append(entity)
-            self._rows.append(row)
-            self._positions.append(row[kind])
+            self.entities.append(followed.entity)
+            self.numbers.append(followed.number)
+            self.labels.append(followed.label)
+            self._positions.append(followed.row[kind])
             self.revision += 1
 
-    def discard(self, key: K) -> None:
-        self._unplaced.pop(key, None)
+    def _vacate(self, key: K) -> None:
         self._unreadable.pop(key, None)
         if (slot := self.slots.get(key)) is None:
             return
         self.slots[self.keys[-1]] = slot
         del self.slots[key]
         column: Any
-        for column in (self.keys, self.numbers, self._entities, self._rows, self._positions):
+        for column in (self.keys, self.entities, self.numbers, self.labels, self._positions):
             column[slot] = column[-1]
             column.pop()
         self.revision += 1
 
-    def read(self) -> NDArray[np.float64]:
-        """Returns the points, shaped (3, slots)."""
-        if self._world_revision != self._world.revision:
-            self._world_revision = self._world.revision
-            self._find_positions()
-        if self._unreadable:
-            for key, (entity, row, number) in list(self._unreadable.items()):
-                if self._read_one(entity, row):
-                    self.put(key, entity, row, number)
-        if self._positions:
-            with suppress(Exception):  # whatever the game's own code raises; the cause is below
-                points = self._space.read_all(self._positions)
-                if -self._space.limit <= points.min() and points.max() <= self._space.limit:
-                    return points
-        return self._read_each()
-
-    def _read_each(self) -> NDArray[np.float64]:
-        """Takes the slots from those that cannot be read, so that they do not slow the rest."""
-        points = {}
-        columns = self.keys, self._entities, self._rows, self.numbers
-        for key, entity, row, number in list(zip(*columns, strict=True)):
-            points[key] = self._read_one(entity, row)
-            if points[key] is None:
-                self.discard(key)
-                self._unreadable[key] = entity, row, number
-        return np.array([points[key] for key in self.keys]).reshape(-1, 3).T
-
-    def _read_one(self, entity: int, row: Row) -> Point | None:
-        try:
-            return self._space.read(row[self._space.kind]) if self._space.kind in row else None
-        except ValueError as error:
-            self._faults.report(entity, self._space.kind, error)
-            return None
-
-    def _find_positions(self) -> None:
-        """Looks again for each position, since any may have been added, replaced or removed."""
-        kind = self._space.kind
-        for key in [key for key, (_, row, _) in self._unplaced.items() if kind in row]:
-            self.put(key, *self._unplaced[key])
-        try:
-            self._positions = [row[kind] for row in self._rows]
-        except KeyError:
-            for slot in reversed(range(len(self.keys))):
-                self.put(
-                    self.keys[slot], self._entities[slot], self._rows[slot], self.numbers[slot]
-                )
+    def _unlink(self, key: K, entity: int) -> None:
+        del self._keys_of[entity][key]
+        if not self._keys_of[entity]:
+            del self._keys_of[entity]
 
 
 def distances(points: NDArray[np.float64], origin: Point) -> NDArray[np.float64]:
