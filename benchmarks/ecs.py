@@ -42,20 +42,21 @@ def emitter_tick(count: int = 1000, churn: bool = False) -> float:
         return _typical(_ticks(play, engine))
 
 
-def edit_tick(count: int = 1000) -> float:
-    """Every emitter has a new gain."""
+def edit_tick(field: str = "gain", count: int = 1000) -> float:
+    """Every emitter has a new value in one field. A new `direction` turns its cone."""
     with _game() as engine:
         esper.create_entity(ecs.Position(), ecs.Listener())
-        hum = _hum()
+        hum, frames = _hum(), itertools.count()
         emitters = [ecs.Emitter(hum) for _ in range(count)]
         for x, emitter in enumerate(emitters):
             esper.create_entity(ecs.Position(x, 0), emitter)
 
         def edit() -> None:
-            for emitter in emitters:
-                emitter.gain *= 0.999
+            for n, emitter in enumerate(emitters, next(frames)):
+                value = 0.75 + 0.25 * math.sin(n / 50)
+                setattr(emitter, field, (value, 1 - value) if field == "direction" else value)
 
-        return _typical(_ticks(edit, engine))
+        return _typical(_ticks(edit, engine, 100))
 
 
 def pygame_tick(count: int = 1000) -> float:

@@ -49,13 +49,12 @@ class Space:
 
     def read_all(self, positions: list[Any]) -> NDArray[np.float64]:
         """Returns the points, shaped (3, n). If any is bad, it may raise anything."""
-        count = len(positions)
-        points = np.zeros((3, count))
-        for start in range(0, count, _CHUNK):
-            chunk = positions if count <= _CHUNK else positions[start : start + _CHUNK]
-            pack_into = struct.Struct(f"{len(chunk)}d").pack_into
+        points = np.zeros((3, len(positions)))
+        for start in range(0, len(positions), _CHUNK):
+            chunk = positions if len(positions) <= _CHUNK else positions[start : start + _CHUNK]
+            pack = struct.Struct(f"{len(chunk)}d").pack
             for row, axis in enumerate(self._axes(chunk)):
-                pack_into(points, 8 * (row * count + start), *axis)  # type: ignore[arg-type]
+                points[row, start : start + _CHUNK] = np.frombuffer(pack(*axis))
         if not np.maximum.reduce(abs(points), None, initial=0) <= self.limit:
             raise ValueError("a position is out of range")
         return points
@@ -66,14 +65,17 @@ class Space:
             x, y, z = vector.centerx, vector.centery, 0
         elif hasattr(vector, "x") and hasattr(vector, "y"):
             x, y, z = vector.x, vector.y, getattr(vector, "z", 0)
-        elif hasattr(vector, "__len__") and len(vector) in (2, 3):
-            x, y, z = vector if len(vector) == 3 else (*vector, 0)
+        elif hasattr(vector, "__len__") and len(vector) == 2:
+            (x, y), z = vector, 0
+        elif hasattr(vector, "__len__") and len(vector) == 3:
+            x, y, z = vector
         else:
             raise ValueError(
                 "a position or direction has .x and .y, or is (x, y) or (x, y, z); for a component "
                 f"that is neither, pass position=(type, function) to read it (got {vector!r})"
             )
-        if not (abs(x) <= self.limit and abs(y) <= self.limit and abs(z) <= self.limit):
+        limit = self.limit
+        if not (abs(x) <= limit and abs(y) <= limit and abs(z) <= limit):
             raise ValueError(f"x, y and z must be finite, and within {FAR:g} m (got {x, y, z})")
         return float(x), float(y), float(z)
 

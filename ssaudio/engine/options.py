@@ -43,6 +43,9 @@ class Cone:
         return xyz(self.direction), self.inner, self.outer, self.outer_gain
 
 
+NO_CONE = Cone((0, 0, 0))
+
+
 @runtime_checkable
 class Awaited(Protocol):
     """A voice that another can wait for."""

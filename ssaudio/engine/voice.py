@@ -8,6 +8,7 @@ from ssaudio.engine.control import Control
 from ssaudio.engine.cursor import Cursor, Strand
 from ssaudio.engine.options import (
     FALLOFF,
+    NO_CONE,
     SHAPING,
     TOUCHES,
     Cone,
@@ -26,6 +27,10 @@ CUT = 0.008
 """The fade of a sound that is cut off: as short as can be without a click."""
 
 _LOOP = ("loop", "times", "loop_start", "loop_end")
+_SETTERS = {
+    name: (getattr(lib, f"ssa_voice_set_{name}"), usual)
+    for name, usual in ({"pan": 0, "priority": 0} | SHAPING).items()
+}
 _STATUS = ffi.typeof("ssa_voice_status *")
 
 
@@ -112,7 +117,7 @@ class Voice:
 
     @rate.setter
     def rate(self, rate: float) -> None:
-        self._change(rate, lib.ssa_voice_set_rate, rate)
+        self._control.change(rate, lib.ssa_voice_set_rate, self.id, rate)
         self.options["rate"] = rate
 
     @property
@@ -122,7 +127,7 @@ class Voice:
 
     @pan.setter
     def pan(self, pan: float) -> None:
-        self.set_options({"pan": pan})
+        self.set_option("pan", pan)
 
     @property
     def occlusion(self) -> float:
@@ -131,7 +136,7 @@ class Voice:
 
     @occlusion.setter
     def occlusion(self, occlusion: float) -> None:
-        self.set_options({"occlusion": occlusion})
+        self.set_option("occlusion", occlusion)
 
     @property
     def cutoff(self) -> float | None:
@@ -140,7 +145,7 @@ class Voice:
 
     @cutoff.setter
     def cutoff(self, cutoff: float | None) -> None:
-        self.set_options({"cutoff": cutoff})
+        self.set_option("cutoff", cutoff)
 
     @property
     def spread(self) -> float:
@@ -149,7 +154,7 @@ class Voice:
 
     @spread.setter
     def spread(self, spread: float) -> None:
-        self.set_options({"spread": spread})
+        self.set_option("spread", spread)
 
     @property
     def position(self) -> tuple[float, float, float] | None:
@@ -224,7 +229,7 @@ class Voice:
 
     def set_priority(self, priority: int | None) -> None:
         """Changes the priority. None goes back to 0, or to its bank's value."""
-        self.set_options({"priority": priority})
+        self.set_option("priority", priority)
 
     def set_falloff(
         self,
@@ -235,10 +240,13 @@ class Voice:
     ) -> None:
         """Changes the falloff. What is left out goes back to the default, or its bank's value."""
         values = min_distance, max_distance, rolloff, doppler
-        self.set_options(dict(zip(FALLOFF, values, strict=True)))
+        given = {name: x for name, x in zip(FALLOFF, values, strict=True) if x is not None}
+        with self._control.lock:
+            self._apply_falloff(self.id, given)
+            self.options = {k: v for k, v in self.options.items() if k not in FALLOFF} | given
 
     def set_cone(self, cone: Cone | None) -> None:
-        self._change(cone, lib.ssa_voice_set_cone, [(cone or Cone((0, 0, 0))).to_core()])
+        self.aim((cone or NO_CONE).to_core())
 
     def set_pressure(self, pressure: float) -> None:
         """Changes the pressure at the source. The engine's own is the listener's."""
@@ -284,12 +292,18 @@ class Voice:
         loop = self.loop
         return loop is not None and loop[0] == 0 and "start" not in self.options
 
-    def set_options(self, changes: Options) -> None:
-        """Changes any of pan, priority, falloff, occlusion, cutoff and spread. None takes back."""
-        options = {k: v for k, v in (self.options | changes).items() if v is not None}
-        with self._control.batch():
-            self._apply_options(self.id, options)
-            self.options = options
+    def set_option(self, name: str, value: float | None) -> None:
+        """Changes the pan, priority, occlusion, cutoff or spread. None takes it back."""
+        setter, usual = _SETTERS[name]
+        self._control.change(value, setter, self.id, usual if value is None else value)
+        if value is None:
+            self.options.pop(name, None)
+        else:
+            self.options[name] = value
+
+    def aim(self, cone: tuple[object, ...]) -> None:
+        """Takes the fields of a `Cone`, which are quicker to make for every voice in every tick."""
+        self._control.change(cone, lib.ssa_voice_set_cone, self.id, [cone])
 
     def keep_open(self) -> None:
         """Makes a bank's voice outlast its layers, so that a switch or an edit can bring more."""
@@ -333,14 +347,14 @@ class Voice:
 
     def _apply_options(self, id: int, options: Options) -> None:
         """Gives the voice, or one of its layers, all in `options` that a bank may also give."""
-        change, falloff = self._control.change, falloff_of(options)
-        pan, priority = options.get("pan", 0), options.get("priority", 0)
-        change(falloff, lib.ssa_voice_set_falloff, id, [falloff])
-        change(pan, lib.ssa_voice_set_pan, id, pan)
-        change(priority, lib.ssa_voice_set_priority, id, priority)
-        for name, none in SHAPING.items():
-            value = options.get(name, none)
-            change(value, getattr(lib, f"ssa_voice_set_{name}"), id, value)
+        self._apply_falloff(id, options)
+        for name, (setter, usual) in _SETTERS.items():
+            value = options.get(name, usual)
+            self._control.change(value, setter, id, value)
+
+    def _apply_falloff(self, id: int, options: Options) -> None:
+        falloff = falloff_of(options)
+        self._control.change(falloff, lib.ssa_voice_set_falloff, id, [falloff])
 
     def _place(self, position: Vector | None) -> None:
         if position is None:

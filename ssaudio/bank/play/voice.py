@@ -104,12 +104,15 @@ class BankVoice(Voice):
                 self._own[name] = value
             send(self._control.engine, self.follow_parameters(self.inherited))
 
-    def set_options(self, changes: Options) -> None:
+    def set_option(self, name: str, value: float | None) -> None:
         with self._control.batch():
-            super().set_options(changes)
-            self._merge_options()
-            self._apply_layer_options(whole=True)
-            self._send_shaping()
+            super().set_option(name, value)
+            self._lay_options_again()
+
+    def set_falloff(self, *args: float | None, **kwargs: float | None) -> None:
+        with self._control.batch():
+            super().set_falloff(*args, **kwargs)
+            self._lay_options_again()
 
     def keep_open(self) -> None:
         self._open = True
@@ -340,6 +343,11 @@ class BankVoice(Voice):
                 options["loop"] = False
             layer.loops = is_endless(options)
             self._looped |= layer.loops
+
+    def _lay_options_again(self) -> None:
+        self._merge_options()
+        self._apply_layer_options(whole=True)
+        self._send_shaping()
 
     def _apply_layer_options(self, whole: bool) -> None:
         layers = self.choices.layers

@@ -1,18 +1,18 @@
 """Emitters, with the supplies that feed them and the mark that makes them hazards."""
 
-from dataclasses import replace
-
 from ssaudio.ecs.components import Emitter, FedBy, Hazard, Supply
+from ssaudio.ecs.index import Index
 from ssaudio.ecs.sources import Source, felt_directly
 from ssaudio.ecs.systems.voices import Playing, VoiceSystem
 from ssaudio.ecs.watch.world import ComponentTable
-from ssaudio.engine.options import FALLOFF, SHAPING, TOUCHES, Cone, Options
+from ssaudio.engine.options import FALLOFF, NO_CONE, SHAPING, TOUCHES, Cone, Options, is_endless
 from ssaudio.engine.voice import Voice
 from ssaudio.native import choose
 
-_OPTIONS = ("priority", *FALLOFF, *SHAPING)  # which `set_options` changes
-_AS_THEY_ARE = ("loop", "times", "gain", "rate", "pan", "bus", "touch", *_OPTIONS)
-_CONE = {"cone_inner": "inner", "cone_outer": "outer", "cone_outer_gain": "outer_gain"}
+_AS_THEY_ARE = ("loop", "times", "gain", "rate", "pan", "bus", "touch", "priority")
+_AS_THEY_ARE += (*FALLOFF, *SHAPING)
+_CONE = frozenset({"direction", "cone_inner", "cone_outer", "cone_outer_gain"})
+_STILL = (tuple, type(None))  # the directions that cannot change in place
 _SUPPLY_OFF = "its supply is off"
 _SPENT = "it has ended"
 
@@ -29,11 +29,15 @@ class EmitterSystem(VoiceSystem[Emitter]):
         self._hazards = ComponentTable(world, Hazard)
         self._feeds = ComponentTable(world, FedBy)
         self._supplies = ComponentTable(world, Supply)
+        self._fed = Index[int]()  # by supply
         self._turning: dict[int, Emitter] = {}  # those whose direction can change in place
         self._listener: int | None = None
 
     def step(self) -> None:
+        aimed = self.table.written.get("direction", {})  # from which `step` drops what has gone
         super().step()
+        for entity, emitter in aimed.items():
+            self._note_direction(entity, emitter)
         if (listener := self.stage.listener.entity) != self._listener:
             self._check_owner(self._listener)
             self._check_owner(listener)
@@ -41,10 +45,11 @@ class EmitterSystem(VoiceSystem[Emitter]):
         for entity, _, _ in self._hazards.changes():
             if voice := self.voice(entity):
                 voice.set_hazard(entity in self._hazards.components)
-        for entity, _, _ in self._feeds.changes():
+        for entity, _, feed in self._feeds.changes():
+            self._fed.put(entity, self.stage.faults.entity(entity, feed, "supply"))
             self._feed(entity)
-        if self._supplies.changes():
-            for entity in self._feeds.components:
+        for supply, _, _ in self._supplies.changes():
+            for entity in self._fed.under(supply):
                 self._feed(entity)
         if self._turning:
             self._turn()
@@ -63,7 +68,7 @@ class EmitterSystem(VoiceSystem[Emitter]):
             name: value for name in _AS_THEY_ARE if (value := getattr(component, name)) is not None
         }
         if component.direction is not None:
-            options["cone"] = _cone(component)
+            options["cone"] = Cone(component.direction, *_shape(component))
         hazard = Hazard in self.stage.world.row(entity)
         for name, flag in (
             ("paused", component.paused),
@@ -75,22 +80,23 @@ class EmitterSystem(VoiceSystem[Emitter]):
         return Source(entity, follows=in_world, airborne=in_world, feel=feel), options
 
     def loops(self, component: Emitter) -> bool:
-        return bool(component.loop) and component.times in (None, 1)
+        return is_endless({"loop": component.loop, "times": component.times or 1})
 
     def edit(self, voice: Voice, component: Emitter, name: str) -> None:
         space = self.stage.space
-        if name == "rate":
-            voice.rate = component.rate
-        elif name in _OPTIONS:
-            names = FALLOFF if name in FALLOFF else [name]
-            voice.set_options(space.in_metres({each: getattr(component, each) for each in names}))
-        elif name == "direction" or name in _CONE:
-            cone = _cone(component)
-            voice.set_cone(cone and replace(cone, direction=space.direction(cone.direction)))
+        if name in _CONE:
+            if component.direction is None:
+                voice.set_cone(None)
+            else:
+                voice.aim((space.direction(component.direction), *_shape(component)))
+        elif name in FALLOFF:
+            voice.set_falloff(
+                **space.in_metres({each: getattr(component, each) for each in FALLOFF})
+            )
+        elif name == "priority":
+            voice.set_priority(component.priority)
         elif name == "paused":
             (voice.pause if component.paused else voice.resume)()
-        else:
-            super().edit(voice, component, name)
 
     def arrive(self, entity: int, component: Emitter, moved: bool) -> None:
         if moved and (voice := self.voice(entity)):
@@ -101,10 +107,9 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self.playing[entity] = Playing(self.values_of(component), silence=_SPENT)
 
     def apply(self, entity: int, component: Emitter) -> None:
-        if component.direction is not None and not isinstance(component.direction, tuple):
-            self._turning[entity] = component
+        self._note_direction(entity, component)
         playing = self.playing.get(entity)
-        spent = playing and playing.silence == _SPENT and playing.values[0] is component.sound
+        spent = playing and playing.silence == _SPENT and playing.values["sound"] is component.sound
         if not spent or self.loops(component):
             super().apply(entity, component)
 
@@ -118,10 +123,14 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self.stop(entity, self.playing[entity], component)
             self.playing[entity].silence = _SUPPLY_OFF
 
+    def _note_direction(self, entity: int, emitter: Emitter) -> None:
+        if not isinstance(emitter.direction, _STILL):
+            self._turning[entity] = emitter
+
     def _turn(self) -> None:
         """Aims the cones whose direction is a list or a vector, which tells of no write."""
         for entity, emitter in list(self._turning.items()):
-            still = emitter.direction is None or isinstance(emitter.direction, tuple)
+            still = isinstance(emitter.direction, _STILL)
             if still or self.table.components.get(entity) is not emitter:
                 del self._turning[entity]
             elif voice := self.voice(entity):
@@ -151,9 +160,10 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self.restart(entity, self.table.components[entity])
 
 
-def _cone(emitter: Emitter) -> Cone | None:
-    """Returns an Emitter's cone, in the game's axes."""
-    if emitter.direction is None:
-        return None
-    shape = {name: getattr(emitter, field) for field, name in _CONE.items()}
-    return Cone(emitter.direction, **{k: v for k, v in shape.items() if v is not None})
+def _shape(emitter: Emitter) -> tuple[float, float, float]:
+    """Returns the fields of an Emitter's cone that follow its direction."""
+    return (
+        NO_CONE.inner if emitter.cone_inner is None else emitter.cone_inner,
+        NO_CONE.outer if emitter.cone_outer is None else emitter.cone_outer,
+        NO_CONE.outer_gain if emitter.cone_outer_gain is None else emitter.cone_outer_gain,
+    )

@@ -1,27 +1,28 @@
 """What Emitters and Ambiences share: a voice for as long as the component exists."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from math import inf
-from operator import attrgetter
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ssaudio.ecs.components import Ambience, Emitter
 from ssaudio.ecs.sources import Source
 from ssaudio.ecs.stage import System
-from ssaudio.ecs.watch.world import ComponentTable
+from ssaudio.ecs.watch.world import Change, ComponentTable
 from ssaudio.engine.options import Options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import SEAM, Voice
 
 C = TypeVar("C", Emitter, Ambience)
 
+_VOICE_ATTRIBUTES = frozenset({"gain", "rate", "pan", "occlusion", "cutoff", "spread"})
+
 
 @dataclass(slots=True)
 class Playing:
     """How far one component has been applied."""
 
-    values: tuple[Any, ...] = ()  # of its fields, `sound` first
-    sound: Sound | None = None  # that, with a path in full, once it has played
+    values: dict[str, Any] = field(default_factory=dict)  # of its fields
+    sound: Sound | None = None  # its own, with a path in full, once it has played
     source: Source | None = None
     silence: str | None = None  # why it has no source
 
@@ -35,14 +36,16 @@ class VoiceSystem(System, Generic[C]):
     def setup(self) -> None:
         self.table: ComponentTable[C] = ComponentTable(self.stage.world, self.kind)
         self.playing: dict[int, Playing] = {}
-        self._fields = [field.name for field in fields(self.kind)]
-        self.values_of = attrgetter(*self._fields)
+        self._fields = [each.name for each in fields(self.kind)]
+        self._editable = frozenset(self._fields) - set(self.fixed)
         self._sounds = self.stage.engine.sounds
         self._names_revision = self._sounds.revision
 
     def step(self) -> None:
-        if changes := self.table.changes():
-            self._apply_changes(changes)
+        if moves := self.table.moves():
+            self._apply_moves(moves)
+        if self.table.written:
+            self._apply_writes(self.table.writes())
         if self._names_revision != self._sounds.revision:
             self._names_revision = self._sounds.revision
             self._retry_loops()
@@ -73,34 +76,25 @@ class VoiceSystem(System, Generic[C]):
         """Sees to a new component before it is applied. It has `moved` if it came with a voice."""
 
     def edit(self, voice: Voice, component: C, name: str) -> None:
-        """Applies one field to a voice that is playing."""
-        if name == "gain":
-            voice.gain = component.gain
-        elif name == "pan":
-            voice.set_options({"pan": component.pan})
+        """Applies a field that is neither fixed nor an attribute of the voice."""
 
     # ---- One component ----
 
+    def values_of(self, component: C) -> dict[str, Any]:
+        return {name: getattr(component, name) for name in self._fields}
+
     def apply(self, entity: int, component: C) -> None:
-        """Brings a voice into line with its component, which is new or has been written."""
+        """Brings a voice into line with every field of its component."""
         playing = self.playing.get(entity) or self.playing.setdefault(entity, Playing())
         before, now = playing.values, self.values_of(component)
-        playing.values = now
-        same_sound = bool(before) and not _differ(now[0], before[0])
+        same_sound = bool(before) and not _differ(now["sound"], before["sound"])
         playing.sound = playing.sound if same_sound else None
-        if playing.source is None:
-            self.restart(entity, component)
-            return
-        changed = [x for x in zip(self._fields, now, before, strict=True) if x[1] is not x[2]]
-        for name, new, old in changed:
-            if name in self.fixed and _differ(new, old):
-                self.restart(entity, component, carry_on=same_sound)
-                return
-        for name, _, _ in changed:
-            try:
-                self.edit(playing.source.voice, component, name)
-            except Exception as error:
-                self.stage.faults.report(entity, self.kind, error)
+        if playing.source is None or any(_differ(now[name], before[name]) for name in self.fixed):
+            playing.values = now
+            self.restart(entity, component, carry_on=same_sound)
+        else:
+            for name in filter(self._editable.__contains__, self._fields):
+                self._apply_field(name, {entity: component})
 
     def restart(self, entity: int, component: C, carry_on: bool = False) -> None:
         """Gives a component a new voice: from the start or, to `carry_on`, in step with the old."""
@@ -150,20 +144,46 @@ class VoiceSystem(System, Generic[C]):
 
     def _retry_loops(self) -> None:
         """Starts each loop that may have been waiting for its name, or for its bank's return."""
-        for entity, component in self.table.components.items():
-            voice = self.voice(entity)
-            lost = voice and voice.silence and (voice.stopped or not voice.id)
+        for entity in [
+            entity for entity, x in self.playing.items() if not x.source or x.source.voice.silence
+        ]:
+            component, voice = self.table.components[entity], self.voice(entity)
+            lost = voice and (voice.stopped or not voice.id)
             if self.loops(component) and (not voice or (lost and component.sound in self._sounds)):
                 self.restart(entity, component)
 
-    def _apply_changes(self, changes: list[tuple[int, C | None, C | None]]) -> None:
+    def _apply_writes(self, writes: dict[str, dict[int, C]]) -> None:
+        """Sees first to what may need a new voice, so that the old one fades as it was."""
+        for name in sorted(writes, key=self._editable.__contains__):
+            if name in self._editable:
+                self._apply_field(name, writes[name])
+            else:  # a subclass may work any field out from an attribute of its own
+                for entity, component in writes[name].items():
+                    self.apply(entity, component)
+
+    def _apply_field(self, name: str, components: dict[int, C]) -> None:
+        """Edits the voices of the components in which a field is new. A silent one tries again."""
+        playing_of, is_attribute = self.playing, name in _VOICE_ATTRIBUTES
+        for entity, component in components.items():
+            playing, value = playing_of[entity], getattr(component, name)
+            if playing.source is None:
+                self.apply(entity, component)
+            elif value is not playing.values[name]:
+                playing.values[name] = value
+                try:
+                    if is_attribute:
+                        setattr(playing.source.voice, name, value)
+                    else:
+                        self.edit(playing.source.voice, component, name)
+                except Exception as error:
+                    self.stage.faults.report(entity, self.kind, error)
+
+    def _apply_moves(self, moves: list[Change[C]]) -> None:
         """Applies each. A voice carries on if its component moves, or its loop is given again."""
         gone: dict[int, tuple[Playing, C]] = {}
         taken_from: dict[int, int] = {}  # by a component's identity
-        for entity, old, new in changes:
-            if old is not None and new is not None:
-                self.apply(entity, new)
-            elif old is not None:
+        for entity, old, new in moves:
+            if old is not None:
                 playing = self.playing.pop(entity, None)
                 if playing and playing.source:
                     gone[entity] = playing, old
@@ -187,7 +207,7 @@ class VoiceSystem(System, Generic[C]):
             self.stop(entity, playing, old)
 
     def _is_same_loop(self, playing: Playing, new: C) -> bool:
-        if not self.loops(new) or _differ(playing.values[0], new.sound):
+        if not self.loops(new) or _differ(playing.values["sound"], new.sound):
             return False
         status = playing.source.voice.status if playing.source else None
         return status is not None and not status.stopping

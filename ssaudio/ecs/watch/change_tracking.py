@@ -48,6 +48,5 @@ class Component:
                 fields = ", ".join(type(self).__annotations__) or "none"
                 message = f"{type(self).__name__}.{name} has no effect; the fields are: {fields}"
                 warnings.warn(message, AudioWarning, stacklevel=2)
-            if self._watchers:
-                for watcher in self._watchers.values():
-                    watcher(name)
+            for watcher in self._watchers.values():
+                watcher(name)

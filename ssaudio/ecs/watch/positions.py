@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssaudio.ecs.faults import Faults
+from ssaudio.ecs.index import Index
 from ssaudio.ecs.space import Point, Space
 from ssaudio.ecs.watch.world import Row, Watch, World
 
@@ -36,7 +37,7 @@ class PositionTracker(Generic[K]):
         self.slots: dict[K, int] = {}
         self.revision = 0  # counts changes to the slots
         self.followed: dict[K, _Followed] = {}
-        self._keys_of: dict[int, dict[K, None]] = {}  # by entity
+        self._by_entity = Index[K]()
         self._unreadable: dict[K, None] = {}
         self._world, self._space, self._faults = world, space, faults
         self._watch: Watch | None = None  # which slows esper a little, so it waits for a first key
@@ -44,12 +45,11 @@ class PositionTracker(Generic[K]):
     def put(self, key: K, entity: int, row: Row, number: float) -> None:
         """Adds a key, or points it at another entity."""
         if self._watch is None:
-            self._watch = Watch(self._world, self._space.kind, self._keys_of)
+            self._watch = Watch(self._world, self._space.kind, self._by_entity.items)
             self._watch.noted.clear()
-        if followed := self.followed.get(key):
-            self._unlink(key, followed.entity)
-        self.followed[key] = _Followed(entity, row, number, followed.label if followed else 0)
-        self._keys_of.setdefault(entity, {})[key] = None
+        label = self.followed[key].label if key in self.followed else 0
+        self.followed[key] = _Followed(entity, row, number, label)
+        self._by_entity.put(key, entity)
         self._place(key)
 
     def label(self, key: K, label: int) -> None:
@@ -60,15 +60,15 @@ class PositionTracker(Generic[K]):
                 self.labels[slot] = label
 
     def discard(self, key: K) -> None:
-        if followed := self.followed.pop(key, None):
-            self._unlink(key, followed.entity)
+        if self.followed.pop(key, None):
+            self._by_entity.put(key, None)
             self._vacate(key)
 
     def read(self) -> NDArray[np.float64]:
         """Returns the points, shaped (3, slots)."""
         if self._watch and self._watch.noted:
             for entity in self._watch.take():
-                for key in self._keys_of.get(entity, ()):
+                for key in self._by_entity.under(entity):
                     self._place(key)
         if self._unreadable:
             for key in [key for key in self._unreadable if self._read_one(key)]:
@@ -124,11 +124,6 @@ class PositionTracker(Generic[K]):
             column[slot] = column[-1]
             column.pop()
         self.revision += 1
-
-    def _unlink(self, key: K, entity: int) -> None:
-        del self._keys_of[entity][key]
-        if not self._keys_of[entity]:
-            del self._keys_of[entity]
 
 
 def distances(points: NDArray[np.float64], origin: Point) -> NDArray[np.float64]:
