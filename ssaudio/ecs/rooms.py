@@ -1,7 +1,7 @@
 """Turns a scene's Doors and Compartments into the numbered rooms and arrays of a search."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -17,6 +17,7 @@ OUTSIDE = 0
 """The room of whatever is in no compartment, or in one that no Door names."""
 
 _SHORTEST_DECAY, _LONGEST_DECAY = limits("decay")
+_SUDDEN = 0.1  # nepers that a room's air may take or give back in one tick; about 1 dB
 
 
 class Rooms:
@@ -28,9 +29,11 @@ class Rooms:
         self.in_use = False  # whether there is any Door or decay
         self.edited = False  # since the last survey
         self.revision = 0  # counts the times that rooms or doors have been numbered afresh
+        self.upheavals = 0  # counts that, the listener's changes of room, and sudden ones of air
         self.numbers: dict[int | None, int] = {}  # the room of each walled compartment
         self.door_entities: list[int] = []  # by number
         self.decays: dict[int, float] = {}  # by compartment
+        self.ringing: dict[int, int] = {}  # numbers those, from 0
         self.thin_where_it_rings: Floats = np.zeros(0)  # the loss to the air in each of those
         self._shared, self._world, self._space, self._faults = shared, world, space, shared.faults
         self._compartments: set[int] = set()
@@ -39,6 +42,8 @@ class Rooms:
         self._tracker = PositionTracker[int](world, space, shared.faults)
         self._numbered_at: int | None = None  # the tracker's revision; None if that is not enough
         self._air_for: object = None
+        self._pressures = self._thin = np.zeros(0)  # of the rooms, and then of those that ring
+        self._new_air: set[int | None] = set()  # the compartments, since the last survey
 
     def set_door(self, entity: int, door: Door | None) -> None:
         """Takes a Door that is new or written, or with None one that has gone."""
@@ -65,6 +70,12 @@ class Rooms:
             self.decays[entity] = decay
         self._edit(renumber=before != (compartment is not None, self.decays.get(entity)))
 
+    def note_pressures(self, compartments: Iterable[int | None]) -> None:
+        """Has the next survey read the pressure of these again. None is the outside."""
+        if self.revision:
+            self._new_air.update(c for c in compartments if c in self.numbers or c in self.ringing)
+            self.edited = True
+
     def survey(
         self, origin: Floats, compartment: int | None, pressures: Mapping[int | None, float]
     ) -> None:
@@ -72,17 +83,29 @@ class Rooms:
         points = np.array(self._space.to_engine(self._tracker.read()))
         if self._numbered_at != self._tracker.revision:
             self._number()
-        if self._air_for != (air_for := (self.revision, compartment, pressures)):
-            self._air_for = air_for
-            own = pressures.get(compartment, pressures[None])
-            self._air = _thinness([pressures.get(c, pressures[None]) for c in self.numbers], own)
-            # The air bus sees to the listener's own air.
-            self.thin_where_it_rings = _thinness(
-                [1 if c == compartment else pressures.get(c, 1) for c in self.decays], own
-            )
+        if self._new_air or self._air_for != (self.revision, compartment):
+            self._weigh_air(compartment, pressures)
         room = self.numbers.get(compartment, OUTSIDE)
         self.doors.survey(points, np.array(self._tracker.numbers), self._air, origin, room)
         self.edited = False
+
+    def _weigh_air(self, own: int | None, pressures: Mapping[int | None, float]) -> None:
+        """Works out the loss in each room, and each that rings, for a listener in `own`."""
+        while self._new_air:
+            compartment = self._new_air.pop()
+            if compartment in self.numbers:
+                pressure = pressures.get(compartment, pressures[None])
+                self._pressures[self.numbers[compartment]] = pressure
+            if compartment in self.ringing:
+                pressure = pressures.get(compartment, 1)
+                self._pressures[len(self.numbers) + self.ringing[compartment]] = pressure
+        thin = _thinness(self._pressures, pressures.get(own, pressures[None]))
+        self._air, self.thin_where_it_rings = thin[: len(self.numbers)], thin[len(self.numbers) :]
+        if own in self.ringing:  # the air bus sees to the listener's own air
+            self.thin_where_it_rings[self.ringing[own]] = 0
+        if self._air_for != (self.revision, own) or abs(thin - self._thin).max() > _SUDDEN:
+            self.upheavals += 1
+        self._air_for, self._thin = (self.revision, own), thin
 
     def _edit(self, renumber: bool) -> None:
         self.in_use, self.edited = bool(self._ends or self.decays), True
@@ -114,13 +137,18 @@ class Rooms:
                     faults.append(f"{name} names no Compartment, and is taken for the outside")
             if faults:
                 self._faults.report(entity, Door, "; ".join(faults))
+        self.ringing = {compartment: number for number, compartment in enumerate(self.decays)}
+        self._pressures, self._new_air = (
+            np.ones(len(numbers) + len(self.decays)),
+            {*numbers, *self.decays},
+        )
         self.door_entities = list(self._tracker.keys)
         sides = [numbers.get(end, OUTSIDE) for e in self.door_entities for end in self._ends[e]]
         wall = self._shared.engine.mix.occlusion_db * math.log(10) / 20
         self.doors = Doors(np.array(sides, np.intp).reshape(-1, 2), len(numbers), wall)
 
 
-def _thinness(pressures: list[float], own: float) -> Floats:
+def _thinness(pressures: Floats, own: float) -> Floats:
     """Returns the loss in air of each pressure, beyond what the listener's `own` takes anyway."""
-    gains = np.sin(np.multiply(pressures, math.pi / 2)) / max(math.sin(own * math.pi / 2), 1e-9)
-    return np.where(gains > 0, -np.log(np.clip(gains, 1e-9, 1)), VACUUM)
+    gains = np.sin(pressures * (math.pi / 2)) / max(math.sin(own * math.pi / 2), 1e-9)
+    return np.where(gains > 0, -np.log(np.minimum(np.maximum(gains, 1e-9), 1)), VACUUM)

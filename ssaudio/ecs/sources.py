@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ssaudio.ecs.components import FADE, Inside, Parameters
+from ssaudio.ecs.index import Index
 from ssaudio.ecs.shared import Shared
 from ssaudio.ecs.ship.hierarchy import Contacts, Structure
 from ssaudio.ecs.space import FAR, Point, Space
@@ -62,13 +63,14 @@ class Sources:
         self.by_entity: dict[int | None, dict[Source, None]] = {}
         self.by_voice: dict[Voice, Source] = {}
         self.tracker = PositionTracker[Source](world, space, shared.faults)
-        self.places = np.empty((0, 3))  # by the tracker's slots, as the engine was last given them
-        self.revision = 0  # counts the sources that come and go
-        self.changed: set[Source] | None = None  # in room or occlusion; None while nobody asks
+        self.points: Any = np.empty((3, 0))  # by the tracker's slots, in the engine's metres
+        # Those that have come, gone, or changed in room or occlusion. None while nobody asks.
+        self.changed: dict[Source, None] | None = None
         self.unasked: list[Source] = []  # those that have started while there is `audio.occlusion`
         self.loops_started: set[Hashable] = set()  # the sounds of this tick's new components
         self._shared, self._engine, self._faults = shared, shared.engine, shared.faults
         self._world, self._space = world, space
+        self._by_compartment = Index[Source]()
         self._felt_anywhere: dict[Source, None] = {}
         self._loops: dict[Source, None] = {}  # with no component to stop them
         self._ended: deque[Source] = deque()  # any thread may add to it
@@ -123,7 +125,9 @@ class Sources:
         """Starts to follow a source that has its voice and row."""
         self.by_entity.setdefault(source.entity, {})[source] = None
         self.by_voice[source.voice] = source
-        self.revision += 1
+        self.note_change(source)
+        if source.compartment is not None:
+            self._by_compartment.put(source, source.compartment)
         if source.felt_anywhere:
             self._felt_anywhere[source] = None
         if source.follows:
@@ -136,7 +140,9 @@ class Sources:
         if not sources:
             self.by_entity.pop(source.entity, None)
         self.by_voice.pop(source.voice, None)
-        self.revision += 1
+        self.note_change(source)
+        if source.compartment is not None:
+            self._by_compartment.put(source, None)
         self._felt_anywhere.pop(source, None)
         self._loops.pop(source, None)
         self.tracker.discard(source)
@@ -167,9 +173,9 @@ class Sources:
         return source.point
 
     def note_change(self, source: Source) -> None:
-        """Has a source's compartment and occlusion read again, when its way is next found."""
+        """Has a source read again, when ways are next found."""
         if self.changed is not None:
-            self.changed.add(source)
+            self.changed[source] = None
 
     def close(self) -> None:
         """Fades the loops that have no component. Other one-shots play out where they are."""
@@ -192,18 +198,27 @@ class Sources:
 
     def set_pressures(self, changes: Mapping[int | None, float | None]) -> None:
         """Takes new pressures by compartment, with None for one that has gone."""
-        pressures = {k: v for k, v in {**self.pressures, **changes}.items() if v is not None}
-        if pressures != self.pressures:
-            self.pressures = pressures
-            for entity in self.by_entity:
-                self.refresh(entity)
+        for compartment, pressure in changes.items():
+            if pressure == self.pressures.get(compartment):
+                continue
+            if pressure is None:
+                del self.pressures[compartment]
+            else:
+                self.pressures[compartment] = pressure
+            if compartment is None:
+                rooms = self.pressures.keys() - {None}
+                sources = [s for s in self.by_voice.values() if s.compartment not in rooms]
+            else:
+                sources = list(self._by_compartment.under(compartment))
+            for source in sources:
+                self._give_air(source)
 
     def set_contacts(self, contacts: Contacts) -> None:
         """Takes this tick's touches."""
         before, self.contacts = self.contacts, contacts
         for entity in before.touched.keys() | contacts.touched.keys():
             self.refresh(entity)
-        for source in self._felt_anywhere:
+        for source in self._felt_anywhere if before.touched or contacts.touched else ():
             self._feel(source)
 
     def set_stand_in(self, group: int, part: int | None) -> None:
@@ -226,9 +241,7 @@ class Sources:
     def refresh(self, entity: int | None) -> None:
         """Brings the pressure and the touch of an entity's sounds up to date."""
         for source in self.by_entity.get(entity, ()):
-            if (pressure := self._pressure(source)) != source.pressure:
-                source.pressure = pressure
-                source.voice.set_pressure(pressure)
+            self._give_air(source)
             self._feel(source)
 
     # ---- Positions ----
@@ -250,8 +263,8 @@ class Sources:
                     source.voice.position = point
         if self._placed and self.tracker.followed:
             points = self.tracker.read()
-            self.places = places = np.empty((points.shape[1], 3))
-            places[:, 0], places[:, 1], places[:, 2] = self._space.to_engine(points)
+            places = np.empty((points.shape[1], 3))
+            places[:, 0], places[:, 1], places[:, 2] = self.points = self._space.to_engine(points)
             self._engine.move(np.array(self.tracker.numbers), places)
 
     def _holder(self, source: Source, kind: type) -> tuple[Any, Row]:
@@ -301,14 +314,19 @@ class Sources:
             if Inside in row or self._world.row(
                 source.entity
             ):  # a Group that has gone has no Parts
-                compartment = self._faults.entity(entity, row.get(Inside), "compartment")
-                if compartment != source.compartment:
-                    source.compartment = compartment
-                    if self.changed is not None:
-                        self.changed.add(source)
+                source.compartment = self._faults.entity(entity, row.get(Inside), "compartment")
         if source.compartment is None and not (source.follows or source.point):
             return 1  # it is wherever the listener is
         return self.pressures.get(source.compartment, self.pressures[None])
+
+    def _give_air(self, source: Source) -> None:
+        compartment, pressure = source.compartment, self._pressure(source)
+        if source.compartment != compartment:
+            self._by_compartment.put(source, source.compartment)
+            self.note_change(source)
+        if pressure != source.pressure:
+            source.pressure = pressure
+            source.voice.set_pressure(pressure)
 
     def _feel(self, source: Source) -> None:
         if source.feel and (touch := source.feel(self.contacts, source.entity)) != source.touch:

@@ -12,7 +12,7 @@ from ssaudio.ecs.listener import ListenerState
 from ssaudio.ecs.rooms import OUTSIDE, Rooms
 from ssaudio.ecs.shared import Shared
 from ssaudio.ecs.ship.doors import VACUUM, Floats, Indices, norms
-from ssaudio.ecs.ship.ways import find_ways
+from ssaudio.ecs.ship.ways import Found, find_ways
 from ssaudio.ecs.sources import Source, Sources
 from ssaudio.ecs.space import FAR, Space
 from ssaudio.ecs.walls import Walls
@@ -28,6 +28,11 @@ _WIDE_WITHIN = 3.0  # metres from its door, over which what fills a room narrows
 _IN_EVERY_TICK, _TURNS = 64, 8  # so many of the least lossy ways are found; the rest take turns
 _HORIZON = 1e6  # metres to the point that gives a direction, so that it holds as the listener moves
 
+# The rows of the table. A reverb's id is 0, and the occlusion is the game's. The loss is that of
+# the way last found. What fills its room is not placed. Points are in the engine's metres.
+_ID, _ROOM, _REVERB, _OCCLUSION, _LOSS, _PLACED = range(6)
+_POINT, _ROWS = slice(6, 9), 9
+
 
 class Passage(NamedTuple):
     """Describes one sound's way, for `explain`."""
@@ -37,29 +42,11 @@ class Passage(NamedTuple):
     rings: bool  # whether the reverb of its room can be heard
 
 
-class _Columns:
-    """Holds what is known of each source or reverb. Points are in the engine's metres."""
-
-    def __init__(self, count: int) -> None:
-        self.ids = np.zeros(count)  # of the voices; 0 for a reverb
-        self.points = np.zeros((3, count))
-        self.placed = np.zeros(count)  # 1, or 0 for one that fills its room
-        self.rooms = np.zeros(count, np.intp)
-        self.reverbs = np.zeros(count, np.uint32)
-        self.occlusion = np.zeros(count)  # the game's
-        self.loss = np.zeros(count)  # on its way, when that was last found
-
-    def resized(self, count: int) -> "_Columns":
-        new, kept = _Columns(count), min(count, len(self.ids))
-        for name, array in vars(self).items():
-            getattr(new, name)[..., :kept] = array[..., :kept]
-        return new
-
-
 class Ways:
     """Works out ways and reverbs from the rooms, the walls and the sources' places.
 
-    The table's columns are the reverbs, the sources that the tracker follows, and then the rest.
+    The table's first columns are the reverbs. A source that the tracker follows has its column for
+    its label there.
     """
 
     def __init__(
@@ -70,60 +57,56 @@ class Ways:
         self._shared, self._control = shared, shared.engine.control
         self._space, self._listener, self._sources = space, listener, sources
         self._walls = Walls(shared, sources)
-        self._table = _Columns(0)
-        self._unfollowed: list[Source] = []
+        self._table = np.zeros((_ROWS, 0))  # with columns to spare
+        self._columns: dict[Source, int] = {}
+        self._listed: list[Source] = []  # in the order of their columns
         self._reverbs: dict[int | None, int] = {}  # the engine's number, by compartment
-        self._ringing: dict[int, int] = {}  # the column, by compartment
         self._spots: dict[int, Floats] = {}  # where each that rings and has no door was last heard
-        self._numbered_at = self._turn = self._rest_from = 0
-        self._sorted_at: object = None
+        self._numbered_at = self._upheavals = self._turn = 0
         self._surveyed: object = None
-        self._found_for: object = None
+        self._started: list[Source] = []  # between ticks, and with no way yet
 
     def update(self) -> None:
         """Moves every source, and gives it its way."""
         self._walls.step()  # first, as the game's function may start a sound
         self._sources.move()
+        self._started.clear()
         if not self._shared.listener_pose:
             return
         self._survey()
-        due = self._whose_turn(self._read_sources())
-        self._send(self._table, due, len(self._ringing))
+        fresh = self._read_sources()
+        table = self._table[:, : len(self._reverbs) + len(self._listed)]
+        self._move_spots(table)
+        due = self._whose_turn(table, fresh)
+        reverbs = due[: due.searchsorted(len(self._reverbs))]
+        table[_LOSS, due] = self._send(table.take(due, 1), reverbs)
         self.in_use = self.rooms.in_use or self._walls.in_use
         if not self.in_use:
-            self._sources.changed, self._table = None, _Columns(0)
+            self._forget_sources()
 
     def start(self, voices: list[Voice]) -> None:
-        """Gives their ways to one-shots that have just started, between ticks. Needs a batch."""
-        new = [s for s in map(self._sources.by_voice.get, voices) if s and s.airborne]
+        """Has one-shots that have just started given their ways, all at once, before the commit."""
         self._walls.ask_for_new()
-        if not (new and self._shared.listener_pose):
-            return
-        self.in_use = True
-        stale = self.rooms.edited or self._surveyed != self._state()
-        if stale:
-            self._survey()
-        stale |= any(source.compartment in self._spots for source in new)
-        first = len(self._ringing) if stale else 0
-        table = self._table.resized(first).resized(first + len(new))
-        for column, source in enumerate(new, first):
-            self._read(table, column, source)
-        self._send(table, np.arange(len(table.ids)), first)
+        self._started += filter(None, map(self._sources.by_voice.get, voices))
+        steps = self._control.before_commit
+        if self._started and steps[-1:] != [self._catch_up]:
+            steps.append(self._catch_up)  # the last runs first, and a cap goes by what is heard
 
     def close(self) -> None:
         """Takes the scene's reverbs away. A sound that plays out stays as muffled as it was."""
+        self._catch_up()
         self._set_reverbs(None)
 
     def passage(self, voice: Voice) -> Passage:
         """Describes a voice's way."""
+        self._catch_up()
         source = self._sources.by_voice.get(voice)
         if not (source and source.airborne and self.in_use):
             return Passage([], None, False)
-        doors, table = self.rooms.doors, _Columns(1)
-        self._read(table, 0, source)
+        doors, column = self.rooms.doors, self._read([source])
         listed = self._shared.reverbs.get(self)
-        rings = listed is not None and table.reverbs[0] in listed["reverb"]
-        [node] = find_ways(doors, table.rooms, table.points - self._origin, table.placed).node
+        rings = listed is not None and column[_REVERB, 0] in listed["reverb"]
+        [node] = self._search(column).node
         if node == doors.nowhere:
             return Passage([], "no way through the doors leads from it to the listener", False)
         passed = [self.rooms.door_entities[door] for door in doors.passed(node)]
@@ -134,19 +117,19 @@ class Ways:
     # ---- The listener and the rooms ----
 
     def _state(self) -> tuple[Any, ...]:
-        """Returns the listener's ear, its own point and its compartment, and the pressures."""
+        """Returns the listener's ear, its own point and its compartment."""
         listener, ear = self._listener, self._shared.listener_pose[0]
         hearing = next(reversed(self._shared.listeners), listener)
         if hearing is not listener:  # it is another world's, and in none of these compartments
-            return ear, ear, None, self._sources.pressures
+            return ear, ear, None
         # Ways run from its own point, and not from a camera's height above that.
         point = ear if listener.entity is None else self._space.to_engine(listener.point)
-        return ear, point, listener.compartment, self._sources.pressures
+        return ear, point, listener.compartment
 
     def _survey(self) -> None:
-        self._surveyed = ear, point, self._compartment, pressures = self._state()
-        self._origin, self._height = np.reshape(point, (3, 1)), ear[1] - point[1]
-        self.rooms.survey(self._origin, self._compartment, pressures)
+        self._surveyed = ear, point, self._compartment = self._state()
+        self._origin, self._height = np.array(point)[:, np.newaxis], ear[1] - point[1]
+        self.rooms.survey(self._origin, self._compartment, self._sources.pressures)
         if self._numbered_at != self.rooms.revision:
             self._numbered_at = self.rooms.revision
             self._lay_out_reverbs()
@@ -155,122 +138,147 @@ class Ways:
         """Starts the table afresh. A reverb fills its room or, with no door, comes from a spot."""
         decays, numbers = self.rooms.decays, self.rooms.numbers
         self._reverbs = {c: self._reverbs.get(c) or next(self._shared.serials) for c in decays}
-        self._ringing = {compartment: column for column, compartment in enumerate(decays)}
         far = np.array([FAR, 0, 0])
         self._spots = {c: self._spots.get(c, far) for c in decays if c not in numbers}
         self._all_reverbs = np.zeros(len(decays), REVERB)
         self._all_reverbs["decay"] = list(decays.values())
         if not decays:
             self._set_reverbs(None)
-        self._table = table = _Columns(len(decays))
-        table.rooms[:] = [numbers.get(compartment, OUTSIDE) for compartment in decays]
-        table.reverbs[:] = list(self._reverbs.values())
-        table.placed[:] = table.rooms == OUTSIDE
+        self._forget_sources()
+        self._table = table = np.zeros((_ROWS, len(decays)))
+        table[_ROOM] = [numbers.get(compartment, OUTSIDE) for compartment in decays]
+        table[_REVERB] = list(self._reverbs.values())
+        table[_PLACED] = table[_ROOM] == OUTSIDE
 
-    def _move_spots(self, table: _Columns, first: int) -> None:
+    def _move_spots(self, table: Floats) -> None:
         """Puts each reverb with no door at the listener, if in it, or else at its nearest sound."""
+        if not self._spots:
+            return
         by_number = {self._reverbs[compartment]: compartment for compartment in self._spots}
-        inside = (table.rooms == OUTSIDE) & (table.reverbs > 0) & (table.placed > 0)
-        columns = np.flatnonzero(inside[first:]) + first
-        columns = columns[norms(table.points[:, columns] - self._origin).argsort()]
-        numbers, nearest = np.unique(table.reverbs[columns], return_index=True)
-        points = table.points[:, columns[nearest]].T
+        inside = table[:, (table[_ROOM] == OUTSIDE) & table[[_ID, _REVERB, _PLACED]].all(0)]
+        inside = inside[:, norms(inside[_POINT] - self._origin).argsort()]
+        numbers, nearest = np.unique(inside[_REVERB], return_index=True)
+        points = inside[_POINT, nearest].T
         self._spots.update(zip(map(by_number.__getitem__, numbers.tolist()), points, strict=True))
         if self._compartment in self._spots:
             self._spots[self._compartment] = self._origin[:, 0]
-        table.points[:, [self._ringing[c] for c in self._spots]] = np.transpose(
-            list(self._spots.values())
-        )
+        columns = [self.rooms.ringing[compartment] for compartment in self._spots]
+        self._table[_POINT, columns] = np.transpose(list(self._spots.values()))
 
     # ---- The sources ----
 
-    def _read_sources(self) -> NDArray[np.bool_]:
-        """Brings the table up to date, and returns which columns have had to be read."""
-        sources, tracker, first = self._sources, self._sources.tracker, len(self._ringing)
-        changed, sources.changed = sources.changed or set(), set()
-        if self._sorted_at != (sorted_at := (sources.revision, tracker.revision)):
-            self._sorted_at = sorted_at
-            rest = [source for source in sources.by_voice.values() if source not in tracker.slots]
-            self._unfollowed = [source for source in rest if source.airborne]
-        rest_from = first + len(tracker.keys)
-        ids = np.zeros(rest_from + len(self._unfollowed))
-        ids[first:rest_from] = tracker.numbers
-        ids[rest_from:] = [0 if s in changed else s.voice.id for s in self._unfollowed]
-        if len(ids) != len(self._table.ids):
-            self._table = self._table.resized(len(ids))
-        table = self._table
-        fresh: NDArray[np.bool_] = table.ids != ids
-        fresh[[first + tracker.slots[s] for s in changed if s in tracker.slots]] = True
-        # One that has lost or gained a position may be in the very column that it had.
-        if self._rest_from != rest_from:
-            fresh[min(self._rest_from, rest_from) : max(self._rest_from, rest_from)] = True
-            self._rest_from = rest_from
-        for column in (fresh[first:].nonzero()[0] + first).tolist():
-            if column < rest_from:
-                self._read(table, column, tracker.keys[column - first], is_followed=True)
-            else:
-                self._read(table, column, self._unfollowed[column - rest_from])
-        if tracker.keys:
-            table.points[:, first:rest_from] = sources.places.T
-        return fresh
-
-    def _read(
-        self, table: _Columns, column: int, source: Source, is_followed: bool = False
-    ) -> None:
-        table.ids[column], table.occlusion[column] = source.voice.id, source.occlusion
-        table.rooms[column] = self.rooms.numbers.get(source.compartment, OUTSIDE)
-        table.reverbs[column] = self._reverbs.get(source.compartment, 0)
-        table.placed[column] = 1
-        if is_followed:
+    def _catch_up(self) -> None:
+        """Gives their ways to the one-shots that have started since the last tick or commit."""
+        new, self._started = [source for source in self._started if source.airborne], []
+        if not (new and self._shared.listener_pose):
             return
-        if point := self._sources.point_of(source):
-            table.points[:, column] = self._space.to_engine(point)
-        elif point := source.voice.position:  # it stays where it last had one
-            table.points[:, column] = point
-        else:
-            table.placed[column] = 0
-            if source.compartment is None and not source.follows:
-                table.rooms[column] = _EVERYWHERE
+        self.in_use = True
+        if stale := self.rooms.edited or self._surveyed != self._state():
+            self._survey()
+        table, ringing = self._read(new), 0
+        if stale or any(source.compartment in self._spots for source in new):
+            self._move_spots(table)
+            ringing = len(self._reverbs)
+            table = np.concatenate((self._table[:, :ringing], table), 1)
+        self._send(table, np.arange(ringing))
 
-    def _whose_turn(self, due: NDArray[np.bool_]) -> Indices:
-        """Returns the columns whose way is to be found now, with those that are `due` anyway."""
-        found_for = self.rooms.revision, self._compartment, self._sources.pressures
-        if self._found_for != found_for or len(due) <= _IN_EVERY_TICK:
-            self._found_for = found_for
-            return np.arange(len(due))
+    def _forget_sources(self) -> None:
+        self._sources.changed, self._columns, self._listed = None, {}, []
+
+    def _read_sources(self) -> list[int]:
+        """Brings the table up to date, and returns the columns that have had to be read."""
+        sources, tracker, columns = self._sources, self._sources.tracker, self._columns
+        changed = sources.by_voice.values() if sources.changed is None else sources.changed
+        sources.changed, fresh = {}, []
+        for source in changed:
+            if source.airborne and sources.by_voice.get(source.voice) is source:
+                fresh.append(source)
+            elif source in columns:
+                self._drop(source)
+        for source in fresh:
+            if source not in columns:
+                columns[source] = len(self._reverbs) + len(self._listed)
+                self._listed.append(source)
+            tracker.label(source, columns[source])
+        if (short := len(self._reverbs) + len(self._listed) - self._table.shape[1]) > 0:
+            self._table = np.pad(self._table, ((0, 0), (0, short + len(self._listed))))
+        table, due = self._table, [columns[source] for source in fresh]
+        if fresh:
+            table[:, due] = self._read(fresh)
+        if tracker.keys:
+            followed = np.array(tracker.labels)
+            due += followed[table[_PLACED].take(followed) == 0].tolist()  # they have gained a place
+            for row, values in zip(table[_PLACED:], (1, *sources.points), strict=True):
+                row[followed] = values
+        return due
+
+    def _drop(self, source: Source) -> None:
+        """Takes a source's column away, and moves the last into its place."""
+        first, column, last = len(self._reverbs), self._columns.pop(source), self._listed.pop()
+        if last is not source:
+            self._table[:, column] = self._table[:, first + len(self._listed)]
+            self._listed[column - first], self._columns[last] = last, column
+            self._sources.tracker.label(last, column)
+
+    def _read(self, sources: list[Source]) -> Floats:
+        """Returns the columns of these sources."""
+        values: list[float] = []
+        for source in sources:
+            compartment, point = source.compartment, self._sources.point_of(source)
+            # One that has lost its position stays where it was.
+            point = self._space.to_engine(point) if point else source.voice.position
+            room = self.rooms.numbers.get(compartment, OUTSIDE)
+            if compartment is None and not (point or source.follows):
+                room = _EVERYWHERE
+            values += source.voice.id, room, self._reverbs.get(compartment, 0), source.occlusion, 0
+            values += (1, *point) if point else (0, 0, 0, 0)
+        return np.array(values, float).reshape(-1, _ROWS).T
+
+    def _whose_turn(self, table: Floats, fresh: list[int]) -> Indices:
+        """Returns the columns whose way is to be found now, which include the `fresh`."""
+        if self._upheavals != self.rooms.upheavals or table.shape[1] <= _IN_EVERY_TICK:
+            self._upheavals = self.rooms.upheavals
+            return np.arange(table.shape[1])
         self._turn += 1
+        due = np.zeros(table.shape[1], bool)
         due[self._turn % _TURNS :: _TURNS] = True
-        due[self._table.loss.argpartition(_IN_EVERY_TICK)[:_IN_EVERY_TICK]] = True
+        due[table[_LOSS].argpartition(_IN_EVERY_TICK)[:_IN_EVERY_TICK]] = True
+        if fresh:
+            due[fresh] = True
         return due.nonzero()[0]
 
     # ---- The ways ----
 
-    def _send(self, table: _Columns, columns: Indices, first: int) -> None:
-        """Finds the ways of these columns, and tells the engine. Those before `first` ring."""
-        if first and self._spots:
-            self._move_spots(table, first)
-        ringing = int(columns.searchsorted(first))
-        ways, loss = self._find(table, columns, ringing)
-        table.loss[columns] = loss
-        set_ways(self._control, table.ids.take(columns[ringing:]), ways[ringing:])
-        if first:
-            self._all_reverbs[_WAY_FIELDS][columns[:ringing]] = ways[:ringing]
-            # Those that lose least on their way are listed. The engine runs the loudest of them.
-            nearest = table.loss[:first].argsort()[: lib.SSA_MAX_REVERBS]
-            self._set_reverbs(self._all_reverbs.take(nearest[table.loss.take(nearest) < VACUUM]))
+    def _send(self, table: Floats, reverbs: Indices) -> Floats:
+        """Tells the engine the ways of some columns, and returns their losses.
 
-    def _find(self, table: _Columns, columns: Indices, ringing: int) -> tuple[NDArray[Any], Floats]:
-        """Returns each column's `WAY` and its loss. So many at the start are `ringing`."""
-        doors, placed = self.rooms.doors, table.placed.take(columns)
-        points = (table.points.take(columns, 1) - self._origin) * placed
-        node, length, occlusion, thin, loss, direction = find_ways(
-            doors, table.rooms.take(columns), points, placed
-        )
+        They begin with the reverbs of these numbers.
+        """
+        ringing = len(reverbs)
+        ways, loss = self._find(table, reverbs)
+        set_ways(self._control, table[_ID, ringing:], ways[ringing:])
         if ringing:
-            thin[:ringing] += (own := self.rooms.thin_where_it_rings.take(columns[:ringing]))
+            self._all_reverbs[_WAY_FIELDS][reverbs] = ways[:ringing]
+            losses = self._table[_LOSS, : len(self._reverbs)]
+            losses[reverbs] = loss[:ringing]
+            # Those that lose least on their way are listed. The engine runs the loudest of them.
+            nearest = losses.argsort()[: lib.SSA_MAX_REVERBS]
+            self._set_reverbs(self._all_reverbs.take(nearest[losses.take(nearest) < VACUUM]))
+        return loss
+
+    def _search(self, table: Floats) -> Found:
+        points = (table[_POINT] - self._origin) * table[_PLACED]
+        return find_ways(self.rooms.doors, table[_ROOM].astype(np.intp), points, table[_PLACED])
+
+    def _find(self, table: Floats, reverbs: Indices) -> tuple[NDArray[Any], Floats]:
+        """Returns each column's `WAY` and its loss."""
+        doors, ringing, filling = self.rooms.doors, len(reverbs), 1 - table[_PLACED]
+        node, length, occlusion, thin, loss, direction = self._search(table)
+        if ringing:
+            thin[:ringing] += (own := self.rooms.thin_where_it_rings.take(reverbs))
             loss[:ringing] += own
-            placed[:ringing] = 0
-        spread = np.maximum(1 - length / _WIDE_WITHIN, 0) * (1 - placed)
+            filling[:ringing] = 1
+        spread = np.maximum(1 - length / _WIDE_WITHIN, 0) * filling
         if self._height:
             direction *= length
             direction[1] -= self._height * (1 - spread)
@@ -280,13 +288,13 @@ class Ways:
         length[ringing:][straight] = 0  # it is heard from its own position
         loss[ringing:][straight] = np.inf  # and that way cannot change
 
-        ways = np.zeros(len(columns), WAY)
+        ways = np.zeros(len(node), WAY)
         ways["toward"] = (direction * _HORIZON + self._origin).T
         ways["length"], ways["spread"] = np.minimum(length, FAR), spread
         ways["gain"] = np.exp(-np.minimum(thin, 200))  # which is 0 in 32 bits
-        occlusion += table.occlusion.take(columns)
+        occlusion += table[_OCCLUSION]
         ways["occlusion"] = np.minimum(np.maximum(occlusion, 0), _MOST_WALLS)
-        ways["reverb"] = table.reverbs.take(columns)
+        ways["reverb"] = table[_REVERB]
         return ways, loss
 
     def _set_reverbs(self, reverbs: NDArray[Any] | None) -> None:

@@ -22,6 +22,7 @@ VACUUM = 1e3
 
 _RATES = np.array([[7.0], [21.0], [63.0]])  # metres for a neper
 _SMALL_MOVE, _SMALL_SWING = 0.2, 0.05  # of any door, since the trees were last checked
+_SMALL_THINNING = 0.01  # of any room since then, in nepers
 _WORTH_A_SEARCH = 0.99  # of a way's cost; a smaller saving is under 0.1 dB
 _DOORWAY, CLEAR_OF_DOORWAY = 0.75, 1.5  # metres from a door
 _PASSABLE = 0.5  # how far open a door is when one can stand in it
@@ -53,6 +54,8 @@ class Doors:
         self._legs_from = _Lists(self._from, self.count)
         self._placed_at: Floats | None = None  # where the doors were when the legs were measured
         self._air = np.zeros(0)
+        self.parent = np.full(self.nowhere + 1, self.nowhere)
+        self._leg = np.full(self.nowhere + 1, -1)  # from each node's parent, if that is a door
 
     def survey(self, points: Floats, opens: Floats, air: Floats, at: Floats, room: int) -> None:
         """Finds the ways to the doors from a listener `at` a point in `room`.
@@ -60,15 +63,17 @@ class Doors:
         `air` has the loss of each room. It is taken to be unchanged while it is the same array.
         """
         moved = self._place(points, opens, at)
-        is_new, self._air = room != self.room or air is not self._air, air
-        if room != self.room:
+        entered, aired, self._air = room != self.room, air is not self._air, air
+        if entered:
             self._start_from(room)
-        self._measure(legs_too=moved or is_new)
+        self._measure(legs_too=moved or entered or aired)
         if (
-            is_new
+            entered
+            or (aired and abs(air - self._checked_air).max() > _SMALL_THINNING)
             or abs(self.shut - self._checked_shut).max() > _SMALL_SWING
             or abs(self.points - self._checked_points).max() > _SMALL_MOVE
         ):
+            self._checked_air: Floats = air
             self._checked_shut: Floats = self.shut
             self._checked_points: Floats = self.points.copy()
             if self._improve():
@@ -110,11 +115,20 @@ class Doors:
         return True
 
     def _start_from(self, room: int) -> None:
+        """Roots the trees in a room. From next door, most of their branches can stay."""
+        own = np.flatnonzero(self._sides == room) // 2
+        back = np.flatnonzero(self._across == self.room)  # the legs across the room that was left
+        back = back[(self._sides.reshape(-1, 2)[self._from[back]] == room).any(1)]
+        if len(back):
+            back = back[self._from[back] == self._from[back[0]]]
+            trees = self.count * np.arange(len(_RATES))[:, np.newaxis]
+            self.parent[trees + self._to[back]] = trees + self._from[back]
+            self._leg[trees + self._to[back]] = back
+        else:
+            self.parent[:], self._leg[:] = self.nowhere, -1
         self.room = room
-        self.parent = np.full(self.nowhere + 1, self.nowhere)
-        self.parent[np.flatnonzero(self._sides == room) // 2] = self.listener
+        self.parent[own], self._leg[own] = self.listener, -1
         self.parent[self.listener] = self.listener
-        self._leg = np.full(self.nowhere + 1, -1)  # from each node's parent, if that is a door
         self._index()
 
     def _index(self) -> None:

@@ -9,8 +9,18 @@ from ssaudio.engine.options import FALLOFF, NO_CONE, SHAPING, TOUCHES, Cone, Opt
 from ssaudio.engine.voice import Voice
 from ssaudio.native import choose
 
-_AS_THEY_ARE = ("loop", "times", "gain", "rate", "pan", "bus", "touch", "priority")
-_AS_THEY_ARE += (*FALLOFF, *SHAPING)
+_AS_THEY_ARE = (
+    "loop",
+    "times",
+    "gain",
+    "rate",
+    "pan",
+    "bus",
+    "touch",
+    "priority",
+    *FALLOFF,
+    *SHAPING,
+)
 _CONE = frozenset({"direction", "cone_inner", "cone_outer", "cone_outer_gain"})
 _STILL = (tuple, type(None))  # the directions that cannot change in place
 _SUPPLY_OFF = "its supply is off"

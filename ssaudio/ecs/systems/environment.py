@@ -29,7 +29,7 @@ class EnvironmentSystem(System):
                 stage.sources.refresh(stage.faults.entity(entity, part, "group"))
 
     def catch_up(self) -> None:
-        """Does all of a step that does not grow with the world, unless a pressure has changed."""
+        """Does all of a step that does not grow with the world."""
         stage, listener, settings = self.stage, self.stage.listener, self.stage.shared.settings
         changes: dict[int | None, float | None] = {}
         if self._environments.changes():
@@ -44,6 +44,7 @@ class EnvironmentSystem(System):
             stage.ways.rooms.set_door(entity, door)
         if changes:
             stage.sources.set_pressures(changes)
+            stage.ways.rooms.note_pressures(changes)
 
         pressures = stage.sources.pressures
         pressure = pressures[None] if self._environments.components else None
