@@ -11,10 +11,6 @@ struct ssa_world {
 /* Keeps a message for the calling thread. */
 void keep_message(const char *text);
 
-/* Set once Python has imported ssaudio. Until then every py_* would do nothing and give 0. */
-extern bool python_serves;
-
-void py_wake(void);
 void py_save_settings(void);
 int py_create(ssa_world_output, const ssa_config *, const ssa_field *, ssa_world **);
 int py_destroy(ssa_world *);

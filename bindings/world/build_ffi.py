@@ -45,14 +45,13 @@ write(
     f"#define FINGERPRINT {zlib.crc32((core + world + bridge).encode())}u",
     "struct links {",
     "uint32_t fingerprint;",
-    "bool *python_serves;",
     *(f"{result}(*{name})({kinds});" for name, (result, kinds) in functions.items()),
     "};",
 )
 write(
     "links.c",
     '#include "links.h"',
-    "struct links python_links = {.fingerprint = FINGERPRINT, .python_serves = &python_serves,",
+    "struct links python_links = {.fingerprint = FINGERPRINT,",
     *(f".{name} = {name}," for name in in_library),
     "};",
     *(forward(name, "python_links.") for name in in_python),
@@ -71,7 +70,6 @@ source = [
     "library = (struct links *)address;",
     *(f"library->{name} = {name};" for name in in_python),
     "return true; }",
-    "#define python_serves (*library->python_serves)",
 ]
 ffibuilder = FFI()
 ffibuilder.cdef(FUNCTION.sub("", core + world))  # types only

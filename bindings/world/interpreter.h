@@ -3,7 +3,8 @@
 /* Calls `start` the first time. Other threads wait until it has returned. */
 void call_only_once(void (*start)(void));
 
-/* Starts Python, unless the process already runs one. Gives null, or why it could not. */
+/* Starts Python, unless the process already runs one, and has it answer the py_* of bridge.h.
+ * Gives null, or why it could not. */
 const char *start_python(void);
 
 /* Which Python that was, for messages. */

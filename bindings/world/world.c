@@ -6,7 +6,7 @@
 
 enum { MESSAGE_BYTES = 4096 };
 
-bool python_serves;
+static bool python_serves;
 static char start_failure[MESSAGE_BYTES];
 static _Thread_local char message[MESSAGE_BYTES];
 
@@ -24,10 +24,12 @@ static int refuse(const char *function) {
 
 static void start(void) {
     const char *failure = start_python();
-    if (!failure) py_wake();
-    if (python_serves) call_at_exit(py_save_settings);
-    snprintf(start_failure, sizeof start_failure, "%s cannot run ssaudio: %.3000s", python_name(),
-             failure ? failure : message);
+    python_serves = !failure;
+    if (python_serves)
+        call_at_exit(py_save_settings);
+    else
+        snprintf(start_failure, sizeof start_failure, "%.1000s cannot run ssaudio: %.3000s",
+                 python_name(), failure);
 }
 
 ssa_world_result ssa_world_create(ssa_world_output output, const ssa_config *config,

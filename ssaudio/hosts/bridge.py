@@ -12,7 +12,6 @@ from typing import Any
 
 import esper
 
-from ssaudio import native
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.hosts.events import Event
 from ssaudio.hosts.world import Fields, HostWorld
@@ -45,9 +44,6 @@ class Bridge:
 
     def serve(self) -> None:
         lib, export = self._lib, self._ffi.def_extern
-        for part in ("MAJOR", "MINOR", "PATCH"):
-            if getattr(lib, f"SSA_VERSION_{part}") != getattr(native.lib, f"SSA_VERSION_{part}"):
-                raise AudioError("the library is for another version: run `ssaudio world` again")
         warnings.simplefilter("always", AudioWarning)
         warnings.showwarning = lambda message, *_, **__: self._warnings.append(str(message))
         calls: dict[str, Callable[..., None]] = {"py_create": self._create}
@@ -58,9 +54,7 @@ class Bridge:
                 calls[f"py_{name}"] = self._method(name)
         for name, call in calls.items():
             export(name, error=lib.SSA_WORLD_ERROR_PYTHON)(self._guarded(call))
-        export("py_wake")(lambda: None)
         export("py_save_settings")(self._save_settings)
-        lib.python_serves = True
 
     def _guarded(self, call: Callable[..., None]) -> Callable[..., int]:
         def answer(*arguments: object) -> int:
