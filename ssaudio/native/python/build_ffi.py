@@ -16,11 +16,18 @@ def declarations(header: Path) -> str:
 
 HEADERS = ["converter.h", "callback.h", "file.h", "codec.h", "decoder.h", "feeding.h"]
 # cffi gives up the GIL around each call. Beside a busy thread, it takes 5 ms to come back.
+# Where Python has no GIL, a mutex keeps the calls apart as the GIL would.
 KEEP_THE_GIL = """
 #undef Py_BEGIN_ALLOW_THREADS
 #undef Py_END_ALLOW_THREADS
+#ifdef Py_GIL_DISABLED
+static PyMutex one_call_at_a_time;
+#define Py_BEGIN_ALLOW_THREADS PyMutex_Lock(&one_call_at_a_time);
+#define Py_END_ALLOW_THREADS PyMutex_Unlock(&one_call_at_a_time);
+#else
 #define Py_BEGIN_ALLOW_THREADS {
 #define Py_END_ALLOW_THREADS }
+#endif
 """
 
 ffibuilder = FFI()
