@@ -6,7 +6,7 @@ from itertools import chain
 
 import matplotlib.pyplot as plt
 
-from benchmarks import headphones, hosts, targets, wide
+from benchmarks import bundle, headphones, hosts, targets, wide
 
 
 def draw(costs: dict[str, float], path: str) -> None:
@@ -34,6 +34,7 @@ def main() -> None:
         targets.door_rows(),
         targets.bank_rows(),
         targets.file_rows(),
+        bundle.rows(),
     ):
         misses += not row.holds
         print(row)

@@ -1,6 +1,6 @@
-"""Gives a frozen game the package's data files, which no import leads PyInstaller to."""
+"""Gives a frozen game what no import statement leads PyInstaller to."""
 
 from PyInstaller.utils.hooks import collect_data_files
 
 datas = collect_data_files("ssaudio", excludes=["native", "py.typed"])
-hiddenimports = ["secrets"]  # numpy.random, which the synth needs, imports it from compiled code
+hiddenimports = ["secrets"]  # numpy.random imports it from C
