@@ -5,19 +5,19 @@
 
 #include "dsp/format.h"
 
-enum { HALF_BAND_SECTIONS = 6 };
+enum { HALF_BAND_SECTIONS = 6, DRIVE_PAIR = 2 };
 
 typedef struct ssa_half_band {
-    float in[HALF_BAND_SECTIONS], out[HALF_BAND_SECTIONS];
+    float in[HALF_BAND_SECTIONS / 2][2 * DRIVE_PAIR], out[HALF_BAND_SECTIONS / 2][2 * DRIVE_PAIR];
 } ssa_half_band;
 
 /* All zeros is at rest. */
 typedef struct ssa_drive {
     float amount, share; /* the second is how much of the output is distorted */
-    struct ssa_drive_channel {
+    struct ssa_drive_pair {
         ssa_half_band up[2], down[2];
-        float last;
-    } channels[SSA_MAX_CHANNELS];
+        float last[DRIVE_PAIR];
+    } pairs[SSA_MAX_CHANNELS / DRIVE_PAIR];
 } ssa_drive;
 
 /* Takes an amount at once, and forgets the signal so far. */

@@ -1,10 +1,4 @@
-#include "kernels/kernels.h"
-
-#ifdef SSA_X86
-#include "kernels/simd_sse2.h"
-#else
-#include "kernels/simd_neon.h"
-#endif
+#include "kernels/simd_baseline.h"
 
 #include "kernels/table.h"
 
