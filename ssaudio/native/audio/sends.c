@@ -50,23 +50,6 @@ float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
     return loudest;
 }
 
-void ssa_sends_mix_channel(const ssa_sends *sends, const ssa_stage *stage, int send,
-                           uint32_t channel, ssa_slope level, const float *frames) {
-    uint32_t speakers = stage->format.channels;
-    float pace = ssa_pan_pace(sends);
-    ssa_strip *strip = ssa_send_strip(sends, stage, send);
-    for (uint32_t speaker = 0; speaker < speakers; speaker++) {
-        ssa_slope pan = ssa_pan_slope(sends->pan[channel][speaker], pace);
-        if (send >= SEND_GRAB)
-            pan.from = pan.to =
-                ssa_unpanned_gain(sends->source_channels, channel, speakers, speaker);
-        if (pan.from + pan.to == 0) continue;
-        stage->format.kernels->mix(frames, (ssa_slope){level.from * pan.from, level.to * pan.to},
-                                   strip->rows[speaker]);
-        strip->has_input = true;
-    }
-}
-
 void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain) {
     if (sends->is_shaped) {
         ssa_shaping_gather(sends, stage, reader, gain);

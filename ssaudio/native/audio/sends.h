@@ -96,10 +96,6 @@ static inline bool ssa_sends_are_panned(const ssa_sends *sends, const ssa_stage 
 /* Mixes a quantum from `reader` into the buses, and leaves both where they are. */
 void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader, ssa_slope gain);
 
-/* Mixes one channel's quantum into one send, through the pan. */
-void ssa_sends_mix_channel(const ssa_sends *sends, const ssa_stage *stage, int send,
-                           uint32_t channel, ssa_slope level, const float *frames);
-
 /* Ends its quantum, and moves the pan on. No other voice may be mixed between `mix` and this. */
 void ssa_sends_glide(ssa_sends *sends, const ssa_stage *stage);
 
@@ -133,6 +129,28 @@ static inline ssa_slope ssa_pan_slope(ssa_pan_gain pan, float pace) {
     return (ssa_slope){pan.now, between(pan.now, pan.target, pace)};
 }
 
+/* Mixes one channel's quantum into one send, through the pan. Speakers go in pairs, and a mono
+ * engine's second has no gain. */
+static inline void ssa_sends_mix_channel(const ssa_sends *sends, const ssa_stage *stage, int send,
+                                         uint32_t channel, ssa_slope level, const float *frames) {
+    uint32_t speakers = stage->format.channels, done = 0;
+    float pace = ssa_pan_pace(sends);
+    ssa_slope gains[SSA_MAX_CHANNELS];
+    do {
+        for (uint32_t speaker = done; speaker < done + 2; speaker++) {
+            ssa_slope pan = ssa_pan_slope(sends->pan[channel][speaker], pace);
+            if (send >= SEND_GRAB)
+                pan.from = pan.to =
+                    ssa_unpanned_gain(sends->source_channels, channel, speakers, speaker);
+            gains[speaker] = (ssa_slope){level.from * pan.from, level.to * pan.to};
+        }
+        done += 2;
+    } while (done < speakers && send < SEND_GRAB);
+    ssa_strip *strip = ssa_send_strip(sends, stage, send);
+    stage->format.kernels->spread(frames, gains, speakers == 1 ? 1 : done, strip->rows);
+    strip->has_input = true;
+}
+
 static inline void ssa_sends_glide_pan(ssa_sends *sends, const ssa_stage *stage, float pace) {
     if (sends->pan_quanta_left == 0) return;
     sends->pan_quanta_left--;
@@ -143,28 +161,37 @@ static inline void ssa_sends_glide_pan(ssa_sends *sends, const ssa_stage *stage,
         }
 }
 
-/* `mix` and `glide` in one, for most voices of most games: mono, interpolated, into one stereo bus.
- * It must not be shaped. Gives false, having done nothing, for any other. */
-static inline bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
-                                       ssa_slope gain) {
-    if (!sends->only_to_bus || sends->source_channels != 1 || stage->format.channels != 2 ||
-        reader->sinc || ssa_reader_is_exact(reader))
-        return false;
-    ssa_pan_gain *pan = sends->pan[0];
-    float pace = ssa_pan_pace(sends);
-    ssa_slope left = ssa_pan_slope(pan[0], pace), right = ssa_pan_slope(pan[1], pace);
-    pan[0].now = left.to;
-    pan[1].now = right.to;
-    sends->pan_quanta_left -= sends->pan_quanta_left > 0;
+static SSA_INLINE void ssa_mix_to_pair(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
+                                       uint32_t channel, ssa_slope gain, float pace) {
+    ssa_slope gains[2];
+    for (int speaker = 0; speaker < 2; speaker++) {
+        ssa_slope pan = ssa_pan_slope(sends->pan[channel][speaker], pace);
+        sends->pan[channel][speaker].now = pan.to;
+        gains[speaker] = (ssa_slope){gain.from * pan.from, gain.to * pan.to};
+    }
+    if (gains[0].to == 0 && gains[0].from + gains[1].from + gains[1].to == 0) return;
+    const ssa_kernels *kernels = stage->format.kernels;
+    ssa_row *out = sends->bus->rows;
+    sends->bus->has_input = true;
+    if (reader->sinc || ssa_reader_is_exact(reader))
+        kernels->spread(ssa_reader_read(reader, kernels, channel, stage->scratch, stage->rows[0]),
+                        gains, 2, out);
+    else
+        kernels->interpolate_and_mix(ssa_reader_span(reader, channel, stage->scratch),
+                                     reader->head.fraction, reader->step, gains, out);
+}
 
+/* `mix` and `glide` in one, for most voices of most games: those that go to one bus, in stereo or
+ * mono. It must not be shaped. Gives false, having done nothing, for any other. */
+static SSA_INLINE bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage,
+                                           ssa_reader *reader, ssa_slope gain) {
+    if (!sends->only_to_bus || stage->format.channels > 2) return false;
+    float pace = ssa_pan_pace(sends);
+    sends->pan_quanta_left -= sends->pan_quanta_left > 0;
     gain.from *= sends->levels[SEND_BUS].from;
     gain.to *= sends->levels[SEND_BUS].to;
-    if ((gain.from + gain.to) * (left.from + left.to + right.from + right.to) == 0) return true;
-    stage->format.kernels->interpolate_and_mix(
-        ssa_reader_span(reader, 0, stage->scratch), reader->head.fraction, reader->step,
-        (ssa_slope){gain.from * left.from, gain.to * left.to},
-        (ssa_slope){gain.from * right.from, gain.to * right.to}, sends->bus->rows);
-    sends->bus->has_input = true;
+    ssa_mix_to_pair(sends, stage, reader, 0, gain, pace);
+    if (sends->source_channels == 2) ssa_mix_to_pair(sends, stage, reader, 1, gain, pace);
     return true;
 }
 

@@ -91,8 +91,8 @@ static void halve(const float *in, float *out) {
         vec_store(even + i, second);
     }
     for (size_t i = 0; i < QUANTUM; i += LANES) {
-        vec taps[2 * HALF_BAND_PAIRS], *after = taps + HALF_BAND_PAIRS;
-        vec_windows(odd + i, 2 * HALF_BAND_PAIRS, taps);
+        vec taps[WINDOWS], *after = taps + HALF_BAND_PAIRS;
+        vec_windows(odd + i, taps);
         vec sum = vec_mul(vec_load(even + i + HALF_BAND_PAIRS - 1), vec_splat(0.5f));
         SSA_UNROLLED (k, HALF_BAND_PAIRS)
             sum = vec_mul_add(vec_add(after[-1 - k], after[k]), vec_splat(HALF_BAND[k]), sum);

@@ -10,9 +10,9 @@ typedef struct sloping {
 } sloping;
 
 static inline sloping begin_slope(ssa_slope slope) {
-    vec rise = vec_splat(slope.to - slope.from);
+    vec from = vec_splat(slope.from), rise = vec_sub(vec_splat(slope.to), from);
     vec progress = vec_mul(lane_numbers(), vec_splat(1.0f / QUANTUM));
-    return (sloping){vec_mul_add(rise, progress, vec_splat(slope.from)),
+    return (sloping){vec_mul_add(rise, progress, from),
                      vec_mul(rise, vec_splat((float)LANES / QUANTUM))};
 }
 
@@ -26,9 +26,15 @@ static inline void mix_into(float *out, vec in, sloping *slope) {
     vec_store(out, vec_mul_add(in, next_gain(slope), vec_load(out)));
 }
 
-static void mix(const float *in, ssa_slope gain, float *out) {
+static inline void mix(const float *restrict in, ssa_slope gain, float *restrict out) {
     sloping slope = begin_slope(gain);
     for (size_t i = 0; i < QUANTUM; i += LANES) mix_into(out + i, vec_load(in + i), &slope);
+}
+
+static void spread(const float *restrict in, const ssa_slope *gains, uint32_t count,
+                   ssa_row *restrict out) {
+    for (uint32_t row = 0; row < count; row++)
+        if (gains[row].from + gains[row].to > 0) mix(in, gains[row], out[row]);
 }
 
 static void copy(const float *in, ssa_slope gain, float *out) {

@@ -27,8 +27,8 @@ static inline cursor emphasise(const float *in, uint32_t fraction, uint64_t step
     start.fractions = vec_count_bits(start.at << spare_bits ^ 1U << 31, start.step << spare_bits);
     size_t count = ((start.at + (QUANTUM - 1) * start.step) >> PLACE_BITS) + 4;
     for (size_t i = 0; i < count; i += LANES) {
-        vec tap[5];
-        vec_windows(in + i - 3, 5, tap);
+        vec tap[WINDOWS];
+        vec_windows(in + i - 3, tap);
         vec sum = vec_mul(tap[2], vec_splat(EMPHASIS[0]));
         sum = vec_mul_add(vec_add(tap[1], tap[3]), vec_splat(EMPHASIS[1]), sum);
         vec_store(out + i, vec_mul_add(vec_add(tap[0], tap[4]), vec_splat(EMPHASIS[2]), sum));
@@ -63,11 +63,11 @@ static void interpolate(const float *in, uint32_t fraction, uint64_t step, float
 }
 
 /* The common case in one pass, which saves storing the frames and loading them twice. */
-static void interpolate_and_mix(const float *in, uint32_t fraction, uint64_t step, ssa_slope left,
-                                ssa_slope right, ssa_row *out) {
+static void interpolate_and_mix(const float *in, uint32_t fraction, uint64_t step,
+                                const ssa_slope gains[2], ssa_row *out) {
     _Alignas(vec) float emphasised[EMPHASISED_FRAMES];
     cursor place = emphasise(in, fraction, step, emphasised);
-    sloping left_slope = begin_slope(left), right_slope = begin_slope(right);
+    sloping left_slope = begin_slope(gains[0]), right_slope = begin_slope(gains[1]);
     for (size_t i = 0; i < QUANTUM; i += LANES) {
         vec frames = next_frames(emphasised, &place);
         mix_into(out[0] + i, frames, &left_slope);

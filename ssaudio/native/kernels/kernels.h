@@ -12,8 +12,8 @@
  *   vec_zip, vec_unzip        a0 b0 a1 b1 ... across two vecs, and the reverse
  *   vec_pair_off              in pass n from 0, swaps lanes between two vecs so that those which
  *                             began LANES >> (n + 1) apart face each other; a zip does
- *   vec_windows               the vecs that begin at each of so many samples in a row, 16 at most.
- *                             For more than five, it may load two whole vecs
+ *   vec_windows               the vecs that begin at each of WINDOWS samples in a row. It may load
+ *                             2 * MAX_LANES samples; the compiler drops the vecs that go unused
  *   vec_neighbours            for lane i, the four samples from the fixed-point place
  *                             at + i * step, a step being 4/3 at most
  */
@@ -28,7 +28,13 @@
 #error "ssaudio runs on x86-64 and ARM64"
 #endif
 
-enum { QUANTUM = SSA_QUANTUM, MAX_LANES = 16 };
+#ifdef _MSC_VER
+#define SSA_INLINE __forceinline
+#else
+#define SSA_INLINE inline __attribute__((always_inline))
+#endif
+
+enum { QUANTUM = SSA_QUANTUM, MAX_LANES = 16, WINDOWS = 12 };
 
 /* Within a quantum a place fits 32 bits: 9 for the frame, and these for the fraction. */
 enum { PLACE_BITS = 23, PLACE_FRACTION = (1 << PLACE_BITS) - 1 };
@@ -121,14 +127,15 @@ typedef struct ssa_kernels {
     uint32_t lanes;
 
     void (*mix)(const float *in, ssa_slope gain, float *out); /* adds to out */
+    void (*spread)(const float *in, const ssa_slope *gains, uint32_t count, ssa_row *out); /* too */
     void (*copy)(const float *in, ssa_slope gain, float *out);
     void (*scale)(float *row, ssa_slope gain);
     float (*peak)(ssa_row *rows, uint32_t channels);
     void (*interleave_stereo)(ssa_row *rows, float *out);
 
     void (*interpolate)(const float *in, uint32_t fraction, uint64_t step, float *out);
-    void (*interpolate_and_mix)(const float *in, uint32_t fraction, uint64_t step, ssa_slope left,
-                                ssa_slope right, ssa_row *out);
+    void (*interpolate_and_mix)(const float *in, uint32_t fraction, uint64_t step,
+                                const ssa_slope gains[2], ssa_row *out);
     void (*resample)(const ssa_sinc *sinc, const float *in, uint32_t fraction, uint64_t step,
                      float *out);
     void (*halve)(const float *in, float *out);
@@ -164,7 +171,7 @@ typedef struct ssa_kernels {
 
 /* How far around its place `interpolate` looks, and how much further it may load but not use. */
 enum { INTERPOLATE_BEHIND = 3, INTERPOLATE_AHEAD = 4 };
-enum { INTERPOLATE_SPARE = MAX_LANES };
+enum { INTERPOLATE_SPARE = 2 * MAX_LANES - INTERPOLATE_AHEAD };
 
 /* How far `halve` loads before its first place, and after its last. */
 enum { HALVE_BEHIND = 11, HALVE_AHEAD = 2 * MAX_LANES + 1 - HALVE_BEHIND };

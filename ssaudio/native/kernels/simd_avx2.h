@@ -68,8 +68,8 @@ static inline vec two_quads(const float *in, uint32_t at, uint32_t step) {
     return _mm256_insertf128_ps(low, _mm_loadu_ps(in + ((at + 4 * step) >> PLACE_BITS)), 1);
 }
 
-static inline void vec_windows(const float *from, int count, vec *windows) {
-    for (int i = 0; i < count; i++) windows[i] = vec_load(from + i);
+static inline void vec_windows(const float *from, vec windows[WINDOWS]) {
+    for (int i = 0; i < WINDOWS; i++) windows[i] = vec_load(from + i);
 }
 
 static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {

@@ -48,13 +48,25 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *odd = _mm512_permutex2var_ps(first, plus(order, 1), second);
 }
 
-/* A load that is not aligned always spans two cache lines here, and costs two shuffles. */
-static inline void vec_windows(const float *from, int count, vec *windows) {
-    vec low = windows[0] = vec_load(from);
-    vec high =
-        count > 5 ? vec_load(from + LANES) : _mm512_castps128_ps512(_mm_loadu_ps(from + LANES));
-    for (int i = 1; i < count; i++)
-        windows[i] = _mm512_permutex2var_ps(low, plus(lanes_times(1), i), high);
+/* A load that is not aligned always spans two cache lines here, which costs more than a shuffle. */
+static inline void vec_windows(const float *from, vec windows[WINDOWS]) {
+    __m512i low = _mm512_castps_si512(vec_load(from));
+    __m512i high = _mm512_castps_si512(vec_load(from + LANES));
+#define AT(i) _mm512_castsi512_ps(_mm512_alignr_epi32(high, low, i))
+    const vec all[WINDOWS] = {_mm512_castsi512_ps(low),
+                              AT(1),
+                              AT(2),
+                              AT(3),
+                              AT(4),
+                              AT(5),
+                              AT(6),
+                              AT(7),
+                              AT(8),
+                              AT(9),
+                              AT(10),
+                              AT(11)};
+#undef AT
+    for (int i = 0; i < WINDOWS; i++) windows[i] = all[i];
 }
 
 /* All sixteen lanes read within two registers' worth of samples, so no gather is needed. */

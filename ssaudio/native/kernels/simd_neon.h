@@ -39,8 +39,8 @@ static inline void vec_unzip(vec first, vec second, vec *even, vec *odd) {
     *odd = vuzp2q_f32(first, second);
 }
 
-static inline void vec_windows(const float *from, int count, vec *windows) {
-    for (int i = 0; i < count; i++) windows[i] = vec_load(from + i);
+static inline void vec_windows(const float *from, vec windows[WINDOWS]) {
+    for (int i = 0; i < WINDOWS; i++) windows[i] = vec_load(from + i);
 }
 
 static inline void vec_neighbours(const float *in, uint32_t at, uint32_t step, vec taps[4]) {

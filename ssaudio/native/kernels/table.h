@@ -4,10 +4,8 @@
 
 /* For loops over vecs that are to stay in registers. */
 #ifdef _MSC_VER
-#define SSA_INLINE __forceinline
 #define SSA_UNROLLED(i, count) for (int(i) = 0; (i) < (count); (i)++)
 #else
-#define SSA_INLINE inline __attribute__((always_inline))
 #define SSA_UNROLLED(i, count) _Pragma("GCC unroll 32") for (int(i) = 0; (i) < (count); (i)++)
 #endif
 
@@ -27,6 +25,7 @@
         .instruction_set = (set),                                                                  \
         .lanes = LANES,                                                                            \
         .mix = mix,                                                                                \
+        .spread = spread,                                                                          \
         .copy = copy,                                                                              \
         .scale = scale,                                                                            \
         .peak = peak,                                                                              \
