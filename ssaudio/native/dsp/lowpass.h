@@ -1,20 +1,13 @@
-/* A two-pole Butterworth low-pass. At rest it equals the bilinear biquad; as a state-variable
- * filter (Simper, "Linear trapezoidal integrated SVF") it also stays clean while swept. */
+/* A two-pole Butterworth low-pass, which can be swept, and costs nothing once it is open. */
 #ifndef SSA_LOWPASS_H
 #define SSA_LOWPASS_H
 
-#include "dsp/format.h"
-
-typedef struct ssa_lowpass_shape {
-    float keep, cross, feed; /* the coefficients */
-    float share;             /* of the output that is filtered */
-} ssa_lowpass_shape;
+#include "dsp/tone.h"
 
 /* All zeros is a filter at rest. */
 typedef struct ssa_lowpass {
-    float cutoff;
-    ssa_lowpass_shape shape;
-    float band[SSA_MAX_CHANNELS], low[SSA_MAX_CHANNELS];
+    float cutoff, share; /* the second is how much of the output is filtered */
+    ssa_tone tone;
 } ssa_lowpass;
 
 /* Takes the settings at once, and forgets the signal so far. */

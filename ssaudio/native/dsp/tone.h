@@ -1,13 +1,13 @@
-/* A high-pass or a band of EQ, as a state-variable filter (Simper), which stays clean while swept.
- * At rest they equal the bilinear Butterworth, and the peaking filter of Bristow-Johnson. */
+/* A bus's two-pole filters, as one state-variable filter (Simper), which stays clean while swept.
+ * At rest they equal the bilinear Butterworths, and the peaking filter of Bristow-Johnson. */
 #ifndef SSA_TONE_H
 #define SSA_TONE_H
 
 #include "dsp/format.h"
 
 typedef struct ssa_tone_shape {
-    float g, k;      /* its frequency and damping */
-    float band, low; /* how much of each is added to the signal; with neither, it is bypassed */
+    float keep, cross, feed; /* how its states move */
+    float dry, band, low; /* how much of each is added to the signal; with none, it is bypassed */
 } ssa_tone_shape;
 
 /* All zeros is a filter at rest. */
@@ -15,6 +15,9 @@ typedef struct ssa_tone {
     ssa_tone_shape shape;
     float band[SSA_MAX_CHANNELS], low[SSA_MAX_CHANNELS];
 } ssa_tone;
+
+/* `share` of the output is filtered. */
+ssa_tone_shape ssa_lowpass_shape(const ssa_format *format, float hz, float share);
 
 /* It fades out over its lowest octave, so that a sweep can take it away. */
 ssa_tone_shape ssa_highpass_shape(const ssa_format *format, float hz);
