@@ -72,7 +72,7 @@ end
 
 local function puddle(time, warp)
     local x, y, radius = rules.puddle.x, rules.puddle.y, rules.puddle.radius
-    glow(x, y, radius * 1.7, VIOLET, 0.55 + 0.4 * warp)
+    glow(x, y, radius * 1.7, VIOLET, 0.5 - 0.15 * warp)
     for ring = 0, 5 do
         local size, points = ring == 0 and 1 or (ring / 5 + time * 0.12) % 1, {}
         for angle = 0, TURN - 0.01, TURN / 64 do
@@ -213,6 +213,6 @@ return function(game, heard, paused)
     walls(game, pulse)
     things(game, pulse)
     draw_ship(game.ship)
-    glow(game.ship.x, game.ship.y, 900, VIOLET, 0.18 * heard.warp)
+    glow(game.ship.x, game.ship.y, 900, VIOLET, 0.14 * heard.warp)
     panel(game, heard, paused)
 end

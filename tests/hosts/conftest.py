@@ -71,6 +71,13 @@ def world_library(tmp_path_factory):
     return Path(run(sys.executable, "-m", "ssaudio", "world", "--out", folder).strip())
 
 
+@pytest.fixture(scope="package")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle")
+    run(sys.executable, "-m", "ssaudio", "world", "--bundle", folder)
+    return folder
+
+
 @pytest.fixture
 def scene():
     esper.switch_world("hosts")
