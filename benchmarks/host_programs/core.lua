@@ -1,13 +1,7 @@
 -- core.c, from LuaJIT. The third argument is the library's folder.
 local ffi, ssaudio = require("ffi"), require("ssaudio")
 local ssa, check, count, rounds = ssaudio.load(arg[3]), ssaudio.check, tonumber(arg[1]), arg[2]
-
-ffi.cdef("int clock_gettime(int clock, long *time)")
-local time, MONOTONIC = ffi.new("long[2]"), ffi.os == "OSX" and 6 or 1
-local function now()
-    ffi.C.clock_gettime(MONOTONIC, time)
-    return tonumber(time[0]) + tonumber(time[1]) * 1e-9
-end
+local now = require("clock")
 
 local voices, positions = ffi.new("ssa_voice[?]", count), ffi.new("ssa_vec3[?]", count)
 local engines, clips = ffi.new("ssa_engine *[1]"), ffi.new("ssa_clip *[1]")
