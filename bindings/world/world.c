@@ -66,6 +66,7 @@ ssa_world_result ssa_world_write(ssa_world *world, const char *object, const ssa
 
 ssa_world_result ssa_world_read(ssa_world *world, const char *object, const char *field,
                                 ssa_field *value) {
+    if (value) *value = (ssa_field){0};
     return GIVEN(world && object && field && value, py_read(world, object, field, value));
 }
 
@@ -136,6 +137,7 @@ ssa_world_result ssa_world_set_parameter(ssa_world *world, ssa_field parameter) 
 }
 
 ssa_world_result ssa_world_get_parameter(ssa_world *world, const char *name, ssa_field *value) {
+    if (value) *value = (ssa_field){0};
     return GIVEN(world && name && value, py_get_parameter(world, name, value));
 }
 
@@ -175,6 +177,7 @@ ssa_world_result ssa_world_set_voice(ssa_world *world, ssa_voice voice, const ss
 
 ssa_world_result ssa_world_get_voice(ssa_world *world, ssa_voice voice, const char *field,
                                      ssa_field *value) {
+    if (value) *value = (ssa_field){0};
     return GIVEN(world && field && value, py_get_voice(world, voice, field, value));
 }
 
@@ -215,6 +218,7 @@ ssa_world_result ssa_world_set_bus(ssa_world *world, const char *bus, const ssa_
 
 ssa_world_result ssa_world_get_bus(ssa_world *world, const char *bus, const char *field,
                                    ssa_field *value) {
+    if (value) *value = (ssa_field){0};
     return GIVEN(world && bus && field && value, py_get_bus(world, bus, field, value));
 }
 
@@ -223,6 +227,7 @@ ssa_world_result ssa_world_stop_bus(ssa_world *world, const char *bus, float fad
 }
 
 ssa_world_result ssa_world_poll(ssa_world *world, ssa_event *event) {
+    if (event) *event = (ssa_event){.text = ""};
     return GIVEN(world && event, py_poll(world, event));
 }
 
@@ -252,6 +257,7 @@ ssa_world_result ssa_world_has(ssa_world *world, ssa_entity entity, const char *
 
 ssa_world_result ssa_world_get(ssa_world *world, ssa_entity entity, const char *component,
                                const char *field, ssa_field *value) {
+    if (value) *value = (ssa_field){0};
     return GIVEN(world && component && field && value,
                  py_get(world, entity, component, field, value));
 }

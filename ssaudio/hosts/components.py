@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
-from itertools import repeat
-from typing import Any, TypeVar
+from typing import Any
 
 import esper
 
 from ssaudio.ecs import components
 from ssaudio.native import choose
-
-T = TypeVar("T")
 
 _KINDS: dict[str, Any] = {
     name: kind
@@ -39,22 +36,23 @@ def existing(entity: int) -> int:
 
 
 def write(entity: int, name: str, values: dict[str, Any]) -> None:
-    component = _find(entity, name)
-    if name not in _FIELDS:
+    component, known = _find(entity, name), _FIELDS.get(name)
+    if known is None:
         if component is None:
             esper.add_component(entity, component := _KINDS[name]())
         _write_keys(component, values)
         return
-    for field in values.keys() - _FIELDS[name].keys():
-        _check_field(name, field)
+    for field in values:
+        if field not in known:
+            _check_field(name, field)
     for field in ENTITY_FIELDS.get(name, ()):
         if values.get(field) is not None:
             values[field] = existing(values[field]) if values[field] or name == "Joint" else None
     if component is None:
         esper.add_component(entity, _make(name, values))
     else:
-        for field, value in values.items():
-            setattr(component, field, value)
+        for field in values:
+            setattr(component, field, values[field])
 
 
 def read(entity: int, name: str, field: str) -> object:
@@ -62,7 +60,8 @@ def read(entity: int, name: str, field: str) -> object:
         raise ValueError(f"entity {entity} has no {name}")
     if name not in _FIELDS:
         return component.get(field)
-    _check_field(name, field)
+    if field not in _FIELDS[name]:
+        _check_field(name, field)
     return getattr(component, field)
 
 
@@ -75,19 +74,13 @@ def remove(entity: int, name: str) -> None:
         esper.remove_component(entity, _KINDS[name])
 
 
-def of_each(entities: list[int], kind: type[T]) -> list[T]:
-    """Returns each entity's component. Those that lack it are given a default one."""
-    try:
-        return list(map(esper.component_for_entity, entities, repeat(kind)))
-    except KeyError:
-        for entity in list(map(existing, entities)):
-            if not esper.has_component(entity, kind):
-                esper.add_component(entity, kind())
-        return of_each(entities, kind)
-
-
 def _find(entity: int, name: str) -> Any:
-    return esper.try_component(existing(entity), choose("component", name, _KINDS))
+    kind = _KINDS.get(name) or choose("component", name, _KINDS)
+    try:
+        return esper.component_for_entity(entity, kind)  # a host's deletions are never pending
+    except KeyError:
+        existing(entity)
+        return None
 
 
 def _check_field(name: str, field: str) -> None:

@@ -17,9 +17,6 @@ class Event(NamedTuple):
     entity: int = 0
 
 
-NO_EVENT = Event("NONE")
-
-
 class Events:
     """Keeps the newest `limit` events, and counts those that it has had to drop."""
 
@@ -35,9 +32,9 @@ class Events:
         self._lost += len(self._queue) == self._queue.maxlen
         self._queue.append(event)
 
-    def take(self) -> Event:
+    def take(self) -> Event | None:
         """Returns the oldest event. Word of any that were lost stands where they stood."""
         if self._lost:
             lost, self._lost = self._lost, 0
             return Event("LOST", lost)
-        return self._queue.popleft() if self._queue else NO_EVENT
+        return self._queue.popleft() if self._queue else None

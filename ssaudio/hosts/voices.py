@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from ssaudio import Cone, Engine, Marker, Voice
+from ssaudio import Cone, Engine, Marker, PlayOptions, Voice
 from ssaudio.hosts.events import Event, Events
 from ssaudio.native import choose
 
 _FEWEST_TO_SWEEP = 64
+_AS_THEY_ARE = PlayOptions.__annotations__.keys() - {
+    *("parameters", "cone", "after", "on_end", "on_marker")
+}
 _ATTRIBUTES = ("gain", "rate", "pan", "occlusion", "cutoff", "spread")
 _READERS = {
     name: getattr(Voice, name).fget
@@ -50,17 +53,19 @@ class Voices:
         return choose("voice field", field, _READERS)(self.find(number))
 
     def write(self, number: int, fields: dict[str, Any]) -> None:
-        parameters, voice = _take_parts(fields, "parameters"), self.find(number)
-        writes = [(choose("voice field", name, _WRITERS), fields[name]) for name in fields]
+        voice = self.find(number)
+        if len(fields) == 1:  # which needs no batch
+            [(name, value)] = fields.items()
+            _writer(name)(voice, value)
+            return
+        writes = [(_writer(name), value) for name, value in fields.items()]
         with self._engine.batch():
             for write, value in writes:
                 write(voice, value)
-            for name, value in parameters.items():
-                voice.set_parameter(name, value)
 
     def options(self, fields: dict[str, Any]) -> dict[str, Any]:
         """Turns a host's fields into the keywords of a play, in place."""
-        if not fields:
+        if fields.keys() <= _AS_THEY_ARE:
             return fields
         for name in ("parameters", "cone"):
             if fields.get(name) is not None:
@@ -84,6 +89,12 @@ class Voices:
 
     def _report_marker(self, voice: Voice, marker: Marker) -> None:
         self._events.add(Event("MARKER", 0, self.number(voice), marker.time, marker.text))
+
+
+def _writer(name: str) -> Callable[[Voice, Any], None]:
+    if name.startswith("parameters."):
+        return lambda voice, value: voice.set_parameter(name.partition(".")[2], value)
+    return choose("voice field", name, _WRITERS)
 
 
 def _take_parts(fields: dict[str, Any], whole: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any, TypeAlias
 
 import esper
@@ -15,6 +16,7 @@ from ssaudio.engine.engine import INSTRUCTION_SETS
 from ssaudio.hosts import components, objects
 from ssaudio.hosts.components import existing
 from ssaudio.hosts.events import Event, Events
+from ssaudio.hosts.positions import Positions
 from ssaudio.hosts.voices import Voices
 from ssaudio.media.head import Head
 from ssaudio.native import Struct, choose, ffi, lib
@@ -51,7 +53,9 @@ class HostWorld:
         self.audio = ecs.install(self.engine, **_among(options, _INSTALL_OPTIONS))
         self._events = Events(self.audio, most_events)
         self._voices = Voices(self.engine, self._events)
+        self.batches: list[AbstractContextManager[None]] = []  # those that the host has begun
         self._entities: set[int] = set()
+        self._positions = Positions()
         self._banks: dict[str, LoadedBank] = {}  # by their full paths
         if output == "device":
             self.engine.start(**_among(options, _DEVICE_OPTIONS), app=self._app)
@@ -69,7 +73,7 @@ class HostWorld:
         if self._offline:
             self.engine.launcher.feeder.feed()
 
-    def poll(self) -> Event:
+    def poll(self) -> Event | None:
         return self._events.take()
 
     # ---- Settings and the device ----
@@ -228,6 +232,7 @@ class HostWorld:
     def delete(self, entity: int) -> None:
         esper.delete_entity(existing(entity), immediate=True)
         self._entities.remove(entity)
+        self._positions.forget(entity)
 
     def clear(self) -> None:
         for entity in list(self._entities):  # `esper.clear_database` would number from 1 again
@@ -238,6 +243,8 @@ class HostWorld:
 
     def remove(self, entity: int, component: str) -> None:
         components.remove(entity, component)
+        if component == "Position":
+            self._positions.forget(entity)
 
     def has(self, entity: int, component: str) -> bool:
         return components.has(entity, component)
@@ -249,17 +256,10 @@ class HostWorld:
         return components.read(entity, component, field)
 
     def move(self, entities: Array, positions: Array, count: int) -> None:
-        self._move(entities, ffi.cast("float *", positions), count)
+        self._positions.move(entities, positions, count, "f")
 
     def move_points(self, entities: Array, points: Array, count: int) -> None:
-        self._move(entities, ffi.cast("double *", points), count)
-
-    def _move(self, entities: Array, coordinates: Array, count: int) -> None:
-        if count:
-            places = components.of_each(ffi.unpack(entities, count), ecs.Position)
-            numbers = iter(ffi.unpack(coordinates, 3 * count))
-            for place, x, y, z in zip(places, numbers, numbers, numbers, strict=True):
-                place.x, place.y, place.z = x, y, z
+        self._positions.move(entities, points, count, "d")
 
     def collide(self, a: int, b: int, options: Fields) -> None:
         self.audio.collide(existing(a), existing(b), **options)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.io import wavfile
 
-from tests.hosts.building import run, run_lua
+from tests.hosts.building import make_bundle, run, run_lua
 
 PRELUDE = """
 local ffi, ssaudio = require("ffi"), require("ssaudio")
@@ -73,9 +73,7 @@ def world_library(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def bundle(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bundle")
-    run(sys.executable, "-m", "ssaudio", "world", "--bundle", folder)
-    return folder
+    return make_bundle(tmp_path_factory.mktemp("bundle"))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The world library from C#, from a program of the first release, and with a host's own head."""
+"""The world library from C#, from a program of the first release, and from many threads."""
 
 import esper
 import numpy as np
@@ -59,3 +59,7 @@ def test_a_head_in_the_hosts_mix_reaches_the_engine(lua):
     """)
     assert refusal.startswith("-")
     assert "head" in refusal
+
+
+def test_threads_take_turns_and_a_batch_keeps_the_others_out(world_library, tmp_path):
+    assert run_c(HERE / "turns.c", tmp_path, world_library, "-pthread") == "3000 1000 -1 0\n"
