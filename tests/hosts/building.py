@@ -1,6 +1,7 @@
 """Builds and runs hosts as their users would."""
 
 import shlex
+import subprocess
 import sys
 from functools import cache
 from pathlib import Path
@@ -41,6 +42,15 @@ def run_lua(script, folder, *arguments, env=None):
 def run_csharp(sources, folder, libraries=FOLDER):
     run(require("mcs"), "-warnaserror", f"-out:{folder / 'host.exe'}", *sources)
     return run(require("mono"), "host.exe", cwd=folder, env={"LD_LIBRARY_PATH": str(libraries)})
+
+
+def make_bundle(folder, python=sys.executable):
+    done = subprocess.run(
+        [python, "-m", "ssaudio", "world", "--bundle", folder], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")  # which would name a missing licence
+    assert done.stdout == f"{folder.resolve()}/libssaudio_world.so\n"
+    return folder
 
 
 def exports(library, *options):

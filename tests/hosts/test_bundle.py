@@ -14,21 +14,12 @@ from benchmarks.bundle import measure
 from ssaudio.cli import main
 from ssaudio.hosts import build
 from tests.hosts import shipped_game
-from tests.hosts.building import BINDINGS, STRICT
+from tests.hosts.building import BINDINGS, STRICT, make_bundle
 from tests.programs import require, run
 from tests.shipping.pythons import PYTHONS, conda_python, install
 
 PACKAGE = Path(ssaudio.__file__).parent
 SCIPYS = r"head\.(sofa|responses|sphere)"  # for SOFA files, which no host can load
-
-
-def make(folder, python=sys.executable):
-    done = subprocess.run(
-        [python, "-m", "ssaudio", "world", "--bundle", folder], capture_output=True, text=True
-    )
-    assert (done.returncode, done.stderr) == (0, "")  # which would name a missing licence
-    assert done.stdout == f"{folder.resolve()}/libssaudio_world.so\n"
-    return folder
 
 
 def files(folder):
@@ -44,11 +35,6 @@ def ship(bundle, folder):
     )
     shipped_game.write_sounds(folder)
     return folder
-
-
-@pytest.fixture(scope="module")
-def bundle(tmp_path_factory):
-    return make(tmp_path_factory.mktemp("bundle"))
 
 
 @pytest.fixture
@@ -190,7 +176,7 @@ def test_bundling_again_among_the_users_files_gives_the_same_bundle(bundle, tmp_
         (folder / name).write_text("raise SystemExit('mine')")
     (folder / "include/ssaudio.h").unlink()
     before = {name: path.read_bytes() for name, path in files(folder).items()}
-    after = {name: path.read_bytes() for name, path in files(make(folder)).items()}
+    after = {name: path.read_bytes() for name, path in files(make_bundle(folder)).items()}
     assert after.pop("include/ssaudio.h") == (bundle / "include/ssaudio.h").read_bytes()
     assert after.keys() == before.keys()
     assert [name for name in before.keys() - files(bundle) if after[name] != before[name]] == []
@@ -234,7 +220,7 @@ def test_it_plays_on_a_debian_with_no_python(version, bare_debian, request, tmp_
         python = install(f"{wheel}[bundle]", python=require(f"{base}/bin/python3")) / "python"
     home = Path("/home", tmp_path.name)
     outside = bare_debian / home.relative_to("/")
-    folder = ship(make(tmp_path / "bundle", python), outside / shipped_game.AWKWARD)
+    folder = ship(make_bundle(tmp_path / "bundle", python), outside / shipped_game.AWKWARD)
     print(sum(path.stat().st_size for path in files(folder).values()) / 1e6, "MB")
     assert sum(path.stat().st_size for path in files(folder).values()) < 100e6
     # The loader asks /proc where a program is, for $ORIGIN.
