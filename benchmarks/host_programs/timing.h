@@ -11,7 +11,7 @@ enum { RATE = 48000, TICK_FRAMES = 800 };
 
 static float hum[RATE], out[2 * TICK_FRAMES];
 
-static double now(void) {
+static inline double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;

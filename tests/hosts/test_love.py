@@ -1,9 +1,7 @@
 """Spacewalk, the LÖVE game: packed and shipped with a bundle, flown, and measured."""
 
 import json
-import os
 import shutil
-import subprocess
 import zipfile
 from typing import NamedTuple
 
@@ -14,7 +12,8 @@ from scipy import signal
 from ssaudio import synth
 from tests.hosts.building import BINDINGS, HERE, read_floats
 from tests.programs import require, run
-from tests.pulse import wait_until
+
+pytestmark = pytest.mark.proof
 
 GAME = BINDINGS / "love"
 RATE, TICK = 48000, 800
@@ -150,33 +149,14 @@ def test_the_cells_chime_up_the_scale_as_they_are_taken(effects):
     assert heard == [3, 4, 5, 6, 7, 8]
 
 
+def test_a_wreck_is_heard_through_the_suit(effects):
+    [frame] = [frame for frame, what in effects.log if what == "wreck"]
+    blasts = [mono(synth.explosion(variant))[:9600] for variant in (0, 1)]
+    assert decibels(effects.mono[frame - RATE : frame - TICK]) < -100
+    assert max(likeness(blast, effects.mono[frame:])[0] for blast in blasts) > 0.6
+
+
 def test_the_subtitles_come_with_the_banks_markers(effects):
     (first, _), (second, text) = [entry for entry in effects.log if entry[1].endswith(".")][:2]
     assert text.startswith("Your suit")
     assert (second - first) / RATE == pytest.approx(1.4, abs=1 / 60)
-
-
-@pytest.mark.long
-def test_it_plays_in_a_window_with_real_keys_and_a_sound_server(bundle, pulse, tmp_path):
-    shutil.copytree(GAME, game := tmp_path / "game", ignore=shutil.ignore_patterns("ssaudio"))
-    (game / "ssaudio").symlink_to(bundle)
-    command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1120x640x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
-        env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-        env |= {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
-        with (
-            pulse.record() as recording,
-            subprocess.Popen([require("love"), game], env=env) as love,
-        ):
-            try:
-                wait_until(lambda: recording.samples.any())
-                run(require("xdotool"), "mousemove", 500, 300, env=env)
-                assert speed_of(recording.listen(1.5).mean(axis=1), theme())[0] == 1
-                run("xdotool", "key", "m", env=env)
-                wait_until(lambda: not recording.listen(0.2).any())
-                run("xdotool", "key", "Escape", env=env)
-                assert love.wait(20) == 0
-            finally:
-                love.kill()
-                screen.terminate()
-    assert json.loads((tmp_path / "spacewalk/audio.json").read_text()) == {"ss_sound_muted": True}

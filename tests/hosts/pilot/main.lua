@@ -9,6 +9,7 @@ local ROUTE = { -- x, y, and for a stop its name
     { 780, 320 }, { 780, 30, "vacuum" }, { 780, 190 }, { 835, 190, "mines" }, { 780, 320 },
     { 660, 320, "back" }, { 790, 320 }, { 840, 115 }, { 820, 320 }, { 1040, 320 }, { 820, 320 },
     { 840, 535 }, { 790, 320 }, { 400, 320 }, { 165, 320, "home" }, { 165, 320, "won" },
+    { 780, 320 }, { 780, 30 },
 }
 local STOP_TICKS = 200
 
@@ -45,7 +46,7 @@ function love.run()
         if now and now ~= subtitle then print(ticks, now) end
         heard:write(world:render(800))
         ticks, carried, subtitle = ticks + 1, game.carried, now
-        assert(ticks < 6000 and not game.wreck, "the flight has gone astray")
+        assert(ticks < 7000 and (game.won or not game.wreck), "the flight has gone astray")
     end
     love.load()
     for _, goal in ipairs(ROUTE) do
@@ -61,6 +62,9 @@ function love.run()
             for _ = 1, STOP_TICKS do tick() end
         end
     end
+    while not game.wreck do tick() end -- for want of oxygen
+    print(ticks - 1, "wreck")
+    for _ = 1, 30 do tick() end
     heard:close()
     love.quit()
     return function() return 0 end
