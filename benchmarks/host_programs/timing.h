@@ -17,7 +17,7 @@ static inline double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static void place(ssa_vec3 *positions, int count, int round) {
+static inline void place(ssa_vec3 *positions, int count, int round) {
     for (int i = 0; i < count; i++)
         positions[i] = (ssa_vec3){(float)(i % 40), (float)(round % 2), (float)(i / 40 % 40)};
 }
