@@ -31,8 +31,11 @@ def main() -> None:
         headphones.rows(),
         targets.mix_rows(),
         targets.tick_rows(),
+        targets.edit_rows(),
         targets.door_rows(),
+        targets.growth_rows(),
         targets.bank_rows(),
+        targets.game_rows(),
         targets.file_rows(),
         bundle.rows(),
     ):

@@ -81,6 +81,21 @@ def parameter_cost(emitters: int = 100) -> float:
         return min(tick(path, True) for _ in range(3)) - min(tick(path, False) for _ in range(3))
 
 
+def reload_time(voices: int, sounds: int = 10) -> float:
+    """One sound of the bank is edited. It has 10 voices, and the others share `voices` more."""
+    with _bank(sounds) as path, ssaudio.Engine() as engine:
+        bank, text, times = engine.load_bank(path, preload=True), path.read_text("utf-8"), []
+        for n in range(10 + voices):
+            engine.play(f"sound_{0 if n < 10 else 1 + n % (sounds - 1)}", loop=True)
+        for edit in range(20):
+            path.write_text(text.replace("[-3, 0]", f"[-{4 + edit}, 0]", 1), "utf-8")
+            start = time.perf_counter()
+            bank.reload()
+            times.append(time.perf_counter() - start)
+            engine.render(128)
+        return min(times)
+
+
 @contextmanager
 def _bank(sounds: int) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
@@ -101,6 +116,8 @@ if __name__ == "__main__":
         "  and preloading their 2,000 files": open_time(preload=True),
         "  the slowest first play after that": first_play(),
         "opening 10,000 sounds": open_time(10_000),
+        "reloading 10 sounds, one edited": reload_time(0),
+        "  beside 10,000 other voices": reload_time(10_000),
         "two parameters on 100 emitters": parameter_cost(),
         "two parameters on 1,000 emitters": parameter_cost(1000),
     }.items():

@@ -10,6 +10,7 @@ import os
 import random
 import statistics
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -176,6 +177,59 @@ def door_tick(across: int = 20, along: int = 10, doors: bool = True) -> list[flo
 
         play()
         return _ticks(play, engine, 600)
+
+
+def leak_cost(emitters: int) -> float:
+    """What it takes to pass on one compartment's new pressure. Each has 50 emitters."""
+    with _game() as engine:
+        airs, hum = [ecs.Compartment() for _ in range(emitters // 50)], _hum()
+        for room in map(esper.create_entity, airs):
+            for x in range(50):
+                esper.create_entity(ecs.Position(x, 0), ecs.Inside(room), ecs.Emitter(hum))
+        esper.create_entity(ecs.Position(), ecs.Listener())
+        leaks = itertools.cycle([0, 0.001])
+
+        def leak() -> None:
+            if loss := next(leaks):
+                airs[0].pressure -= loss
+
+        ticks = _ticks(leak, engine, 600)
+        return _typical([b - a for a, b in zip(ticks[::2], ticks[1::2], strict=True)])
+
+
+def call_time(call: str, parts: int) -> float:
+    """One "split", "explain" or "play" between ticks, on a ship whose every Part sounds."""
+    with _game() as engine:
+        audio, hum = ecs.install(engine, units_per_meter=1), _hum()
+        line = [
+            esper.create_entity(ecs.Position(x), ecs.Part(), ecs.Emitter(hum)) for x in range(parts)
+        ]
+        for two in itertools.pairwise(line):
+            esper.create_entity(ecs.Joint(*two))
+        esper.create_entity(ecs.Position(), ecs.Listener())
+        esper.process()
+        times = []
+        for part in line[:: parts // 200]:
+            pieces = [esper.create_entity(ecs.Position()) for _ in range(2)]
+            if call == "play":
+                esper.delete_entity(part)
+            start = time.perf_counter()
+            if call == "split":
+                audio.split(part, pieces)
+            elif call == "play":
+                audio.play(hum, part)
+            else:
+                audio.explain(part)
+            times.append(time.perf_counter() - start)
+        return _typical(times)
+
+
+def queue_time(tracks: int) -> float:
+    """One of the last hundred calls of `music.queue`, of so many."""
+    with ssaudio.Engine() as engine:
+        hum = _hum()
+        times = timeit.repeat(lambda: engine.music.queue(hum), number=1, repeat=tracks)
+        return _typical(times[-100:])
 
 
 def _ship(count: int) -> tuple[Callable[[], None], list[int]]:

@@ -2,8 +2,9 @@
 
 import statistics
 from collections.abc import Iterator
+from functools import partial
 
-from benchmarks import bank, ecs, files, mixing
+from benchmarks import bank, ecs, files, game, mixing, release
 from benchmarks.peers import native, web_audio
 from benchmarks.rows import Row, at_least, under
 from benchmarks.workloads import MIX_VOICE_COUNTS
@@ -53,7 +54,7 @@ def tick_rows() -> Iterator[Row]:
     peer, steady, churning = ecs.pygame_tick(), ecs.emitter_tick(), ecs.emitter_tick(churn=True)
     for work, ours, target in [
         ("A tick with 1,000 moving emitters", steady, 3),
-        ("The same, with one coming and going", churning, 1),
+        ("The same, with one coming and going", churning, 4),
     ]:
         detail = f"{ours * 1e6:.0f} µs against {peer * 1e6:.0f}"
         yield at_least(work, detail, peer / ours, target, "pygame-ce")
@@ -66,6 +67,37 @@ def tick_rows() -> Iterator[Row]:
         seconds = measure(10_000)
         yield under(work, seconds * 1e3, limit, " ms")
         yield under("100,000 Parts against that", measure(100_000) / seconds, 12, "x")
+
+
+def edit_rows() -> Iterator[Row]:
+    for name, field in [("gain", "gain"), ("rate", "rate"), ("cone", "direction")]:
+        yield release.faster(
+            f"Editing the {name} of 1,000 emitters", partial(ecs.edit_tick, field), 3
+        )
+    work = "Editing their occlusion, against their gain"
+    yield release.faster(work, partial(ecs.edit_tick, "occlusion"), 3, then=ecs.edit_tick)
+
+
+def growth_rows() -> Iterator[Row]:
+    for work, measure in [
+        ("A reload with 10 voices edited, beside 10,000 others against 1,000", bank.reload_time),
+        ("A leak, among 10,000 emitters against 1,000", ecs.leak_cost),
+        ("`audio.split`, among 10,000 Parts against 1,000", partial(ecs.call_time, "split")),
+        ("`audio.explain`, the same", partial(ecs.call_time, "explain")),
+        ("A play on a deleted entity, the same", partial(ecs.call_time, "play")),
+        ("`music.queue`, behind 10,000 tracks against 1,000", ecs.queue_time),
+    ]:
+        turns = [(measure(1000), measure(10_000)) for _ in range(3)]
+        small, large = map(min, zip(*turns, strict=True))
+        measured = f"{large * 1e6:,.0f} µs against {small * 1e6:,.0f}: **{large / small:.2f}x**"
+        yield Row(work, measured, "under 1.5x", large < 1.5 * small)
+
+
+def game_rows() -> Iterator[Row]:
+    frame, slow_frame, mixing = game.costs()
+    yield under("A whole game: a frame's share of its thread", frame * 1e3, 1, " ms")
+    yield under("Its 99th percentile", slow_frame * 1e3, 2, " ms")
+    yield under("Its mixing, of a core", mixing * 100, 3, "%")
 
 
 def door_rows() -> Iterator[Row]:
@@ -82,8 +114,8 @@ def door_rows() -> Iterator[Row]:
 def bank_rows() -> Iterator[Row]:
     yield under("Opening a bank of 1,000 sounds", bank.open_time(), 0.5, " s")
     yield under("Its slowest first play, once preloaded", bank.first_play() * 1e3, 1, " ms")
-    cost = bank.parameter_cost() * 1e3
-    yield under("What two moving parameters on 100 emitters add to a tick", cost, 0.3, " ms")
+    work = "What two moving parameters on 100 emitters add to a tick"
+    yield release.faster(work, bank.parameter_cost, 1)
 
 
 def file_rows() -> Iterator[Row]:

@@ -157,7 +157,6 @@ OTHERS: dict[str, tuple[Callable[[], float], str]] = {
     "the true-peak limit": (lambda: effect(true_peak_db=-1), "ns a frame"),
     "10,000 moving voices, 256 mixed": (lambda: 100 * virtual_voices(10_000), "% of a core"),
     "65,536 moving voices, 256 mixed": (lambda: 100 * virtual_voices(65_536), "% of a core"),
-    "an ECS tick that edits the gain of 1,000 emitters": (lambda: ecs.edit_tick() * 1e3, "ms"),
     "a tick along 10,000 Parts, with a bullet coming and going": (
         lambda: ecs.ship_tick(churn=True) * 1e3,
         "ms",

@@ -38,6 +38,10 @@ VERSIONS = {
         ),
         lambda state, rpm: (state == "low", (state == "high") * (1 - rpm)),
     ),
+    "layers = ['NAME_inner']": lambda state, rpm: (
+        1,
+        0,
+    ),  # which `swap_the_inner_tones` turns round
     None: lambda state, rpm: (0, 0),
 }
 NAMES, EMITTERS = st.sampled_from(list(TONES)), st.sampled_from(["a", "b"])
@@ -57,6 +61,7 @@ class BankGame(RuleBasedStateMachine):
             self.studio.tone(f"{hz}.wav", hz, 0.2)
         self.studio.tone("blip.wav", 3000, 0.05)
         self.versions = dict.fromkeys(TONES, list(VERSIONS)[5])
+        self.swapped, self.usual_state = False, "low"
         self.bank = self.load()
         self.audio = ecs.install(self.engine, units_per_meter=1)
         self.hands, self.air = ecs.Hands(), ecs.Compartment()
@@ -77,10 +82,13 @@ class BankGame(RuleBasedStateMachine):
         return esper.try_component(self.entities[name], kind)
 
     def load(self):
-        text = "[parameters]\nstate = 'low'\n[snapshots.dim]\nfade = 0\nbuses.glue.gain_db = 0\n"
+        text = f"[parameters]\nstate = '{self.usual_state}'\n"
+        text += "[snapshots.dim]\nfade = 0\nbuses.glue.gain_db = 0\n"
         for name, version in self.versions.items():
             low, high = TONES[name]
+            text += f"[sounds.{name}_inner]\nfiles = '{high if self.swapped else low}.wav'\n"
             if version:
+                version = version.replace("NAME", name)
                 sound = version.replace("LOW", f"{low}.wav").replace("HIGH", f"{high}.wav")
                 text += (
                     f"[sounds.{name}]\nbus = '{'music' if name == 'track' else 'air'}'\n{sound}\n"
@@ -90,6 +98,11 @@ class BankGame(RuleBasedStateMachine):
     @rule(name=NAMES, version=st.sampled_from(list(VERSIONS)))
     def save_the_bank(self, name, version):
         self.versions[name] = version
+        self.bank = self.load()
+
+    @rule(usual_state=st.sampled_from(["low", "high"]))
+    def swap_the_inner_tones(self, usual_state):
+        self.swapped, self.usual_state = not self.swapped, usual_state
         self.bank = self.load()
 
     @rule()
@@ -159,8 +172,10 @@ class BankGame(RuleBasedStateMachine):
 
     def expected(self, name):
         """The levels of an entity's two tones."""
-        values = {"state": "low", "rpm": 0} | self.shared | self.of(name, ecs.Parameters)
+        values = {"state": self.usual_state, "rpm": 0} | self.shared | self.of(name, ecs.Parameters)
         gains = np.array(VERSIONS[self.versions[name]](**values), float) * self.bank.loaded
+        if self.swapped and "inner" in (self.versions[name] or ""):
+            gains = gains[::-1]
         if name == "track":
             return gains * CENTRED * (not self.engine.buses["music"].paused)
         emitter, distance = self.of(name, ecs.Emitter), -self.of(name, ecs.Position).y

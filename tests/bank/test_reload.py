@@ -256,3 +256,25 @@ def test_a_loop_starts_when_the_bank_gains_its_name(studio, engine, kind, at_fir
     bank.reload()
     esper.process()
     assert studio.gains(300, 700) == approx([1, 0], abs=0.01)
+
+
+def test_a_new_order_of_cases_is_an_edit(studio, engine):
+    cases = "a.files = '300.wav'", "b.files = '500.wav'"
+    text = "[sounds.gears]\nloop = true\nswitch = 'gear'\n[sounds.gears.cases]\n{}\n{}\n"
+    bank = studio.load(text.format(*cases))
+    engine.play("gears")
+    studio.write(text.format(*reversed(cases)))
+    bank.reload()
+    assert studio.gains(300, 500) == approx([0, 1], abs=0.01)
+
+
+def test_a_case_that_could_not_play_tries_again_though_nothing_has_changed(studio, engine):
+    cases = "cases = { a.files = '300.wav', b.files = '500.wav' }"
+    bank = studio.load(f"[sounds.gears]\nloop = true\nswitch = 'gear'\n{cases}")
+    voice = engine.play("gears")
+    away = (studio.folder / "500.wav").rename(studio.folder / "away")
+    with pytest.warns(ssaudio.AudioWarning, match="cannot play"):
+        voice.set_parameter("gear", "b")
+    away.rename(studio.folder / "500.wav")
+    bank.reload()
+    assert studio.gains(300, 500) == approx([0, 1], abs=0.01)

@@ -57,6 +57,17 @@ class RandomShip:
     def enter(self):
         self.ship.inside.compartment = self.room()
 
+    def step_through(self):
+        here = self.ship.inside.compartment
+        beyond = [
+            each.b if each.a == here else each.a for each in self.doors if here in (each.a, each.b)
+        ]
+        self.ship.inside.compartment = self.random.choice(beyond or [here])
+
+    def replace(self):
+        esper.delete_entity(self.sources.pop(self.random.randrange(len(self.sources))))
+        self.sources.append(self.ship.hum(self.room(), *self.place(z=-2), max_distance=math.inf))
+
     def carry(self):
         esper.add_component(self.random.choice(self.sources), Inside(self.room()))
 
@@ -65,7 +76,7 @@ class RandomShip:
         air.pressure = self.random.choice([0, 1, 1])
 
     def act(self):
-        often = [self.swing, self.walk] * 3
+        often = [self.swing, self.walk, self.step_through, self.replace] * 2
         rarely = [self.build, self.demolish, self.shift, self.enter, self.carry, self.vent]
         self.random.choice(often + rarely)()
 
@@ -130,11 +141,11 @@ def test_ways_are_the_least_lossy_that_a_brute_force_search_finds(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_explain_says_heard_exactly_when_a_random_ship_is(seed):
     game = RandomShip(seed)
-    emitters = [esper.component_for_entity(source, Emitter) for source in game.sources]
     verdicts = set()
     for _ in range(15):
         for _ in range(4):
             game.act()
+        emitters = [esper.component_for_entity(source, Emitter) for source in game.sources]
         chosen = game.random.randrange(len(emitters))
         for index, emitter in enumerate(emitters):
             emitter.gain = int(index == chosen)

@@ -376,3 +376,28 @@ def test_a_sound_that_outlasts_its_scene_stays_muffled_and_the_next_scene_is_cle
     ship.hum(ship.rooms(2)[1], 6, 0, hz=200)
     assert ship.db() == near(ship.expected_db(6, walls=1))
     assert ship.db(200) == near(ship.expected_db(6))
+
+
+def test_one_shots_in_a_batch_have_their_ways_before_a_cap_weighs_them(ship):
+    cabin, hold = ship.rooms(2)
+    for y in (2, 3):
+        door(cabin, hold, 5, y, open=0)
+    near, behind = (esper.create_entity(Position(0, 8), Inside(room)) for room in (cabin, hold))
+    clip = ship.tone()
+    with ship.engine.batch():
+        ship.audio.play(ship.tone(900), near)
+        clear, muffled = (ship.audio.play(clip, e, max_instances=1) for e in (near, behind))
+    assert (clear.playing, muffled.playing) == (True, False)
+    assert ship.db() == pytest.approx(ship.expected_db(8), abs=0.1)
+
+
+def test_a_slow_leak_reaches_every_way_of_a_crowd(ship):
+    cabin, lock, hold = ship.rooms(3)
+    door(cabin, lock, 4, 0)
+    door(lock, hold, 8, 0)
+    crowd = [ship.hum(hold, 12, 0) for _ in range(200)]
+    air = esper.component_for_entity(lock, Compartment)
+    ship.run(0.5, lambda progress: setattr(air, "pressure", 1 - progress / 2))
+    ship.run(0.08)
+    gains = [ship.audio.voice(entity).status.bus_send for entity in crowd]
+    assert gains == pytest.approx([2 / 12 * math.sin(math.pi / 4)] * 200, rel=1e-3)

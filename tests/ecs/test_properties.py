@@ -9,10 +9,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
+from scipy.sparse.csgraph import connected_components
 
 import ssaudio
 from ssaudio import ecs
 from ssaudio.ecs import Joint, Part, Position
+from ssaudio.ecs.ship.hierarchy import Structure
 from tests.ecs.game import RATE, fresh_world, level, through_suit, tone
 
 
@@ -42,7 +44,7 @@ class Salvage:
         self.at, self.hands = Position(), ecs.Hands()
         esper.create_entity(self.at, self.hands, ecs.Listener(), ecs.Proximity(1.5))
         esper.create_entity(ecs.Environment(pressure=0), ecs.Ambience(tone(200)))
-        self.groups = [esper.create_entity() for _ in range(3)]
+        self.groups = [esper.create_entity(ecs.Emitter(tone(900), gain=0)) for _ in range(3)]
         self.parts, self.joints = [], []
         for action in [self.build] * 12 + [self.join] * 12:
             action()
@@ -76,10 +78,14 @@ class Salvage:
         self.at.x, self.at.y, self.at.z = (self.random.uniform(0, 4) for _ in range(3))
 
     def drift(self):
-        if part := self.living(self.parts):
+        if (part := self.living(self.parts)) and esper.has_component(part, Position):
             esper.component_for_entity(part, Position).x = self.random.uniform(0, 4)
         if part := self.living(self.parts):
             esper.add_component(part, self.place())
+
+    def lose_a_place(self):
+        if (part := self.living(self.parts)) and esper.has_component(part, Position):
+            esper.remove_component(part, Position)
 
     def cut(self):
         if joint := self.living(self.joints):
@@ -98,14 +104,16 @@ class Salvage:
 
     def act(self):
         building = [self.build, self.join, self.join, self.rejoin, self.regroup]
-        moving = [self.grab, self.grab, self.walk, self.drift]
+        moving = [self.grab, self.grab, self.walk, self.drift, self.lose_a_place]
         self.random.choice([*building, *moving, self.cut, self.destroy, self.split])()
 
+    def distance(self, part):
+        at = esper.try_component(part, Position)
+        return math.dist((at.x, at.y, at.z), (self.at.x, self.at.y, self.at.z)) if at else math.inf
+
     def touches(self, parts):
-        def is_near(entity):
-            at, part = esper.try_components(entity, Position, Part)
-            gap = math.dist((at.x, at.y, at.z), (self.at.x, self.at.y, self.at.z))
-            return gap <= 1.5 + part.radius
+        def is_near(part):
+            return self.distance(part) <= 1.5 + esper.component_for_entity(part, Part).radius
 
         return (self.hands.left in parts) + (self.hands.right in parts), sum(map(is_near, parts))
 
@@ -114,7 +122,7 @@ class Salvage:
 def test_touch_counts_equal_those_of_a_brute_force_search(game, seed):
     ship, touches = Salvage(game, seed), game.audio.touches
     for turn in range(100):
-        for _ in range(ship.random.randint(1, 3)):
+        for _ in range(ship.random.choice([1, 2, 3, 12])):
             ship.act()
         game.run(0.01)
         for part in ship.parts:
@@ -122,12 +130,40 @@ def test_touch_counts_equal_those_of_a_brute_force_search(game, seed):
             assert touches(part) == ship.touches({part} if exists else set())
             assert touches(part, hierarchy=True) == ship.touches(joined_to(part) if exists else ())
         for group in ship.groups:
-            assert touches(group) == ship.touches(largest_side(group))
+            side = largest_side(group)
+            assert touches(group) == ship.touches(side)
+            if (nearest := min(map(ship.distance, side), default=math.inf)) < math.inf:
+                assert game.audio.voice(group).status.distance == pytest.approx(nearest, abs=1e-4)
         if turn % 10 == 0:
             reactors = [joined_to(entity) for entity, _ in esper.get_component(ecs.Reactor)]
             felt = any(any(ship.touches(parts)) for parts in reactors)
             heard = level(game.engine.render(RATE)[-4800:], 200) / through_suit(200)
             assert heard == pytest.approx(int(felt), abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_hierarchies_equal_the_components_of_the_graph_after_any_edits(seed):
+    draw, structure, size = random.Random(seed), Structure(), 40
+    joints = {}
+    for _ in range(40):
+        for _ in range(draw.choice([1, 5, 60])):
+            part, joint, roll = draw.randrange(size), draw.randrange(60), draw.random()
+            if roll < 0.3:
+                structure.add_part(part, None)
+            elif roll < 0.35 and part in structure.parts:
+                structure.remove_part(part)
+            elif roll < 0.85:
+                joints[joint] = part, draw.randrange(size)
+                structure.join(joint, *joints[joint])
+            elif joints.pop(joint, None):
+                structure.cut(joint)
+        structure.settle()
+        graph = np.zeros((size, size))
+        for a, b in joints.values():
+            graph[a, b] = a in structure.parts and b in structure.parts
+        _, labels = connected_components(graph, directed=False)
+        for part in structure.parts:
+            assert structure.hierarchy(part) == set(np.flatnonzero(labels == labels[part]))
 
 
 NUMBERS = st.floats(0, 2) | st.sampled_from([-1, 50, 1e30, 1e300, math.nan, math.inf])
@@ -155,6 +191,10 @@ COMPONENTS = st.one_of(
     *(st.builds(kind, ENTITIES, ENTITIES) for kind in (Joint, ecs.Hands)),
     *(st.builds(kind) for kind in (ecs.Hazard, ecs.Reactor)),
 )
+
+
+def identities(components):
+    return {entity: id(component) for entity, component in dict(components).items()}
 
 
 class AnyGame(RuleBasedStateMachine):
@@ -235,7 +275,36 @@ class AnyGame(RuleBasedStateMachine):
     @rule(frames=st.integers(1, 2000))
     def tick(self, frames):
         esper.process()
+        self.check_books(self.audio._stages.current())
         assert np.abs(self.engine.render(frames)).max() <= 1
+
+    def check_books(self, stage):
+        """What was kept up to date, change by change, is what a look at the whole world gives."""
+        for watch in stage.world.watches:
+            if hasattr(watch, "components") and not watch.has_news():
+                assert identities(watch.components) == identities(esper.get_component(watch.kind))
+        sources, ways = stage.sources, stage.ways
+        for source in sources.by_voice.values():
+            if source.airborne and source.compartment is not None:
+                assert source in sources._by_compartment.under(source.compartment)
+                air = sources.pressures.get(source.compartment, sources.pressures[None])
+                assert source.pressure == air
+        if ways.in_use:
+            assert set(ways._listed) == {s for s in sources.by_voice.values() if s.airborne}
+            for source, label in zip(sources.tracker.keys, sources.tracker.labels, strict=True):
+                assert ways._table[0, label] == source.voice.id
+        for entity, emitter in esper.get_component(ecs.Emitter):
+            voice, at = self.audio.voice(entity), esper.try_component(entity, Position)
+            source = stage.with_voices[0].playing[entity].source
+            if source and voice.playing:
+                assert voice.gain == emitter.gain
+                if (
+                    source.follows
+                    and at
+                    and stage.shared.listener_pose
+                    and abs(at.x) + abs(at.y) < 1e3
+                ):
+                    assert voice.position == pytest.approx((at.x, 0, at.y), abs=1e-4)
 
     def teardown(self):
         for world in ("menu", "default"):

@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -33,17 +34,22 @@ class Curve:
     ys: tuple[float, ...]  # their logarithms, if it is `exponential`
     exponential: bool
     fade: float
+    _lines: tuple[tuple[float, ...], ...] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        points = pairwise(zip(self.xs, self.ys, strict=True))
+        lines = [(x0, y0, x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in points]
+        object.__setattr__(self, "_lines", ((), *lines, ()))  # by the count of points passed
 
     def at(self, x: Any) -> float:
         """Returns the output for an input. Raises TypeError for anything but a number."""
-        xs, ys = self.xs, self.ys
-        if xs[0] < x < xs[-1]:
-            i = bisect(xs, x) - 1
-            y: float = ys[i] + (ys[i + 1] - ys[i]) * (x - xs[i]) / (xs[i + 1] - xs[i])
+        if line := self._lines[passed := bisect(self.xs, x)]:
+            x0, y0, run, rise = line
+            y: float = y0 + rise * (x - x0) / run
         elif x != x:
             raise TypeError("not a number")
         else:
-            y = ys[0] if x <= xs[0] else ys[-1]
+            y = self.ys[-1 if passed else 0]
         return math.exp(y) if self.exponential else y
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol
 
 from ssaudio.bank.load.schema import Curve
 from ssaudio.engine.banks import Value
@@ -13,56 +14,68 @@ _LIMITS = {target: limits(target) for target in ("gain", "rate", "cutoff", "occl
 
 
 class Level:
-    """The gain or the rate of one layer: the bank's own number, times its curves."""
+    """Holds one number of one layer: the bank's own, with its curves laid over it."""
 
-    __slots__ = ("base", "curves", "fade", "highest", "id", "lowest", "target", "value")
+    __slots__ = (
+        "base",
+        "curves",
+        "fade",
+        "highest",
+        "id",
+        "lowest",
+        "multiplies",
+        "target",
+        "value",
+    )
 
     def __init__(self, target: str, base: float, curves: Iterable[Curve]) -> None:
         self.id = 0  # the layer's, once it plays
-        self.target = target
+        self.target, self.multiplies = target, target in ("gain", "rate")
         self.lowest, self.highest = _LIMITS[target]
         self.base = self.value = base
         self.curves = [curve for curve in curves if curve.target == target]
         self.fade = max([curve.fade for curve in self.curves], default=0)
 
-    def follow(self, own: Mapping[str, Value], shared: Mapping[str, Value]) -> bool:
-        """Works `value` out from a voice's own parameters and the global ones. True if it moved."""
-        level = self.base
-        for curve in self.curves:
-            if (value := own.get(curve.parameter)) is None:
-                value = shared.get(curve.parameter, 0)
-            try:
-                level *= curve.at(value)
-            except (TypeError, ValueError):  # rare, so the usual path is spared the call
-                level *= at_or_first(curve, value)
-        if not self.lowest <= level <= self.highest:
-            level = min(max(level, self.lowest), self.highest)
-        moved, self.value = level != self.value, level
-        return moved
+
+class Follower(Protocol):
+    """A voice, with the levels that have curves and its own parameters."""
+
+    levels: list[Level]
+    values: dict[str, Value]
 
 
-class ShapingLevel(Level):
-    """A cutoff, which is the lowest of its number and its curves, or an occlusion: their sum."""
+def follow(voices: Iterable[Follower], shared: Mapping[str, Value]) -> list[Level]:
+    """Works levels out from each voice's parameters and the global ones. Returns those that moved.
 
-    __slots__ = ()
-
-    def follow(self, own: Mapping[str, Value], shared: Mapping[str, Value]) -> bool:
-        values = [
-            self.base,
-            *(
-                at_or_first(c, own.get(c.parameter, shared.get(c.parameter, 0)))
-                for c in self.curves
-            ),
-        ]
-        level = min(min(values) if self.target == "cutoff" else sum(values), self.highest)
-        moved, self.value = level != self.value, level
-        return moved
+    Gains and rates multiply, occlusions add, and the lowest cutoff holds.
+    """
+    moved = []
+    for voice in voices:
+        for level in voice.levels:
+            value = level.base
+            for curve in level.curves:
+                if (given := voice.values.get(curve.parameter)) is None:
+                    given = shared.get(curve.parameter, 0)
+                try:
+                    output = curve.at(given)
+                except (TypeError, ValueError):  # rare, so the usual path is spared the call
+                    output = at_or_first(curve, given)
+                if level.multiplies:
+                    value *= output
+                else:
+                    value = min(value, output) if level.target == "cutoff" else value + output
+            if not level.lowest <= value <= level.highest:
+                value = min(max(value, level.lowest), level.highest)
+            if value != level.value:
+                level.value = value
+                moved.append(level)
+    return moved
 
 
 def shaping_levels(
     voice_id: int, layers: Mapping[int, tuple[Options, tuple[Curve, ...]]]
-) -> Iterator[ShapingLevel]:
-    """Yields those of these layers. If all agree it is the voice's, so that they share a filter."""
+) -> Iterator[Level]:
+    """Yields these layers' cutoffs and occlusions, or the voice's if all can share a filter."""
     for target in ("cutoff", "occlusion"):
         asked = {
             id: (
@@ -75,7 +88,7 @@ def shaping_levels(
             asked = {voice_id: kinds.pop()}
         for id, (base, curves) in asked.items():
             if curves:
-                level = ShapingLevel(target, base, curves)
+                level = Level(target, base, curves)
                 level.id = id
                 yield level
 
@@ -84,18 +97,17 @@ def send(engine: Struct, levels: Iterable[Level], at_once: bool = False) -> None
     """Gives the core new values: of those with no fade, all rates in one call and gains in one."""
     gain_ids, gains, rate_ids, rates = [], [], [], []
     for level in levels:
-        if level.target == "rate" and level.fade and not at_once:
-            lib.ssa_voice_glide_rate(engine, level.id, level.value, level.fade)
-        elif level.target == "rate":
-            rate_ids.append(level.id)
-            rates.append(level.value)
-        elif level.target != "gain":
+        if not level.multiplies:
             getattr(lib, f"ssa_voice_set_{level.target}")(engine, level.id, level.value)
         elif level.fade and not at_once:
-            lib.ssa_voice_set_gain(engine, level.id, level.value, level.fade)
-        else:
+            glide = lib.ssa_voice_set_gain if level.target == "gain" else lib.ssa_voice_glide_rate
+            glide(engine, level.id, level.value, level.fade)
+        elif level.target == "gain":
             gain_ids.append(level.id)
             gains.append(level.value)
+        else:
+            rate_ids.append(level.id)
+            rates.append(level.value)
     lib.ssa_set_gains(engine, gain_ids, gains, len(gains))
     lib.ssa_set_rates(engine, rate_ids, rates, len(rates))
 

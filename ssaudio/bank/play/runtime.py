@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from ssaudio.bank.load.assets import Asset
-from ssaudio.bank.load.schema import DISTANCE, BankSchema
+from ssaudio.bank.load.schema import DISTANCE, BankSchema, SoundSchema
 from ssaudio.bank.play.bank import Bank
-from ssaudio.bank.play.curves import send
+from ssaudio.bank.play.curves import follow, send
+from ssaudio.bank.play.shared import SharedState
 from ssaudio.bank.play.snapshots import BusOverlays
 from ssaudio.bank.play.sound import BankSound
-from ssaudio.bank.play.voice import BankVoice, SharedState
+from ssaudio.bank.play.voice import BankVoice
 from ssaudio.engine.banks import BankHost, Value
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
@@ -58,11 +62,12 @@ class Runtime:
     def set_voice_parameters(self, pairs: Iterable[tuple[Voice, dict[str, Value]]]) -> None:
         """Gives many voices new values, in place of those that they were played with."""
         with self._control.batch():
-            levels = []
+            voices = []
             for voice, values in pairs:
                 if type(voice) is BankVoice:
-                    levels += voice.follow_parameters(values)
-            send(self._control.engine, levels)
+                    voice.inherit(values)
+                    voices.append(voice)
+            send(self._control.engine, follow(voices, self._parameters.values))
 
     def set_snapshot(self, name: str, amount: float, fade: float | None) -> None:
         with self._control.batch():
@@ -89,18 +94,53 @@ class Runtime:
         self._overlays.check_room(schemas)
         notes = self._overlays.add_buses(latest)
         self._control.run_endings()
-        voices = list(self._followers[None])
-        looping = {voice.name for voice in voices if voice.bank is bank and voice.loops}
-        silenced = sorted(looping & bank.schema.sounds.keys() - latest.sounds.keys())
+        edited = self._edited(bank, schema, assets)
+        gone = (bank.schema.sounds.keys() - latest.sounds.keys()) & edited.keys()
+        silenced = sorted(name for name in gone if any(voice.loops for voice in edited[name]))
+        before = self._parameters.values
 
         self._banks, bank.schema, bank.assets = banks, latest, assets
         bank.loaded = schema is not None
         self._name_sounds()
         self._parameters.declare(schemas)
         self._overlays.install(schemas)
-        for voice in voices:
+        now = self._parameters.values
+        moved = [None, *(name for name in before | now if before.get(name) != now.get(name))]
+        followers = chain(*edited.values(), *(self._followers.get(name, ()) for name in moved))
+        for voice in dict.fromkeys(followers):
             voice.renew()
         return notes + [f"{name!r} is gone, so it has fallen silent" for name in silenced]
+
+    def _edited(
+        self, bank: Bank, schema: BankSchema | None, assets: dict[str, Asset]
+    ) -> dict[str, dict[BankVoice, None]]:
+        """Returns the voices of each sound that is not the same in a bank's new version."""
+        playing = {}
+        for key, voices in list(self._followers.items()):
+            if not voices:  # its key may be keeping an unloaded bank alive
+                del self._followers[key]
+            elif isinstance(key, tuple) and key[0] is bank:
+                playing[key[1]] = voices
+        if schema is None:
+            return playing
+
+        @cache
+        def is_same(name: str) -> bool:
+            old, new = bank.schema.sounds.get(name), schema.sounds.get(name)
+            return old == new and (old is None or new is None or is_same_within(old, new))
+
+        def is_same_within(old: Any, new: SoundSchema) -> bool:
+            """Compares the files, the children's order, and the sounds that those name."""
+            return (
+                all(assets[take] is bank.assets.get(take) for take in new.takes)
+                and list(old.children) == list(new.children)
+                and all(
+                    is_same(x) if isinstance(x, str) else is_same_within(old.children[key], x)
+                    for key, x in new.children.items()
+                )
+            )
+
+        return {name: voices for name, voices in playing.items() if not is_same(name)}
 
     def _name_sounds(self) -> None:
         """Puts the banks' names in `engine.sounds`, but for those that the game has since taken."""

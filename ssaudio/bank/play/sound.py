@@ -5,7 +5,8 @@ from functools import partial
 
 from ssaudio.bank.load.schema import DEFAULT_CASE
 from ssaudio.bank.play.bank import Bank
-from ssaudio.bank.play.voice import BankVoice, SharedState
+from ssaudio.bank.play.shared import SharedState
+from ssaudio.bank.play.voice import BankVoice
 from ssaudio.engine.options import Options
 from ssaudio.engine.sounds import LayeredSound, Sound
 from ssaudio.engine.voice import Voice

@@ -2,16 +2,14 @@
 
 import math
 import warnings
-from collections import defaultdict
 from collections.abc import Sequence
 
 from ssaudio.bank.load.schema import DISTANCE, SoundSchema
 from ssaudio.bank.play.bank import Bank
-from ssaudio.bank.play.curves import Level, send, shaping_levels
+from ssaudio.bank.play.curves import Level, follow, send, shaping_levels
 from ssaudio.bank.play.layers import Branch, Choices, Layer
-from ssaudio.bank.play.limits import Limits
-from ssaudio.bank.play.parameters import GlobalParameters
-from ssaudio.engine.banks import BankHost, Value
+from ssaudio.bank.play.shared import Followed, SharedState
+from ssaudio.engine.banks import Value
 from ssaudio.engine.cursor import Strand
 from ssaudio.engine.options import Options, is_endless, loop_of, merge, to_params
 from ssaudio.engine.tempo import Tempo, Timing
@@ -24,15 +22,6 @@ from ssaudio.native import Struct, Vector, choose, ffi, lib, limits
 _CROSSFADE = 0.05  # to a layer that takes another's place
 _LAYER = lib.ssa_default_layer()
 _MAX_GAIN, (_MIN_RATE, _MAX_RATE) = limits("gain")[1], limits("rate")
-
-
-class SharedState:
-    """What all the voices of an engine's banks have in common."""
-
-    def __init__(self, host: BankHost) -> None:
-        self.host, self.parameters, self.limits = host, GlobalParameters(), Limits(host.launcher)
-        # The voices that follow each parameter, and under None, every voice.
-        self.followers: dict[str | None, dict[BankVoice, None]] = defaultdict(dict)
 
 
 class BankVoice(Voice):
@@ -56,7 +45,7 @@ class BankVoice(Voice):
         self.levels: list[Level] = []  # of the layers that have curves
         self.inherited: dict[str, Value] = dict(options.get("parameters", ()))  # or its entity's
         self.values = self.inherited  # with its own laid over them
-        self.follows: set[str | None] = set()  # the keys that it is under in `followers`
+        self.follows: set[Followed] = set()  # its keys in `followers`
         self._shared, self._parameters, self._defaults = shared, shared.parameters, defaults
         self._own: dict[str, Value] = {}
         self._open = self._looped = False
@@ -102,7 +91,8 @@ class BankVoice(Voice):
             self._own.pop(name, None)
             if value is not None:
                 self._own[name] = value
-            send(self._control.engine, self.follow_parameters(self.inherited))
+            self.inherit(self.inherited)
+            send(self._control.engine, self._follow())
 
     def set_option(self, name: str, value: float | None) -> None:
         with self._control.batch():
@@ -139,14 +129,14 @@ class BankVoice(Voice):
                 length = float("inf") if layer.loops else layer.delay + seconds / layer.rate
                 lead, longest = (index, length) if length > longest else (lead, longest)
             if layer.curves:
-                gain, rate = layer.levels = (
+                layer.levels = (
                     Level("gain", layer.gain, layer.curves),
                     Level("rate", layer.rate, layer.curves),
                 )
-                gain.follow(self.values, self._parameters.values)
-                rate.follow(self.values, self._parameters.values)
-                layer.gain, layer.rate = gain.value, rate.value
                 self.levels += [level for level in layer.levels if level.curves]
+        for layer in layers if self.levels and self._follow() else ():
+            if layer.levels:
+                layer.gain, layer.rate = layer.levels[0].value, layer.levels[1].value
         if lead:
             layers.insert(0, layers.pop(lead))
         return layers
@@ -190,19 +180,18 @@ class BankVoice(Voice):
 
     # ---- Following parameters and reloads; each needs a batch ----
 
-    def follow_parameters(self, inherited: dict[str, Value]) -> list[Level]:
-        """Takes the values that it inherits, and follows its switches. Returns levels to send."""
+    def inherit(self, inherited: dict[str, Value]) -> None:
+        """Takes the values that it inherits, and follows its switches. Its curves are yet to."""
         self.inherited = inherited
-        own = self.values = inherited | self._own if self._own else inherited
+        self.values = inherited | self._own if self._own else inherited
         if self.choices.switches and self.loops and self.choices.has_switched(self._value_of):
             self.renew(switched=True)
-        shared = self._parameters.values
-        return [level for level in self.levels if level.follow(own, shared)]
 
     def measure_distance(self) -> list[Level]:
         """Reads its distance from the core. Returns the levels to send."""
         self._own[DISTANCE] = self._read(self.id).distance
-        return self.follow_parameters(self.inherited)
+        self.inherit(self.inherited)
+        return self._follow()
 
     def renew(self, switched: bool = False) -> None:
         """Changes only the layers that differ: a new one joins in step, as the one before fades."""
@@ -364,7 +353,7 @@ class BankVoice(Voice):
     def _start_following(self) -> None:
         if self.follows:
             self._stop_following()
-        self.follows = {None}
+        self.follows = {(self.bank, self.name), None} if self.silence else {(self.bank, self.name)}
         for _, name, _ in self.choices.switches:
             self.follows.add(name)
         for layer in self.choices.layers:
@@ -383,14 +372,15 @@ class BankVoice(Voice):
         """Lays the curves on cutoff and occlusion over the options that have just been applied."""
         layers = {x.id: (x.options, x.curves) for x in self.choices.layers if x.id}
         shaping = list(shaping_levels(self.id, layers))
-        for level in shaping:
-            level.follow(self.values, self._parameters.values)
-        self.levels = [level for level in self.levels if type(level) is Level] + shaping
-        send(self._control.engine, shaping)
+        self.levels = [level for level in self.levels if level.multiplies] + shaping
+        send(self._control.engine, dict.fromkeys(self._follow() + shaping))
+
+    def _follow(self) -> list[Level]:
+        return follow([self], self._parameters.values)
 
     def _stop_following(self) -> None:
-        for name in self.follows:
-            del self._shared.followers[name][self]
+        for key in self.follows:
+            del self._shared.followers[key][self]
 
     def _place(self, position: Vector | None) -> None:
         with self._control.batch():
