@@ -84,7 +84,7 @@ class Stages:
                 raise TypeError(f"an entity is a number from esper.create_entity, not {entity!r}")
         stage.sync()
         world = stage.world
-        stale = stage.caught_up != (world, world.revision) or any(world.writes)
+        stale = stage.caught_up != (world, world.revision)
         if stale:
             stage.volumes.step()
         if entities:

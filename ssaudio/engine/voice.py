@@ -1,7 +1,7 @@
 """One playing of a sound."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ssaudio.engine.control import Control
@@ -31,6 +31,9 @@ _SETTERS = {
     name: (getattr(lib, f"ssa_voice_set_{name}"), usual)
     for name, usual in ({"pan": 0, "priority": 0} | SHAPING).items()
 }
+LAYERED = ("falloff", *_SETTERS)
+"""What a layer can have apart from its voice, and can change as it plays."""
+
 _STATUS = ffi.typeof("ssa_voice_status *")
 
 
@@ -194,12 +197,13 @@ class Voice:
 
     def seek(self, time: float) -> None:
         """Crosses to a place on the timeline."""
-        with self._control.batch():
-            if self.cursor:
+        if self.cursor:
+            with self._control.batch():
                 self.cursor.advance()
-            self._change(time, lib.ssa_voice_seek, time)
-            if self.cursor:
+                self._change(time, lib.ssa_voice_seek, time)
                 self.cursor.jump()
+        else:
+            self._change(time, lib.ssa_voice_seek, time)
 
     def stop(self, fade: float = 0) -> None:
         if self.cursor or self.tail:
@@ -242,7 +246,7 @@ class Voice:
         values = min_distance, max_distance, rolloff, doppler
         given = {name: x for name, x in zip(FALLOFF, values, strict=True) if x is not None}
         with self._control.lock:
-            self._apply_falloff(self.id, given)
+            self._apply_options(self.id, given, ["falloff"])
             self.options = {k: v for k, v in self.options.items() if k not in FALLOFF} | given
 
     def set_cone(self, cone: Cone | None) -> None:
@@ -345,16 +349,15 @@ class Voice:
             wait %= loop[1] - loop[0]
         return float(status.elapsed + notice + wait)
 
-    def _apply_options(self, id: int, options: Options) -> None:
-        """Gives the voice, or one of its layers, all in `options` that a bank may also give."""
-        self._apply_falloff(id, options)
-        for name, (setter, usual) in _SETTERS.items():
-            value = options.get(name, usual)
-            self._control.change(value, setter, id, value)
-
-    def _apply_falloff(self, id: int, options: Options) -> None:
-        falloff = falloff_of(options)
-        self._control.change(falloff, lib.ssa_voice_set_falloff, id, [falloff])
+    def _apply_options(self, id: int, options: Options, names: Iterable[str] = LAYERED) -> None:
+        """Gives the voice, or one of its layers, those in `options` that a bank may also give."""
+        for name in names:
+            if name == "falloff":
+                falloff = falloff_of(options)
+                self._control.change(falloff, lib.ssa_voice_set_falloff, id, [falloff])
+            else:
+                setter, usual = _SETTERS[name]
+                self._control.change(value := options.get(name, usual), setter, id, value)
 
     def _place(self, position: Vector | None) -> None:
         if position is None:

@@ -11,9 +11,9 @@ from ssaudio.bank.play.layers import Branch, Choices, Layer
 from ssaudio.bank.play.shared import Followed, SharedState
 from ssaudio.engine.banks import Value
 from ssaudio.engine.cursor import Strand
-from ssaudio.engine.options import Options, is_endless, loop_of, merge, to_params
+from ssaudio.engine.options import SHAPING, Options, is_endless, loop_of, merge, to_params
 from ssaudio.engine.tempo import Tempo, Timing
-from ssaudio.engine.voice import CUT, Voice
+from ssaudio.engine.voice import CUT, LAYERED, Voice
 from ssaudio.errors import AudioError, AudioWarning
 from ssaudio.media.clip import Clip
 from ssaudio.media.stream import Stream
@@ -97,12 +97,12 @@ class BankVoice(Voice):
     def set_option(self, name: str, value: float | None) -> None:
         with self._control.batch():
             super().set_option(name, value)
-            self._lay_options_again()
+            self._lay_again(name)
 
     def set_falloff(self, *args: float | None, **kwargs: float | None) -> None:
         with self._control.batch():
             super().set_falloff(*args, **kwargs)
-            self._lay_options_again()
+            self._lay_again("falloff")
 
     def keep_open(self) -> None:
         self._open = True
@@ -333,18 +333,20 @@ class BankVoice(Voice):
             layer.loops = is_endless(options)
             self._looped |= layer.loops
 
-    def _lay_options_again(self) -> None:
+    def _lay_again(self, name: str) -> None:
+        """Lays an option that the game has changed over the bank's, and the curves over both."""
         self._merge_options()
-        self._apply_layer_options(whole=True)
-        self._send_shaping()
+        self._apply_layer_options(whole=True, names=[name])
+        if name in SHAPING and len(self.follows) > 1:
+            self._send_shaping()
 
-    def _apply_layer_options(self, whole: bool) -> None:
+    def _apply_layer_options(self, whole: bool, names: Sequence[str] = LAYERED) -> None:
         layers = self.choices.layers
         if whole and layers:
-            self._apply_options(self.id, layers[0].options)
+            self._apply_options(self.id, layers[0].options, names)
         for layer in layers:
             if not whole or layer.bank_options != layers[0].bank_options:
-                self._apply_options(layer.id, layer.options)
+                self._apply_options(layer.id, layer.options, names)
 
     def _value_of(self, name: str) -> Value | None:
         own = self.values.get(name)

@@ -19,7 +19,7 @@ class EnvironmentSystem(System):
 
     def step(self) -> None:
         stage = self.stage
-        if self._revision == stage.world.revision and not any(stage.world.writes):
+        if self._revision == stage.world.revision:
             return
         self._revision = stage.world.revision
         self.catch_up()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from math import inf
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ssaudio.ecs.components import Ambience, Emitter
@@ -37,6 +38,7 @@ class VoiceSystem(System, Generic[C]):
         self.table: ComponentTable[C] = ComponentTable(self.stage.world, self.kind)
         self.playing: dict[int, Playing] = {}
         self._fields = [each.name for each in fields(self.kind)]
+        self._read_fields = attrgetter(*self._fields)
         self._editable = frozenset(self._fields) - set(self.fixed)
         self._sounds = self.stage.engine.sounds
         self._names_revision = self._sounds.revision
@@ -81,7 +83,7 @@ class VoiceSystem(System, Generic[C]):
     # ---- One component ----
 
     def values_of(self, component: C) -> dict[str, Any]:
-        return {name: getattr(component, name) for name in self._fields}
+        return dict(zip(self._fields, self._read_fields(component), strict=True))
 
     def apply(self, entity: int, component: C) -> None:
         """Brings a voice into line with every field of its component."""

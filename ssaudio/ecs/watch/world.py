@@ -75,10 +75,9 @@ class World:
         mark = esper._components.setdefault(_MARK, set())
         self.scene = weakref.ref(mark)  # the same object for everyone who watches this scene
         self.entities: dict[int, Row] = esper._entities  # the same object even after a clearing
-        self.revision = 0  # counts changes to which entity has which component
+        self.revision = 0  # counts changes to which entity has what, and writes to what tables hold
         self.dying: Set[int] = esper._dead_entities  # which only grows, until the canary changes
-        self.deaths = 0  # counts those changes that have left any entity dying
-        self.writes: list[Mapping[str, object]] = []  # for each table, those yet to be reported
+        self.deaths = 0  # counts the changes that have left any entity dying
         self.watches: list[Watch] = []
         self._ending = weakref.ref(mark, partial(_unless_exiting, on_end, sys.is_finalizing))
         self._dying_count = 0
@@ -165,7 +164,6 @@ class ComponentTable(Watch, Generic[C]):
         self.components: dict[int, C] = {}
         self.written: defaultdict[str, dict[int, C]] = defaultdict(dict)  # by field
         super().__init__(world, kind, self.components)
-        world.writes.append(self.written)
 
     def changes(self) -> Sequence[Change[C]]:
         """Returns the moves, and then the components that were written, where old is new."""
@@ -179,14 +177,16 @@ class ComponentTable(Watch, Generic[C]):
         """Returns the removals, and then the arrivals."""
         if not self.has_news():
             return []
-        removals, arrivals = [], []
+        moves, arrivals = [], []
         for entity in self.take():
             old, new = self.components.get(entity), self._world.row(entity).get(self.kind)
             if old is not new and old is not None:
-                removals.append(self._remove(entity))
+                moves.append(self._remove(entity))
             if old is not new and new is not None:
                 arrivals.append((new._serial, entity, new))
-        return removals + [self._add(entity, new) for _, entity, new in sorted(arrivals)]
+        for _, entity, new in sorted(arrivals):
+            moves.append(self._add(entity, new))
+        return moves
 
     def writes(self) -> dict[str, dict[int, C]]:
         """Returns the components that have been written since the last call, by field."""
@@ -214,3 +214,4 @@ class ComponentTable(Watch, Generic[C]):
 
     def _note_write(self, entity: int, name: str) -> None:
         self.written[name][entity] = self.components[entity]
+        self._world.revision += 1
