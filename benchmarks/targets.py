@@ -94,10 +94,13 @@ def growth_rows() -> Iterator[Row]:
 
 
 def game_rows() -> Iterator[Row]:
-    frame, slow_frame, mixing = game.costs()
+    frame, slow_frame, share = game.costs()
     yield under("A whole game: a frame's share of its thread", frame * 1e3, 1, " ms")
     yield under("Its 99th percentile", slow_frame * 1e3, 2, " ms")
-    yield under("Its mixing, of a core", mixing * 100, 3, "%")
+    yield under("Its mixing, of a core", share * 100, 3, "%")
+    yield under(
+        "Its frame, with no `engine.batch`", game.costs(batched=False).frame * 1e3, 1, " ms"
+    )
 
 
 def door_rows() -> Iterator[Row]:

@@ -401,3 +401,13 @@ def test_a_slow_leak_reaches_every_way_of_a_crowd(ship):
     ship.run(0.08)
     gains = [ship.audio.voice(entity).status.bus_send for entity in crowd]
     assert gains == pytest.approx([2 / 12 * math.sin(math.pi / 4)] * 200, rel=1e-3)
+
+
+def test_a_new_sound_that_fills_its_room_has_its_way_from_its_first_tick(ship):
+    cabin, hold = ship.rooms(2)
+    door(cabin, hold, 8, 0, open=0)
+    ship.run(0.02)
+    hum = esper.create_entity(ecs.Ambience(ship.tone()), Inside(hold))
+    esper.process()
+    status = ship.audio.voice(hum).status
+    assert (status.distance, status.occlusion) == pytest.approx((8, 1))
