@@ -47,6 +47,8 @@ public static class Ssaudio
     public const int SSA_RUNNING_REVERBS = 4;
     public const int SSA_MAX_HEAD_DIRECTIONS = 32768;
     public const int SSA_MAX_HEAD_TAPS = 512;
+    public const int SSA_MAX_LOUDNESS_METERS = 8;
+    public const int SSA_LABEL_BYTES = 120;
 
     public enum ssa_result
     {
@@ -90,6 +92,7 @@ public static class Ssaudio
         SSA_ERROR_REVERB = 37,
         SSA_ERROR_HEAD = 38,
         SSA_ERROR_TRUE_PEAK = 39,
+        SSA_ERROR_LOUDNESS_METER = 40,
         SSA_ERROR_LIMIT_ENGINE_RATE = 100,
         SSA_ERROR_LIMIT_SOURCE_RATE = 101,
         SSA_ERROR_LIMIT_RATE = 102,
@@ -99,6 +102,7 @@ public static class Ssaudio
         SSA_ERROR_LIMIT_LIVE_VOICES = 106,
         SSA_ERROR_LIMIT_BUSES = 107,
         SSA_ERROR_LIMIT_DUCKS = 108,
+        SSA_ERROR_LIMIT_LOUDNESS_METERS = 109,
     }
 
     public enum ssa_quantity
@@ -364,10 +368,13 @@ public static class Ssaudio
         public float ducked;
         [MarshalAs(UnmanagedType.I1)] public bool paused;
         [MarshalAs(UnmanagedType.I1)] public bool needs_air;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 2)] public byte[] unused;
+        [MarshalAs(UnmanagedType.I1)] public bool muted;
+        [MarshalAs(UnmanagedType.I1)] public bool solo;
         public int slider;
         public float rate;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 40)] public byte[] reserved;
+        public int parent;
+        [MarshalAs(UnmanagedType.I1)] public bool silenced;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 35)] public byte[] reserved;
     }
 
     public struct ssa_decoder
@@ -461,7 +468,8 @@ public static class Ssaudio
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 3)] public byte[] unused;
         public float occlusion;
         public float cutoff;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 20)] public byte[] reserved;
+        public float share;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 16)] public byte[] reserved;
     }
 
     public struct ssa_layer
@@ -499,6 +507,49 @@ public static class Ssaudio
         public ssa_way way;
         public float decay;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 28)] public byte[] reserved;
+    }
+
+    public struct ssa_label
+    {
+        public ulong entity;
+        [MarshalAs(UnmanagedType.ByValTStr, SizeConst = SSA_LABEL_BYTES)] public string name;
+    }
+
+    public struct ssa_voice_meter
+    {
+        public float level;
+        public float cutoff;
+        public float time;
+        public float distance;
+        public float max_distance;
+        public ssa_vec3 position;
+        public int bus;
+        [MarshalAs(UnmanagedType.I1)] public bool playing;
+        [MarshalAs(UnmanagedType.I1)] public bool positioned;
+        [MarshalAs(UnmanagedType.I1)] public bool paused;
+        [MarshalAs(UnmanagedType.I1)] public bool is_virtual;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 24)] public byte[] reserved;
+    }
+
+    public struct ssa_bus_meter
+    {
+        public float peak;
+        public float rms;
+        public float compressed;
+        public float makeup;
+        public float ducked;
+        public float output_gain;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 40)] public byte[] reserved;
+    }
+
+    public struct ssa_loudness
+    {
+        public float momentary;
+        public float short_term;
+        public float integrated;
+        public float true_peak_db;
+        public float momentary_peak_db;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 44)] public byte[] reserved;
     }
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -627,6 +678,12 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_bus_stop(IntPtr engine, int bus, float fade);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_bus_set_muted(IntPtr engine, int bus, [MarshalAs(UnmanagedType.I1)] bool muted);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_bus_set_solo(IntPtr engine, int bus, [MarshalAs(UnmanagedType.I1)] bool solo);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_set_duck(IntPtr engine, [In] ref ssa_duck duck);
@@ -797,4 +854,28 @@ public static class Ssaudio
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_set_reverbs(IntPtr engine, [In] ref ssa_reverb reverbs, uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_list_voices(IntPtr engine, [Out] ulong[] voices, uint capacity, out uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_voice_set_label(IntPtr engine, ulong voice, [In] ref ssa_label label);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_get_label(IntPtr engine, ulong voice, out ssa_label label);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_meter_voices(IntPtr engine, ulong[] voices, out ssa_voice_meter meters, uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_meter_bus(IntPtr engine, int bus, out ssa_bus_meter meter);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_start_loudness(IntPtr engine, out uint meter);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_stop_loudness(IntPtr engine, uint meter);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_get_loudness(IntPtr engine, uint meter, out ssa_loudness loudness);
 }

@@ -31,6 +31,10 @@ SIZES = {
     "ssa_head": 80,
     "ssa_way": 64,
     "ssa_reverb": 96,
+    "ssa_label": 128,
+    "ssa_voice_meter": 64,
+    "ssa_bus_meter": 64,
+    "ssa_loudness": 64,
 }
 HEADER = (FOLDER / "include" / "ssaudio.h").read_text()
 WORLD_HEADER = (FOLDER / "include" / "ssaudio_world.h").read_text()

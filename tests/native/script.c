@@ -177,7 +177,8 @@ static void change_voice(script *s) {
     ssa_engine *engine = s->engine;
     ssa_voice voice = some_voice(s);
     float time = seconds(from);
-    switch (pick(from, 28)) {
+    switch (pick(from, 29)) {
+    case 28: OK(ssa_voice_set_label(engine, voice, &(ssa_label){voice, "a name"})); break;
     case 24: ssa_voice_glide_rate(engine, voice, rate(from), time); break;
     case 25:
     case 26: {
@@ -215,6 +216,12 @@ static void change_voice(script *s) {
     OK(ssa_get_voice(engine, voice, &status));
     CHECK(isfinite(status.bus_send + status.resynth_send + status.touch_send + status.distance));
     CHECK(status.time >= 0 && status.time <= status.elapsed + 1e-6 && isfinite(status.elapsed));
+    ssa_voice_meter meter;
+    OK(ssa_meter_voices(engine, &voice, &meter, 1));
+    CHECK(meter.playing == status.playing && meter.level >= 0 && isfinite(meter.level));
+    ssa_label label;
+    OK(ssa_get_label(engine, voice, &label));
+    CHECK(label.entity == 0 || (label.entity == voice && strcmp(label.name, "a name") == 0));
 }
 
 static void list_reverbs(script *s) {
@@ -233,7 +240,7 @@ static void change_scene(script *s) {
         ssa_set_master_volume, ssa_set_sfx_volume, ssa_set_music_volume, ssa_set_dialogue_volume,
         ssa_set_depth,         ssa_set_warp,       ssa_set_pressure};
     choices *from = &s->from;
-    uint32_t which = pick(from, COUNT(SETTERS) + 10);
+    uint32_t which = pick(from, COUNT(SETTERS) + 12);
     ssa_vec3 pose[3];
     if (which < COUNT(SETTERS)) SETTERS[which](s->engine, share(from));
     switch (which - (uint32_t)COUNT(SETTERS)) {
@@ -250,6 +257,8 @@ static void change_scene(script *s) {
     case 7: OK(ssa_set_headphones(s->engine, !one_in(from, 4))); break;
     case 8:
     case 9: list_reverbs(s); break;
+    case 10: ssa_start_loudness(s->engine, &which); break;
+    case 11: ssa_stop_loudness(s->engine, pick(from, 3)); break;
     default: break;
     }
 }
@@ -272,7 +281,9 @@ static void change_bus(script *s) {
     ssa_param param = (ssa_param)pick(from, SSA_PARAM_COUNT + 1);
     float time = seconds(from);
     ssa_duck duck = {.target = target, .attack = time};
-    switch (pick(from, 8)) {
+    switch (pick(from, 10)) {
+    case 8: ssa_bus_set_muted(s->engine, target, one_in(from, 2)); break;
+    case 9: ssa_bus_set_solo(s->engine, target, one_in(from, 2)); break;
     case 0: ssa_bus_set_paused(s->engine, target, one_in(from, 2)); break;
     case 1: ssa_bus_stop(s->engine, target, time); break;
     case 2:
@@ -297,6 +308,15 @@ static void listen(script *s, uint32_t frames) {
     ssa_bus_status status;
     for (ssa_bus each = 0; ssa_get_bus(s->engine, each, &status) == SSA_OK; each++)
         CHECK(isfinite(status.level) && isfinite(status.reach) && status.ducked <= 1);
+    ssa_bus_meter meter;
+    for (ssa_bus each = 0; ssa_meter_bus(s->engine, each, &meter) == SSA_OK; each++)
+        CHECK(isfinite(meter.rms + meter.output_gain) && meter.compressed <= 1);
+    ssa_loudness loudness;
+    if (ssa_get_loudness(s->engine, 0, &loudness) == SSA_OK)
+        CHECK(loudness.momentary < 300 && loudness.integrated < 300 && loudness.true_peak_db < 300);
+    uint32_t live;
+    OK(ssa_list_voices(s->engine, (ssa_voice[2]){0}, 2, &live));
+    CHECK(live <= s->plays);
 }
 
 static void take_endings(script *s) {

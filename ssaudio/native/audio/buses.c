@@ -1,5 +1,6 @@
 #include "audio/buses.h"
 
+#include "dsp/loudness.h"
 #include "model/space.h"
 
 void ssa_buses_init(ssa_buses *buses, const ssa_stage *stage, const ssa_mix *mix, uint64_t seed,
@@ -7,6 +8,7 @@ void ssa_buses_init(ssa_buses *buses, const ssa_stage *stage, const ssa_mix *mix
     float quantum = stage->format.quantum_seconds;
     buses->cutoff_following = -expm1f(-quantum / stage->tuning.warp_smoothing);
     buses->meter_fall = powf(0.001f, quantum);
+    buses->power_following = -expm1f(-quantum / 0.1f);
     buses->rush.random = random_bits(&seed);
     ssa_ceiling_init(&buses->ceiling, &stage->format, mix, arena);
     if (mix->wet)
@@ -26,8 +28,12 @@ void ssa_buses_apply(ssa_buses *buses, ssa_stage *stage, const ssa_packet *packe
     if (stage->frame == 0) stage->pressure = scene->pressure;
 
     for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++)
-        if (packet->changed_buses >> bus & 1)
+        if (packet->changed_buses >> bus & 1) {
             ssa_strip_apply(stage->strips[bus], &stage->format, &packet->buses[bus]);
+            buses->has_silenced |= packet->buses[bus].silenced;
+            if (stage->frame == 0)
+                stage->strips[bus]->audible = ssa_ramp_at(!packet->buses[bus].silenced);
+        }
     for (uint32_t i = 0; packet->ducks_changed && i < stage->settings.duck_count; i++) {
         buses->ducks[i].duck = packet->ducks[i];
         buses->ducks[i].threshold = powf(10, packet->ducks[i].threshold_db / 20);
@@ -93,7 +99,7 @@ static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now
     const float *params = strip->params;
     float ducked = strip->duck_db == 0 ? 1 : powf(10, -strip->duck_db / 20);
     strip->duck_db = 0;
-    atomic_store_explicit(&stage->mailbox->bus_ducking[bus], ducked, memory_order_relaxed);
+    atomic_store_explicit(&stage->mailbox->buses[bus].ducked, ducked, memory_order_relaxed);
 
     float volume = ssa_slider_volume(route->slider, now);
     bool spares = is_above_dialogue(stage, bus), applies = route->applies_slider && !spares;
@@ -153,13 +159,12 @@ void ssa_buses_steer(ssa_buses *buses, ssa_stage *stage, ssa_strip_controls *bef
     buses->steered = stage->settings.bus_count;
 }
 
-static void run_strip(ssa_buses *buses, ssa_stage *stage, uint32_t bus,
-                      const ssa_strip_controls *befores) {
+/* Takes a strip's output to its sends and its parent. */
+static void pass_on(ssa_buses *buses, ssa_stage *stage, uint32_t bus,
+                    const ssa_strip_controls *befores) {
     ssa_strip_controls before = befores[bus];
     const ssa_format *format = &stage->format;
     ssa_strip *strip = stage->strips[bus];
-    ssa_strip_process(strip, format, before);
-    if (strip->peak == 0) return;
     if (buses->wet)
         ssa_wet_send(buses->wet, format, strip->rows,
                      (ssa_slope){before.room_send, strip->controls.room_send},
@@ -184,32 +189,66 @@ static void interleave(const ssa_format *format, ssa_row *rows, float *out) {
         for (size_t i = 0; i < QUANTUM; i++) out[i * format->channels + channel] = rows[channel][i];
 }
 
+/* Comes before the strips run, while each holds only its voices. */
+static void scale_voices(ssa_strip *strip, const ssa_format *format, ssa_slope gain) {
+    for (uint32_t channel = 0; strip->has_input && channel < format->channels; channel++)
+        format->kernels->scale(strip->rows[channel], gain);
+}
+
+/* `rows` must still hold the strip's output. */
+static void report_strip(const ssa_buses *buses, const ssa_stage *stage, ssa_strip *strip) {
+    const ssa_format *format = &stage->format;
+    float power = 0, fallen = strip->meter > 1e-6f ? strip->meter * buses->meter_fall : 0;
+    for (uint32_t channel = 0; strip->peak > 0 && channel < format->channels; channel++)
+        power += format->kernels->power(strip->rows[channel]) / (float)format->channels;
+    strip->meter = greater(strip->peak, fallen);
+    strip->power = strip->meter > 0 ? between(strip->power, power, buses->power_following) : 0;
+    ssa_bus_report *report = &stage->mailbox->buses[strip->bus];
+    atomic_store_explicit(&report->peak, strip->meter, memory_order_relaxed);
+    atomic_store_explicit(&report->power, strip->power, memory_order_relaxed);
+    float cutoff = strip->controls.filter_mix > 0.5f ? strip->controls.cutoff : SSA_CUTOFF_OPEN;
+    atomic_store_explicit(&report->cutoff, cutoff, memory_order_relaxed);
+    atomic_store_explicit(&report->compression, 1 - strip->compressor.gain, memory_order_relaxed);
+}
+
+static void measure_loudness(const ssa_stage *stage, ssa_row *rows) {
+    const ssa_scene_settings *settings = &stage->settings;
+    for (int i = 0; i < SSA_MAX_LOUDNESS_METERS && settings->meters[i]; i++)
+        if (settings->meter_starts[i] % 2)
+            ssa_loudness_process(settings->meters[i], &stage->format, settings->meter_starts[i],
+                                 rows);
+}
+
 void ssa_buses_render(ssa_buses *buses, ssa_stage *stage, const ssa_strip_controls *before,
                       float *out) {
     const ssa_format *format = &stage->format;
     for (ssa_bus bus = 0; bus < SSA_MAX_BUSES && stage->settings.above_dialogue >> bus; bus++) {
-        ssa_strip *strip = stage->strips[bus]; /* which holds only its voices so far */
-        ssa_slope volume = {before[bus].input_volume, strip->controls.input_volume};
-        for (uint32_t channel = 0; strip->has_input && channel < format->channels; channel++)
-            format->kernels->scale(strip->rows[channel], volume);
+        ssa_strip *strip = stage->strips[bus];
+        scale_voices(strip, format,
+                     (ssa_slope){before[bus].input_volume, strip->controls.input_volume});
+    }
+    for (uint32_t bus = 0; buses->has_silenced && bus < stage->settings.bus_count; bus++) {
+        ssa_strip *strip = stage->strips[bus];
+        float from = strip->audible.value;
+        scale_voices(strip, format, (ssa_slope){from, ssa_ramp_next(&strip->audible)});
     }
     for (uint32_t bus = stage->settings.bus_count; bus-- > 0;) { /* children first */
         ssa_strip *strip = stage->strips[bus];
         strip->peak = strip->heard_peak = 0;
-        if (ssa_strip_is_awake(strip)) run_strip(buses, stage, bus, before);
-        float fallen = strip->meter > 1e-6f ? strip->meter * buses->meter_fall : 0;
-        strip->meter = greater(strip->peak, fallen);
-        atomic_store_explicit(&stage->mailbox->bus_levels[bus], strip->meter, memory_order_relaxed);
+        bool awake = ssa_strip_is_awake(strip);
+        if (awake) ssa_strip_process(strip, format, before[bus]);
+        if (awake || strip->meter > 0) report_strip(buses, stage, strip);
+        if (strip->peak > 0) pass_on(buses, stage, bus, before);
     }
 
     ssa_strip *last = stage->strips[SSA_BUS_LIMITER];
     bool wet = buses->wet &&
                ssa_wet_return(buses->wet, format, stage->frame, buses->wet_return, last->rows);
     size_t bytes = format->channels * sizeof(ssa_row);
-    if (!ssa_ceiling_process(&buses->ceiling, format, wet || last->peak > 0, last->rows)) {
-        memset(out, 0, bytes);
-        return;
-    }
-    interleave(format, last->rows, out);
-    memset(last->rows, 0, bytes);
+    bool sounds = ssa_ceiling_process(&buses->ceiling, format, wet || last->peak > 0, last->rows);
+    atomic_store_explicit(&stage->mailbox->ceiling_loss, 1 - buses->ceiling.gain,
+                          memory_order_relaxed);
+    measure_loudness(stage, last->rows);
+    if (sounds) interleave(format, last->rows, out);
+    memset(sounds ? (void *)last->rows : out, 0, bytes);
 }

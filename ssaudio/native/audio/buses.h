@@ -18,8 +18,9 @@ typedef struct ssa_buses {
     ssa_ramp master, sfx, music, dialogue, depth, warp;
     ssa_slope wet_return;
     float music_cutoff;
-    float cutoff_following, meter_fall; /* for one quantum */
-    uint32_t steered;                   /* the buses that have had controls before */
+    float cutoff_following, meter_fall, power_following; /* for one quantum */
+    uint32_t steered;  /* the buses that have had controls before */
+    bool has_silenced; /* stays set, as a strip may be gliding back */
     ssa_ducking ducks[SSA_MAX_DUCKS];
     ssa_rush rush;
     ssa_wet *wet; /* or null */

@@ -36,10 +36,10 @@ static bool is_near(const ssa_playback *loudest, const ssa_playback *other) {
 static uint32_t share_out_place(ssa_rival *copies, uint32_t count, const ssa_stage *stage,
                                 ssa_playback *voices) {
     const ssa_playback *loudest = &voices[copies[0].slot];
-    float room = ssa_loudness(loudest, stage, UNHEARD), sum = 0;
+    float room = ssa_coming_gain(loudest, stage, UNHEARD), sum = 0;
     for (uint32_t i = 1; i < count; i++)
         if (is_near(loudest, &voices[copies[i].slot]))
-            sum += ssa_loudness(&voices[copies[i].slot], stage, UNHEARD);
+            sum += ssa_coming_gain(&voices[copies[i].slot], stage, UNHEARD);
     uint32_t left = 0;
     for (uint32_t i = 1; i < count; i++) {
         ssa_playback *voice = &voices[copies[i].slot];
@@ -57,7 +57,7 @@ void ssa_share_out_copies(ssa_rival *rivals, const ssa_stage *stage, ssa_playbac
     for (uint32_t i = 0; i < count; i++) {
         const ssa_playback *voice = &voices[slots[i]];
         if (!is_starting_one_shot(voice)) continue;
-        uint32_t weight = ssa_weight_of(ssa_loudness(voice, stage, UNHEARD));
+        uint32_t weight = ssa_weight_of(ssa_coming_gain(voice, stage, UNHEARD));
         rivals[shots++] = (ssa_rival){kind_of(voice), weight, i, slots[i]};
     }
     ssa_sort_rivals(rivals, shots);

@@ -143,8 +143,14 @@ static void report_state(ssa_mixer *mixer, uint32_t slot) {
         state |= voice->seeks_done << REPORT_SEEK_SHIFT;
     else if (ssa_layer_is_idle(voice))
         state = ssa_reader_is_early(&voice->reader) ? REPORT_WAITING : REPORT_ENDED;
+    ssa_mailbox *mailbox = mixer->stage.mailbox;
+    if (voice->share < 1) {
+        state |= REPORT_COPY;
+        atomic_store_explicit(&mailbox->shares[slot], voice->share, memory_order_relaxed);
+    }
     report_frame(mixer, slot);
-    atomic_store_explicit(&mixer->stage.mailbox->reports[slot].state, state, memory_order_release);
+    atomic_store_explicit(&mailbox->reports[slot].level, voice->level, memory_order_relaxed);
+    atomic_store_explicit(&mailbox->reports[slot].state, state, memory_order_release);
 }
 
 /* A voice that is queued behind one that was stopped while it waited moves up into its place. */

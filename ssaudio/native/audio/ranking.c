@@ -16,7 +16,7 @@ static bool needs_no_place(const ssa_playback *voice, const ssa_stage *stage) {
 
 /* Priority, then loudness. */
 static uint64_t weight(const ssa_playback *voice, const ssa_stage *stage) {
-    float loudness = ssa_loudness(voice, stage, 0);
+    float loudness = ssa_coming_gain(voice, stage, 0);
     if (!voice->is_virtual) loudness *= 1.1f; /* so that near equals do not keep swapping */
     if (loudness == 0) return SILENT;
     return (uint64_t)((uint32_t)voice->settings.priority ^ 0x80000000U) << 32 |

@@ -29,7 +29,7 @@ static float coming_gain(const ssa_playback *voice) {
     return voice->fading_out ? gain * voice->fade.value : gain;
 }
 
-float ssa_loudness(const ssa_playback *voice, const ssa_stage *stage, float least) {
+float ssa_coming_gain(const ssa_playback *voice, const ssa_stage *stage, float least) {
     const ssa_sends *sends = voice->shares_sends ? &voice->group->sends : &voice->sends;
     float loudness = (ssa_sends_audibility(sends, stage) + least) * coming_gain(voice);
     return voice->group ? loudness * coming_gain(voice->group) : loudness;

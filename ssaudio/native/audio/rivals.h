@@ -16,7 +16,7 @@ void ssa_sort_rivals(ssa_rival *rivals, uint32_t count);
 
 /* The gain by a plain voice's or a layer's loudest send, at the most that it is known to be coming
  * to. `least` is added to the send. */
-float ssa_loudness(const ssa_playback *voice, const ssa_stage *stage, float least);
+float ssa_coming_gain(const ssa_playback *voice, const ssa_stage *stage, float least);
 
 /* A positive float's bits sort as its value does. */
 static inline uint32_t ssa_weight_of(float loudness) {

@@ -159,7 +159,8 @@ static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, const ssa_s
     ssa_shaping *shaping = sends->shaping;
     const float *row = as_one_channel(signal, stage);
     if (!stage->routes[sends->bus->bus].is_airborne) return;
-    level = scaled(level, signal->gain * shaping->air * sends->bus->added.to);
+    level = scaled(level,
+                   signal->gain * shaping->air * sends->bus->added.to * sends->bus->audible.value);
     uint32_t next = shaping->next_reverb ? shaping->next_reverb : shaping->last_reverb;
     if (shaping->last_reverb != next) {
         ring_in(shaping->last_reverb, stage, row, (ssa_slope){level.from, 0});

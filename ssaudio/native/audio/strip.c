@@ -62,6 +62,8 @@ void ssa_strip_apply(ssa_strip *strip, const ssa_format *format, const ssa_bus_s
     if (!strip->introduced) ssa_compressor_set(&strip->compressor, format, strip->params);
     if (!strip->introduced) set_effects(strip, format);
     strip->effects.echo.rings = settings->echo_rings;
+    ssa_ramp_follow(&strip->audible, settings->silenced ? 0 : 1,
+                    strip->introduced ? format->glide : 0);
     strip->introduced = true;
     strip->paused = settings->paused;
     strip->rate = settings->rate;

@@ -24,7 +24,8 @@ typedef struct ssa_strip {
     float rate;            /* of its voices */
     uint32_t awake_quanta; /* left, if only silence comes */
     uint32_t memory_quanta;
-    float peak, meter;
+    float peak, meter, power;
+    ssa_ramp audible; /* 0 while a mute or a solo silences its voices */
     float duck_db;
     float reach;      /* all gains from its voices to the master volume */
     float through;    /* the same from the dialogue below it */

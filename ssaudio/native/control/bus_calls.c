@@ -32,6 +32,22 @@ static void pass_down(ssa_engine *engine, ssa_bus bus) {
     }
 }
 
+/* Works out which buses are silenced. A solo reaches every one of them. */
+static void find_silenced(ssa_engine *engine) {
+    uint64_t muted = 0, soloed = 0;
+    for (ssa_bus bus = 0; is_bus(engine, bus); bus++) {
+        ssa_bus above = bus == SSA_BUS_LIMITER ? bus : engine->mixer.stage.routes[bus].parent;
+        muted |= (engine->buses[bus].muted | (muted >> above & 1)) << bus;
+        soloed |= (engine->buses[bus].solo | (soloed >> above & 1)) << bus;
+    }
+    for (ssa_bus bus = 0; is_bus(engine, bus); bus++) {
+        bool silenced = (muted | (soloed ? ~soloed : 0)) >> bus & 1;
+        engine->draft.changed_buses |= (uint64_t)(silenced != engine->draft.buses[bus].silenced)
+                                       << bus;
+        engine->draft.buses[bus].silenced = silenced;
+    }
+}
+
 /* An echo's memory is taken when it is first turned up. */
 static ssa_result prepare_echo(ssa_engine *engine, ssa_bus bus, float mix) {
     const ssa_format *format = &engine->mixer.stage.format;
@@ -82,8 +98,10 @@ ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config) {
         ssa_glide_set(&draft->buses[bus].params[param], value, 0);
     }
     engine->buses[bus].rate = 1;
-    atomic_store(&engine->mailbox.bus_ducking[bus], 1);
+    atomic_store(&engine->mailbox.buses[bus].ducked, 1);
+    atomic_store(&engine->mailbox.buses[bus].cutoff, SSA_CUTOFF_OPEN);
     draft->scene.bus_count++;
+    find_silenced(engine);
     pass_down(engine, bus);
     return SSA_OK;
 }
@@ -154,6 +172,22 @@ ssa_result ssa_bus_set_paused(ssa_engine *engine, ssa_bus bus, bool paused) {
     return SSA_OK;
 }
 
+ssa_result ssa_bus_set_muted(ssa_engine *engine, ssa_bus bus, bool muted) {
+    ssa_result result = check_target(engine, bus);
+    if (result) return result;
+    engine->buses[bus].muted = muted;
+    find_silenced(engine);
+    return SSA_OK;
+}
+
+ssa_result ssa_bus_set_solo(ssa_engine *engine, ssa_bus bus, bool solo) {
+    ssa_result result = check_target(engine, bus);
+    if (result) return result;
+    engine->buses[bus].solo = solo;
+    find_silenced(engine);
+    return SSA_OK;
+}
+
 ssa_result ssa_bus_set_rate(ssa_engine *engine, ssa_bus bus, float rate) {
     ssa_result result = check_target(engine, bus);
     if (result) return result;
@@ -212,12 +246,16 @@ static void read_params(const ssa_engine *engine, ssa_bus bus, float *params) {
 ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *status) {
     ssa_result result = status ? check_target(engine, bus) : SSA_ERROR_NULL;
     if (result) return result;
-    *status = (ssa_bus_status){.level = atomic_load(&engine->mailbox.bus_levels[bus]),
+    *status = (ssa_bus_status){.level = atomic_load(&engine->mailbox.buses[bus].peak),
                                .reach = 1,
-                               .ducked = atomic_load(&engine->mailbox.bus_ducking[bus]),
+                               .ducked = atomic_load(&engine->mailbox.buses[bus].ducked),
                                .paused = engine->draft.buses[bus].paused,
                                .needs_air = engine->mixer.stage.routes[bus].is_airborne,
-                               .rate = engine->buses[bus].rate};
+                               .muted = engine->buses[bus].muted,
+                               .solo = engine->buses[bus].solo,
+                               .rate = engine->buses[bus].rate,
+                               .parent = engine->mixer.stage.routes[bus].parent,
+                               .silenced = engine->draft.buses[bus].silenced};
     read_params(engine, bus, status->params);
     const ssa_stage *stage = &engine->mixer.stage;
     const ssa_scene *scene = &engine->draft.scene.scene;

@@ -8,8 +8,8 @@ enum { ENDINGS_KEPT = 2 * SSA_MAX_LIVE_VOICES };
 
 typedef struct ssa_bus_record {
     char name[SSA_BUS_NAME_BYTES];
-    float rate; /* these two are its own */
-    bool paused;
+    float rate; /* these are its own */
+    bool paused, muted, solo;
 } ssa_bus_record;
 
 struct ssa_engine {
@@ -25,6 +25,8 @@ struct ssa_engine {
     uint32_t slots_used, free_count; /* ever, and of those now */
     uint64_t plays, sources_played;  /* the second leaves out groups */
     ssa_voice_settings ended_voice;  /* takes the changes to any voice that has gone */
+
+    ssa_label *labels; /* by slot; made when the first is set */
 
     ssa_voice *endings; /* a ring of the reports that the host has yet to take */
     uint64_t endings_written, endings_read;

@@ -69,6 +69,7 @@ const char *ssa_result_message(ssa_result result) {
         return "a layer plays one clip or one stream, in a voice from ssa_play_layers";
     case SSA_ERROR_STREAM_KIND:
         return "a stream with a decoder is filled, and one without is written to";
+    case SSA_ERROR_LOUDNESS_METER: return "there is no such loudness meter";
     case SSA_ERROR_LIMIT_ENGINE_RATE:
         return "an engine's sample rate must be within the limits of 22,050 and 192,000 Hz";
     case SSA_ERROR_LIMIT_SOURCE_RATE:
@@ -82,6 +83,7 @@ const char *ssa_result_message(ssa_result result) {
     case SSA_ERROR_LIMIT_LIVE_VOICES: return "the limit of 65,536 live voices has been reached";
     case SSA_ERROR_LIMIT_BUSES: return "the limit is 64 buses, the 11 built-in ones included";
     case SSA_ERROR_LIMIT_DUCKS: return "the limit is 128 ducks";
+    case SSA_ERROR_LIMIT_LOUDNESS_METERS: return "the limit is 8 loudness meters at once";
     }
     return "unknown result";
 }

@@ -1,13 +1,9 @@
 /* What a host can read of a voice: its draft, and what the audio thread last reported. */
 #include "control/voice_calls.h"
 
-static uint32_t state_of(const ssa_engine *engine, const ssa_voice_settings *voice) {
-    return atomic_load(&engine->mailbox.reports[ssa_slot_of(voice->id)].state);
-}
-
 /* Until the audio thread has started the voice, or made its seek, it is where it was told to be. */
 int64_t ssa_voice_frame(const ssa_engine *engine, const ssa_voice_settings *voice) {
-    uint32_t state = state_of(engine, voice);
+    uint32_t state = ssa_voice_state(engine, voice);
     uint32_t seeks_pending = (state >> REPORT_SEEK_SHIFT ^ voice->seeks) << REPORT_SEEK_SHIFT;
     if (seeks_pending) return voice->seek_frame;
     if (!(state & REPORT_STARTED)) return voice->start;
@@ -30,16 +26,14 @@ static void read_time(const ssa_engine *engine, const ssa_voice_settings *voice,
     if (frame >= loop.end) status->time = origin + (double)ssa_frame_in_sound(loop, frame) / rate;
 }
 
-/* `whole` is the voice itself or, for a layer, its group. */
-static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
-                       const ssa_voice_settings *whole, ssa_voice_status *status) {
+void ssa_read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
+                    const ssa_voice_settings *whole, float gain, ssa_voice_status *status) {
     const ssa_stage *stage = &engine->mixer.stage;
     const ssa_scene *scene = &engine->draft.scene.scene;
     const ssa_placement *placement = &voice->placement;
     ssa_point position = engine->draft.positions[ssa_slot_of(whole->id)];
     ssa_bearing bearing =
         ssa_find_bearing(placement, position, &engine->draft.scene, &stage->tuning);
-    float gain = voice->gain.target * (whole == voice ? 1 : whole->gain.target);
     float air = ssa_source_air_gain(&stage->routes[voice->bus], voice->pressure);
     float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
                     ssa_vacuum_between(scene->pressure, voice->pressure);
@@ -59,7 +53,15 @@ static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice
     status->bus_send = gain * bearing.falloff * air;
     status->touch_send = voice->touch ? gain * added : 0;
     status->bus = voice->bus;
-    status->is_virtual = state_of(engine, voice) & REPORT_VIRTUAL;
+    uint32_t state = ssa_voice_state(engine, voice);
+    status->is_virtual = state & REPORT_VIRTUAL;
+    status->share = state & REPORT_COPY ? engine->mailbox.shares[ssa_slot_of(voice->id)] : 1;
+}
+
+static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
+                       const ssa_voice_settings *whole, ssa_voice_status *status) {
+    float gain = voice->gain.target * (whole == voice ? 1 : whole->gain.target);
+    ssa_read_route(engine, voice, whole, gain, status);
 }
 
 static void read_layers(const ssa_engine *engine, const ssa_voice_settings *group,
@@ -68,7 +70,7 @@ static void read_layers(const ssa_engine *engine, const ssa_voice_settings *grou
     float most = -1;
     for (const ssa_voice_settings *layer = group; (layer = ssa_next_layer(engine, layer));) {
         status->layers++;
-        if (state_of(engine, layer) & REPORT_ENDED) continue;
+        if (ssa_voice_state(engine, layer) & REPORT_ENDED) continue;
         read_route(engine, layer, group, status);
         float sent = status->bus_send + status->resynth_send + status->touch_send;
         if (sent >= most) most = sent, loudest = layer;
@@ -86,7 +88,7 @@ ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice, ssa_voice_st
     if (!settings) return SSA_OK;
     const ssa_voice_settings *whole =
         settings->group ? ssa_find_voice(engine, settings->group) : settings;
-    uint32_t state = state_of(engine, settings);
+    uint32_t state = ssa_voice_state(engine, settings);
     if (!whole || state & REPORT_ENDED) return SSA_OK;
 
     *status = (ssa_voice_status){
@@ -133,7 +135,8 @@ static float heard_by(const ssa_engine *engine, ssa_bus bus, float send, bus_rea
 static void weigh(const ssa_engine *engine, const ssa_voice_settings *voice, bus_reaches *reaches,
                   float *gain, int32_t *priority) {
     const ssa_voice_settings *whole = voice->group ? ssa_find_voice(engine, voice->group) : voice;
-    if (!whole || whole->stopping || voice->stopping || state_of(engine, voice) & REPORT_ENDED)
+    if (!whole || whole->stopping || voice->stopping ||
+        ssa_voice_state(engine, voice) & REPORT_ENDED)
         return;
     ssa_voice_status route;
     read_route(engine, voice, whole, &route);

@@ -12,30 +12,7 @@ void ssa_ceiling_init(ssa_ceiling *ceiling, const ssa_format *format, const ssa_
                              .window = ssa_quanta(format, 0.027f, 2)};
     if (!mix->true_peak) return;
     ceiling->limit = powf(10, mix->true_peak_db / 20);
-    ssa_true_peak *meter = ceiling->true_peak = ssa_arena_take(arena, 1, sizeof *meter);
-    for (uint32_t channel = 0; meter && channel < format->channels; channel++)
-        meter->lines[channel] = ssa_delay_make(TRUE_PEAK_DELAY, arena);
-    for (int phase = 0; meter && phase < PEAK_PHASES; phase++)
-        for (int tap = 0; tap < PEAK_TAPS; tap++)
-            meter->sincs[phase][tap] =
-                windowed_sinc(tap - PEAK_TAPS / 2.0 + (double)phase / PEAK_PHASES, PEAK_TAPS / 2.0);
-}
-
-/* Delays the rows, and gives the true peak of the quantum that is to follow them. */
-static float look_ahead(ssa_true_peak *meter, const ssa_format *format, ssa_row *rows) {
-    float peak = 0;
-    for (uint32_t channel = 0; channel < format->channels; channel++) {
-        const float *newest = ssa_delay_push(&meter->lines[channel], rows[channel]),
-                    *taps[PEAK_TAPS];
-        for (int tap = 0; tap < PEAK_TAPS; tap++) taps[tap] = newest - tap;
-        _Alignas(64) ssa_row phases[PEAK_PHASES];
-        for (int phase = 0; phase < PEAK_PHASES; phase++)
-            format->kernels->weigh_rows(taps, meter->sincs[phase], PEAK_TAPS, QUANTUM,
-                                        phases[phase]);
-        peak = greater(peak, format->kernels->peak(phases, PEAK_PHASES));
-        memcpy(rows[channel], newest - TRUE_PEAK_DELAY, sizeof(ssa_row));
-    }
-    return peak;
+    ceiling->true_peak = ssa_true_peak_create(format, arena);
 }
 
 static ssa_slope next_gain(ssa_ceiling *ceiling, float peak) {
@@ -73,7 +50,7 @@ bool ssa_ceiling_process(ssa_ceiling *ceiling, const ssa_format *format, bool ha
         ceiling->peaks[0] = ceiling->peaks[1] = 0;
         return false;
     }
-    float peak = ceiling->true_peak ? look_ahead(ceiling->true_peak, format, rows)
+    float peak = ceiling->true_peak ? ssa_true_peak_next(ceiling->true_peak, format, rows, true)
                                     : format->kernels->peak(rows, format->channels);
     ssa_slope gain = next_gain(ceiling, peak);
     for (uint32_t channel = 0; gain.from + gain.to < 2 && channel < format->channels; channel++)

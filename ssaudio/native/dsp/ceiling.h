@@ -3,15 +3,7 @@
 #ifndef SSA_CEILING_H
 #define SSA_CEILING_H
 
-#include "dsp/delay.h"
-#include "dsp/format.h"
-
-enum { PEAK_TAPS = 32, PEAK_PHASES = 8, TRUE_PEAK_DELAY = QUANTUM + PEAK_TAPS / 2 };
-
-typedef struct ssa_true_peak {
-    float sincs[PEAK_PHASES][PEAK_TAPS];
-    ssa_delay lines[SSA_MAX_CHANNELS];
-} ssa_true_peak;
+#include "dsp/true_peak.h"
 
 typedef struct ssa_ceiling {
     float limit; /* infinite for none */

@@ -30,28 +30,36 @@ static double knee_sharpness(double t, double e, double ratio) {
     return low;
 }
 
-void ssa_compressor_set(ssa_compressor *compressor, const ssa_format *format, const float *params) {
-    compressor->attack_frames = greater(params[SSA_PARAM_ATTACK], 0.001f) * format->sample_rate;
-    compressor->release_frames = greater(params[SSA_PARAM_RELEASE], 0.001f) * format->sample_rate;
-
+/* Works out all of the curve but its recovery, and gives the make-up gain. */
+static float design(const float *params, ssa_curve *curve) {
     double ratio = (double)params[SSA_PARAM_RATIO];
     double t = ratio == 1 ? 1e10 : pow(10, (double)params[SSA_PARAM_THRESHOLD_DB] / 20);
     double e = t * pow(10, (double)params[SSA_PARAM_KNEE_DB] / 20);
     double k = ratio == 1 ? 1 : knee_sharpness(t, e, ratio);
     double at_end = on_knee(e, t, k);
     double at_full_scale = t >= 1 ? 1 : e >= 1 ? on_knee(1, t, k) : at_end * pow(e, -1 / ratio);
-    compressor->makeup.to =
-        (float)pow(at_full_scale, -0.6 * (double)params[SSA_PARAM_AUTO_MAKEUP]) *
-        powf(10, params[SSA_PARAM_MAKEUP_DB] / 20);
-    compressor->curve = (ssa_curve){
+    *curve = (ssa_curve){
         .threshold = (float)t,
         .knee_end = (float)e,
         .knee_sharpness = (float)k,
         .log2_knee_end = (float)log2(e),
         .log2_gain_at_knee_end = (float)log2(at_end / e),
         .slope_above = (float)(1 / ratio - 1),
-        .recovery = DB_PER_OCTAVE * 2.30258509f / (0.05f * format->sample_rate),
     };
+    return (float)pow(at_full_scale, -0.6 * (double)params[SSA_PARAM_AUTO_MAKEUP]) *
+           powf(10, params[SSA_PARAM_MAKEUP_DB] / 20);
+}
+
+void ssa_compressor_set(ssa_compressor *compressor, const ssa_format *format, const float *params) {
+    compressor->attack_frames = greater(params[SSA_PARAM_ATTACK], 0.001f) * format->sample_rate;
+    compressor->release_frames = greater(params[SSA_PARAM_RELEASE], 0.001f) * format->sample_rate;
+    compressor->makeup.to = design(params, &compressor->curve);
+    compressor->curve.recovery = DB_PER_OCTAVE * 2.30258509f / (0.05f * format->sample_rate);
+}
+
+float ssa_compressor_makeup(const float *params) {
+    ssa_curve curve;
+    return design(params, &curve);
 }
 
 /* Plans g for the next 32 frames, and moves it to where they leave it. */

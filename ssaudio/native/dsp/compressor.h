@@ -22,6 +22,9 @@ void ssa_compressor_init(ssa_compressor *compressor, const ssa_format *format, f
 /* `params` is indexed by ssa_param. */
 void ssa_compressor_set(ssa_compressor *compressor, const ssa_format *format, const float *params);
 
+/* The make-up gain that those params give. */
+float ssa_compressor_makeup(const float *params);
+
 void ssa_compressor_process(ssa_compressor *compressor, const ssa_format *format, ssa_row *rows);
 
 /* Fully released: below its threshold, it is only a delay and a gain. */

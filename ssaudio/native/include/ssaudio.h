@@ -96,7 +96,9 @@ enum {
     SSA_MAX_REVERBS = 16,
     SSA_RUNNING_REVERBS = 4,
     SSA_MAX_HEAD_DIRECTIONS = 32768,
-    SSA_MAX_HEAD_TAPS = 512
+    SSA_MAX_HEAD_TAPS = 512,
+    SSA_MAX_LOUDNESS_METERS = 8,
+    SSA_LABEL_BYTES = 120
 };
 
 typedef enum ssa_result {
@@ -140,6 +142,7 @@ typedef enum ssa_result {
     SSA_ERROR_REVERB,
     SSA_ERROR_HEAD,
     SSA_ERROR_TRUE_PEAK,
+    SSA_ERROR_LOUDNESS_METER,
 
     SSA_ERROR_LIMIT_ENGINE_RATE = 100, /* from here on, one of the limits above was passed */
     SSA_ERROR_LIMIT_SOURCE_RATE,
@@ -149,7 +152,8 @@ typedef enum ssa_result {
     SSA_ERROR_LIMIT_MIXED_VOICES,
     SSA_ERROR_LIMIT_LIVE_VOICES,
     SSA_ERROR_LIMIT_BUSES,
-    SSA_ERROR_LIMIT_DUCKS
+    SSA_ERROR_LIMIT_DUCKS,
+    SSA_ERROR_LIMIT_LOUDNESS_METERS
 } ssa_result;
 
 /* What went wrong, in English. Never null, and never to be freed. */
@@ -510,20 +514,27 @@ SSA_API ssa_result ssa_bus_set_rate(ssa_engine *engine, ssa_bus bus, float rate)
 SSA_API ssa_result ssa_bus_set_paused(ssa_engine *engine, ssa_bus bus, bool paused);
 SSA_API ssa_result ssa_bus_stop(ssa_engine *engine, ssa_bus bus, float fade);
 
+/* For listening to part of a mix. What is sent to a muted bus, or one below it, is not heard. While
+ * any bus is soloed, only what is sent to such a bus, or one below it, is. Voices carry on. */
+SSA_API ssa_result ssa_bus_set_muted(ssa_engine *engine, ssa_bus bus, bool muted);
+SSA_API ssa_result ssa_bus_set_solo(ssa_engine *engine, ssa_bus bus, bool solo);
+
 /* Adds a duck, or replaces the one between the same two buses. 0 dB ends it. */
 SSA_API ssa_result ssa_set_duck(ssa_engine *engine, const ssa_duck *duck);
 
 typedef struct ssa_bus_status {
     float params[SSA_PARAM_CAPACITY]; /* as last set */
     float level;                      /* a meter: the output's peak, falling 60 dB a second */
-    float reach;    /* all gains from here to the output together: faders, volumes and pressure */
-    float ducked;   /* the gain that ducking leaves it now */
-    bool paused;    /* itself, or through a bus above it */
-    bool needs_air; /* it is the air bus, or below it */
-    uint8_t unused[2];
-    int32_t slider; /* the ssa_slider that it follows, itself or through a bus above it */
-    float rate;     /* as last set */
-    uint8_t reserved[40];
+    float reach;      /* all gains from here to the output together: faders, volumes and pressure */
+    float ducked;     /* the gain that ducking leaves it now */
+    bool paused;      /* itself, or through a bus above it */
+    bool needs_air;   /* it is the air bus, or below it */
+    bool muted, solo; /* as last set */
+    int32_t slider;   /* the ssa_slider that it follows, itself or through a bus above it */
+    float rate;       /* as last set */
+    ssa_bus parent;   /* -1 for the limiter */
+    bool silenced;    /* by a mute, or by another's solo */
+    uint8_t reserved[35];
 } ssa_bus_status;
 
 SSA_API ssa_result ssa_get_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_status *status);
@@ -750,7 +761,8 @@ typedef struct ssa_voice_status {
     uint8_t unused[3];
     float occlusion; /* its own and its way's together */
     float cutoff;    /* the lower of its own and that which the occlusion leaves */
-    uint8_t reserved[20];
+    float share; /* what is left of its gain, if it started among copies of itself; otherwise 1 */
+    uint8_t reserved[16];
 } ssa_voice_status;
 
 SSA_API ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice,
@@ -859,6 +871,70 @@ typedef struct ssa_reverb {
 /* Replaces the list of reverbs, of up to SSA_MAX_REVERBS. One that stays in it keeps its tail. The
  * SSA_RUNNING_REVERBS most audible run, and the others cost nothing. */
 SSA_API ssa_result ssa_set_reverbs(ssa_engine *engine, const ssa_reverb *reverbs, uint32_t count);
+
+/* ---- Looking inside ---- */
+
+/* Writes the handles of as many live voices as fit, with no layers, and gives how many are live. */
+SSA_API ssa_result ssa_list_voices(const ssa_engine *engine, ssa_voice *voices, uint32_t capacity,
+                                   uint32_t *count);
+
+/* Your own words for a voice, which the core only keeps. */
+typedef struct ssa_label {
+    uint64_t entity;
+    char name[SSA_LABEL_BYTES]; /* ended by a 0 */
+} ssa_label;
+
+SSA_API ssa_result ssa_voice_set_label(ssa_engine *engine, ssa_voice voice, const ssa_label *label);
+
+/* Gives all zeros for a voice that has no label, or has ended. */
+SSA_API ssa_result ssa_get_label(const ssa_engine *engine, ssa_voice voice, ssa_label *label);
+
+/* A voice as it is heard now. With layers, all but `level` is the loudest one's. */
+typedef struct ssa_voice_meter {
+    /* The gain from its sound to the output, for what no filter takes away. That is every fade,
+     * loss, fader, duck and compressor on its way. The powers of its routes and layers add. */
+    float level;
+    float cutoff; /* Hz, of the lowest low-pass on its way through its own bus */
+    float time, distance, max_distance;
+    ssa_vec3 position;
+    ssa_bus bus;
+    bool playing; /* false once it has ended, and then the rest is all zeros */
+    bool positioned, paused, is_virtual;
+    uint8_t reserved[24];
+} ssa_voice_meter;
+
+SSA_API ssa_result ssa_meter_voices(const ssa_engine *engine, const ssa_voice *voices,
+                                    ssa_voice_meter *meters, uint32_t count);
+
+typedef struct ssa_bus_meter {
+    float peak;        /* of its output, falling 60 dB a second */
+    float rms;         /* of all its channels together, over the last 0.3 s or so */
+    float compressed;  /* the gain that its compressor leaves it now, before make-up */
+    float makeup;      /* the gain after that */
+    float ducked;      /* the gain that ducking leaves it now */
+    float output_gain; /* all gains from its voices to the output, those of the buses above too */
+    uint8_t reserved[40];
+} ssa_bus_meter;
+
+/* The limiter's `compressed` takes in what the ceiling turns down. */
+SSA_API ssa_result ssa_meter_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_meter *meter);
+
+/* The output's loudness by ITU-R BS.1770, in LUFS, which is renewed every 0.1 s. Silence is
+ * -INFINITY. Every surround channel counts 1.5 dB more, and the LFE not at all. */
+typedef struct ssa_loudness {
+    float momentary, short_term; /* of the last 0.4 s, and of the last 3 s */
+    float integrated;            /* since the meter started, gated */
+    float true_peak_db;          /* since then too */
+    float momentary_peak_db;     /* the true peak of the last 0.4 s */
+    uint8_t reserved[44];
+} ssa_loudness;
+
+/* Starts a meter, at the next commit. It costs the audio thread time until it is stopped, and then
+ * its number may be given out again. */
+SSA_API ssa_result ssa_start_loudness(ssa_engine *engine, uint32_t *meter);
+SSA_API ssa_result ssa_stop_loudness(ssa_engine *engine, uint32_t meter);
+SSA_API ssa_result ssa_get_loudness(const ssa_engine *engine, uint32_t meter,
+                                    ssa_loudness *loudness);
 
 #ifdef __cplusplus
 }

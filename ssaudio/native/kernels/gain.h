@@ -81,6 +81,20 @@ static float peak(ssa_row *rows, uint32_t channels) {
     return lanes[0];
 }
 
+static float power(const float *row) {
+    vec sums = vec_splat(0);
+    for (size_t i = 0; i < QUANTUM; i += LANES)
+        sums = vec_mul_add(vec_load(row + i), vec_load(row + i), sums);
+    for (int left = LANES; left > 1; left /= 2) {
+        vec even, odd;
+        vec_unzip(sums, sums, &even, &odd);
+        sums = vec_add(even, odd);
+    }
+    float lanes[LANES];
+    vec_store(lanes, sums);
+    return lanes[0] / QUANTUM;
+}
+
 static inline void store_zipped(float *to, vec a, vec b) {
     vec first, second;
     vec_zip(a, b, &first, &second);

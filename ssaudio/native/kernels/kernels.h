@@ -131,6 +131,7 @@ typedef struct ssa_kernels {
     void (*copy)(const float *in, ssa_slope gain, float *out);
     void (*scale)(float *row, ssa_slope gain);
     float (*peak)(ssa_row *rows, uint32_t channels);
+    float (*power)(const float *row); /* the mean square */
     void (*interleave_stereo)(ssa_row *rows, float *out);
 
     void (*interpolate)(const float *in, uint32_t fraction, uint64_t step, float *out);

@@ -29,6 +29,7 @@
         .copy = copy,                                                                              \
         .scale = scale,                                                                            \
         .peak = peak,                                                                              \
+        .power = power,                                                                            \
         .interleave_stereo = interleave_stereo,                                                    \
         .interpolate = interpolate,                                                                \
         .interpolate_and_mix = interpolate_and_mix,                                                \

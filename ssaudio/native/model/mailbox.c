@@ -14,6 +14,7 @@ void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena) {
     ssa_packet_init(&mailbox->packets[1], arena);
     mailbox->ended_slots = ssa_arena_take(arena, SSA_MAX_LIVE_VOICES, sizeof(uint16_t));
     mailbox->reports = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->reports);
+    mailbox->shares = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->shares);
 }
 
 static bool has_changes(const ssa_packet *packet) {

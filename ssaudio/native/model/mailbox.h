@@ -24,12 +24,19 @@ typedef struct ssa_packet {
 } ssa_packet;
 
 enum { REPORT_STARTED = 1, REPORT_VIRTUAL = 2, REPORT_ENDED = 4, REPORT_WAITING = 8 };
-enum { REPORT_SEEK_SHIFT = 4 };
+enum { REPORT_COPY = 16, REPORT_SEEK_SHIFT = 5 };
 
 typedef struct ssa_voice_report {
     _Atomic int64_t frame;
     _Atomic uint32_t state; /* the flags above, under the number of seeks done */
+    _Atomic float level;    /* its gain, fade and presence together */
 } ssa_voice_report;
+
+typedef struct ssa_bus_report {
+    _Atomic float peak, power, ducked;
+    _Atomic float cutoff;      /* of its low-pass, unless most of the signal passes that by */
+    _Atomic float compression; /* 1 less the compressor's g */
+} ssa_bus_report;
 
 typedef struct ssa_mailbox {
     ssa_packet packets[2];
@@ -40,11 +47,13 @@ typedef struct ssa_mailbox {
     uint16_t *ended_slots;
     _Atomic uint64_t ended_count;
     ssa_voice_report *reports; /* by slot */
+    _Atomic float *shares;     /* by slot, for those that are reported as a copy */
     _Atomic uint64_t frames_rendered, steals, underruns;
     _Atomic uint64_t sources_ended; /* plain voices and layers */
     _Atomic bool offline;           /* the one setting that bypasses commits */
     _Atomic uint32_t virtual_voices;
-    _Atomic float bus_levels[SSA_MAX_BUSES], bus_ducking[SSA_MAX_BUSES];
+    ssa_bus_report buses[SSA_MAX_BUSES];
+    _Atomic float ceiling_loss; /* 1 less its gain */
 } ssa_mailbox;
 
 /* Both expect zeroed memory. */

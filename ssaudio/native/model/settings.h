@@ -72,7 +72,7 @@ typedef struct ssa_voice_settings {
     uint8_t kind;
     bool paused, stopping, last_pass, cap_keeps_oldest;
 
-    bool open, from_start;
+    bool open, from_start, labelled;
     ssa_bus usual_bus; /* a group's, for a layer that names none; its `bus` is its first layer's */
     ssa_voice lead;    /* a group's */
     ssa_voice group;   /* a layer's */
@@ -92,8 +92,8 @@ static inline double ssa_layer_pace(const ssa_voice_settings *layer,
 typedef struct ssa_bus_settings {
     ssa_glide params[SSA_PARAM_COUNT];
     float *echo_rings;
-    float rate; /* these two take in the buses above it */
-    bool paused;
+    float rate; /* these three take in the buses above it */
+    bool paused, silenced;
 } ssa_bus_settings;
 
 /* Fixed when a bus is added. A parent always has a lower number than its children. */
@@ -112,6 +112,8 @@ typedef struct ssa_scene_settings {
     uint32_t bus_count, duck_count, reverb_count;
     struct ssa_binaural *binaural; /* these two are made when they are first needed */
     struct ssa_reverbs *reverbs;
+    struct ssa_loudness_meter *meters[SSA_MAX_LOUDNESS_METERS]; /* and so are these */
+    uint32_t meter_starts[SSA_MAX_LOUDNESS_METERS]; /* counts starts and stops: odd while it runs */
 } ssa_scene_settings;
 
 #endif
