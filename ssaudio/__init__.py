@@ -4,12 +4,14 @@ from ssaudio import wav
 from ssaudio.device import Device, devices
 from ssaudio.engine.banks import BankHost, Banks
 from ssaudio.engine.bus import Bus
-from ssaudio.engine.engine import GAMEPLAY_CUTOFF, REWARD_CUTOFF, Engine, Stats, start
+from ssaudio.engine.engine import GAMEPLAY_CUTOFF, REWARD_CUTOFF, Engine, start
+from ssaudio.engine.loudness import Loudness
 from ssaudio.engine.mix import Duck, Mix
 from ssaudio.engine.options import Cone, PlayOptions
 from ssaudio.engine.sounds import Sound
+from ssaudio.engine.status import Stats, VoiceStatus
 from ssaudio.engine.strip import Band, Strip
-from ssaudio.engine.voice import Voice, VoiceStatus
+from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError, AudioWarning, BankError, DecodeError, LimitError
 from ssaudio.media.clip import Clip, load
 from ssaudio.media.head import Head, load_head
@@ -33,6 +35,7 @@ __all__ = [
     "Head",
     "LimitError",
     "LiveSound",
+    "Loudness",
     "Marker",
     "Mix",
     "PlayOptions",

@@ -26,7 +26,6 @@ from ssaudio.ecs.components import (
     WarpPuddle,
     WarpState,
 )
-from ssaudio.ecs.explain import Explanation
 from ssaudio.ecs.ship.hierarchy import Touches
 from ssaudio.ecs.sound_handle import SoundHandle
 from ssaudio.ecs.stage import Stage, System
@@ -39,6 +38,7 @@ from ssaudio.ecs.systems.parameters import ParameterSystem
 from ssaudio.ecs.systems.touch import TouchSystem
 from ssaudio.ecs.systems.volumes import VolumeSystem
 from ssaudio.ecs.systems.warp import WarpSystem
+from ssaudio.engine.explain import Explanation
 
 __all__ = [
     "Ambience",

@@ -10,7 +10,7 @@ import esper
 from ssaudio.device import native_rate
 from ssaudio.ecs import sound_handle
 from ssaudio.ecs.components import BusVolumes, Listener, Position
-from ssaudio.ecs.explain import Explanation, explain_voice, notes_on_places, silent, why_voiceless
+from ssaudio.ecs.explain import notes_on_places, why_voiceless
 from ssaudio.ecs.settings import Settings, settings_path
 from ssaudio.ecs.shared import CollisionSettings, Occlusion, Shared, WarpSettings
 from ssaudio.ecs.ship import cutting
@@ -21,6 +21,7 @@ from ssaudio.ecs.space import PositionType, Space
 from ssaudio.ecs.watch.world import NO_ROW, has_processor
 from ssaudio.ecs.worlds import FullStage, Stages
 from ssaudio.engine.engine import Engine
+from ssaudio.engine.explain import Explanation, explain_voice, silent
 from ssaudio.engine.hooks import Hook
 from ssaudio.engine.mix import Mix
 from ssaudio.engine.options import Touch, check_options

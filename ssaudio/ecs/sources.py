@@ -124,7 +124,7 @@ class Sources:
     def add(self, source: Source) -> None:
         """Starts to follow a source that has its voice and row."""
         self.by_entity.setdefault(source.entity, {})[source] = None
-        self.by_voice[source.voice] = source
+        self.by_voice[source.voice], source.voice.entity = source, source.entity
         self.note_change(source)
         if source.compartment is not None:
             self._by_compartment.put(source, source.compartment)

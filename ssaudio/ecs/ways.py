@@ -3,7 +3,7 @@
 Sources and reverbs are the columns of one table, so that a tick is a few steps over whole arrays.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from ssaudio.ecs.sources import Source, Sources
 from ssaudio.ecs.space import FAR, Space
 from ssaudio.ecs.walls import Walls
 from ssaudio.ecs.watch.world import World
+from ssaudio.engine.explain import Passage
 from ssaudio.engine.voice import Voice
 from ssaudio.engine.ways import REVERB, WAY, set_reverbs, set_ways
 from ssaudio.native import lib, limits
@@ -32,14 +33,6 @@ _HORIZON = 1e6  # metres to the point that gives a direction, so that it holds a
 # the way last found. What fills its room is not placed. Points are in the engine's metres.
 _ID, _ROOM, _REVERB, _OCCLUSION, _LOSS, _PLACED = range(6)
 _POINT, _ROWS = slice(6, 9), 9
-
-
-class Passage(NamedTuple):
-    """Describes one sound's way, for `explain`."""
-
-    doors: list[int]  # their entities, from the source to the listener
-    blocked: str | None  # why it carries nothing
-    rings: bool  # whether the reverb of its room can be heard
 
 
 class Ways:

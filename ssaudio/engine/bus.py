@@ -101,6 +101,44 @@ class Bus:
         return float(self._status().level)
 
     @property
+    def rms(self) -> float:
+        """A meter: the RMS of the bus's output, over the last 0.3 s or so."""
+        return float(self.meter().rms)
+
+    @property
+    def compressed(self) -> float:
+        """The gain that its compressor leaves it now, before the make-up gain."""
+        return tidy(self.meter().compressed)
+
+    @property
+    def output_gain(self) -> float:
+        """`reach` with every duck, compressor and make-up gain from here to the output."""
+        return tidy(self.meter().output_gain)
+
+    @property
+    def muted(self) -> bool:
+        """Silences its voices and those of the buses below it, which carry on unheard."""
+        return bool(self._status().muted)
+
+    @muted.setter
+    def muted(self, muted: bool) -> None:
+        self._control.change(muted, lib.ssa_bus_set_muted, self._index, bool(muted))
+
+    @property
+    def solo(self) -> bool:
+        """While any bus has it, only the voices on or below such a bus are heard."""
+        return bool(self._status().solo)
+
+    @solo.setter
+    def solo(self, solo: bool) -> None:
+        self._control.change(solo, lib.ssa_bus_set_solo, self._index, bool(solo))
+
+    @property
+    def silenced(self) -> bool:
+        """Whether a mute, or another bus's solo, silences its voices."""
+        return bool(self._status().silenced)
+
+    @property
     def reach(self) -> float:
         """All gains from here to the output together: faders, volumes and pressure."""
         return tidy(self._status().reach)
@@ -125,6 +163,10 @@ class Bus:
         with self._control.batch():
             self._control.change(fade, lib.ssa_bus_stop, self._index, fade)
             self._control.advance_cursors()  # or they would take these voices to have played out
+
+    def meter(self) -> Struct:
+        """Returns the core's `ssa_bus_meter`."""
+        return self._control.read(ffi.new("ssa_bus_meter *"), lib.ssa_meter_bus, self._index)
 
     def _write(self, setting: str, value: float, fade: float) -> None:
         self._control.change(fade, lib.ssa_bus_set, self._index, PARAMS[setting], value, fade)

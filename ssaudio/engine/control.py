@@ -7,8 +7,6 @@ from typing import Protocol
 
 from ssaudio.native import Struct, check, ffi, lib
 
-_REPORTS_PER_POLL = 256
-
 
 class _Cursor(Protocol):
     closed: bool
@@ -31,8 +29,6 @@ class Control:
         self.endings: dict[int, list[Callable[[], None]]] = {}  # by voice; run under the lock
         self.cursors: list[_Cursor] = []  # of the voices whose markers or beats the game awaits
         self.before_commit: list[Callable[[], None]] = []  # each is run once, in a batch
-        self._reports = ffi.new("ssa_voice[]", _REPORTS_PER_POLL)
-        self._report_count = ffi.new("uint32_t *")
 
     @property
     def time(self) -> float:
@@ -79,16 +75,6 @@ class Control:
         with self.lock:
             function(self.engine, *args, struct)
         return struct
-
-    def run_endings(self) -> None:
-        """Calls what is in `endings` for each voice that has ended. Needs the lock."""
-        count = _REPORTS_PER_POLL
-        while count == _REPORTS_PER_POLL and self.engine:
-            lib.ssa_poll_ended(self.engine, self._reports, count, self._report_count)
-            count = self._report_count[0]
-            for voice in self._reports[0:count]:
-                for ending in self.endings.pop(voice, ()):
-                    ending()
 
     def advance_cursors(self) -> None:
         """Brings every cursor up to its voice, and drops those that are done. Needs the lock."""

@@ -5,7 +5,6 @@ import os
 import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self, Unpack
 
 import numpy as np
@@ -16,12 +15,15 @@ from ssaudio.engine.banks import ENGINE_PARAMETERS, BankHost, Banks, LoadedBank,
 from ssaudio.engine.bus import Buses
 from ssaudio.engine.control import Control
 from ssaudio.engine.launcher import Launcher
+from ssaudio.engine.loudness import Loudness
 from ssaudio.engine.mix import Mix
 from ssaudio.engine.music import Music
 from ssaudio.engine.options import PlayOptions
 from ssaudio.engine.playhead import Playhead
+from ssaudio.engine.rush import Rush
 from ssaudio.engine.setting import Setting
 from ssaudio.engine.sounds import Sound
+from ssaudio.engine.status import Stats
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
 from ssaudio.media.stream import Feeder
@@ -38,20 +40,6 @@ INSTRUCTION_SETS = {
 _DEFAULTS = lib.ssa_default_config()
 
 
-@dataclass(frozen=True, slots=True)
-class Stats:
-    voices: int  # played and not yet ended; each layer counts as one
-    virtual: int  # of those, the ones that keep time unheard for want of a place
-    steals: int  # times that a voice has had to go virtual
-    underruns: int  # times that a stream has run dry
-    load: float  # the share of real time that rendering takes
-    instruction_set: str | None
-
-    @property
-    def mixed(self) -> int:
-        return self.voices - self.virtual
-
-
 class Engine:
     """Mixes voices, offline or, after `start`, through a device. It is safe from any thread.
 
@@ -64,7 +52,7 @@ class Engine:
         *("mix", "sample_rate", "channels", "sounds", "buses", "music"),
         *("control", "launcher", "banks", "ecs_state", "__weakref__"),
         *("_renderer", "_outputs", "_suspended", "_shut_down", "_time_at_close"),
-        *("_settings", "_stats", "_rush", "_rush_voice", "_pressure_before_rush"),
+        *("_settings", "_stats", "_rush", "_meters"),
     )
     start_banks: ClassVar[Callable[[BankHost], Banks]]
 
@@ -119,9 +107,8 @@ class Engine:
         self._shut_down = weakref.finalize(self.control, _shut_down, self._outputs, feeder)
         self._time_at_close = 0.0
         self._settings, self._stats = ffi.new("ssa_scene *"), ffi.new("ssa_stats *")
-        self._rush: Sound | None = None
-        self._rush_voice: Voice | None = None
-        self._pressure_before_rush = 1.0
+        self._rush: Rush | None = None
+        self._meters = weakref.WeakSet[Loudness]()
 
     # ---- Voices ----
 
@@ -194,20 +181,14 @@ class Engine:
         with self.control.batch():
             before = self._pressure
             self._pressure = pressure
-            if self._rush is None or self._pressure == before or self.time == 0:
-                return
-            if self._rush_voice is None or not self._rush_voice.playing:
-                self._pressure_before_rush = before
-                self._rush_voice = self.play(self._rush, gain=abs(self._pressure - before))
-            else:  # a game that changes pressure a little each tick gets one rush, which grows
-                change = abs(self._pressure - self._pressure_before_rush)
-                self._rush_voice.gain = max(self._rush_voice.gain, change)
+            if self._rush and self._pressure != before and self.time:
+                self._rush.follow(before, self._pressure)
 
     def replace_rush(self, sound: Sound | None) -> None:
         """Plays `sound` when pressure changes, in place of the built-in rush. None is silent."""
         if sound is not None:
             self.sounds.clip(sound)
-        self._rush = sound
+        self._rush = None if sound is None else Rush(self.launcher, sound)
         self.control.change(0, lib.ssa_set_rush_gain, 0)
 
     # ---- Banks ----
@@ -243,6 +224,21 @@ class Engine:
                 for name in ENGINE_PARAMETERS:
                     self.banks.set_measured(name, getattr(self, name))
             return self.banks
+
+    # ---- Looking inside ----
+
+    @property
+    def voices(self) -> list[Voice]:
+        """The voices that have not ended, oldest first."""
+        with self.control.lock:
+            self.launcher.run_endings()
+            return list(self.launcher.voices.values())
+
+    def measure_loudness(self) -> Loudness:
+        """Starts a meter on the output."""
+        self._open_renderer()
+        self._meters.add(meter := Loudness(self.control))
+        return meter
 
     # ---- Output ----
 
@@ -291,7 +287,7 @@ class Engine:
             feeder = self.launcher.feeder
             with feeder.offline(renderer.engine) if feeder.streams else nullcontext():
                 renderer.render(out)
-            self.control.commit()  # frees what has ended
+            self.launcher.run_endings()
         return out
 
     def close(self) -> None:
@@ -303,6 +299,9 @@ class Engine:
                 self.control.read(self._settings, lib.ssa_get_scene)
                 self.control.read(self._stats, lib.ssa_get_stats)
                 self._stats.voices = self._stats.virtual_voices = 0
+            for meter in self._meters:
+                meter.close()
+            self.launcher.voices.clear()
             self._renderer = None
             self.control.close()
             self.sounds.forget()

@@ -36,8 +36,8 @@ class Limit:
 class Instances:
     """Counts and times the plays of each limited sound. Its calls need a batch."""
 
-    def __init__(self, control: Control) -> None:
-        self._control = control
+    def __init__(self, control: Control, voices: dict[int, Voice]) -> None:
+        self._control, self._voices = control, voices
         self.playing: dict[Hashable, dict[Limit, Voice]] = {}  # one-shots by sound, oldest first
         self._looping: dict[Hashable, set[int]] = {}  # the ids of capped loops, by sound
         self._last: dict[Hashable, tuple[float, float]] = {}  # when each was let in, and its gain
@@ -160,6 +160,7 @@ class Instances:
         voice.stop()
         for ending in self._control.endings.pop(voice.id, ()):
             ending()
+        self._voices.pop(voice.id, None)
         voice.id = 0
 
     def _at_end(self, voice: Voice, ending: Callable[[], None]) -> None:

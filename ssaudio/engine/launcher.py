@@ -17,6 +17,8 @@ from ssaudio.media.live import LiveSound
 from ssaudio.media.stream import Feeder, Stream
 from ssaudio.native import Struct, check, ffi, lib
 
+_REPORTS_PER_POLL = 256
+
 
 class Launcher:
     """Turns a sound and its options into a voice of the core, and sees to what its end sets off."""
@@ -25,8 +27,11 @@ class Launcher:
         self.control = control
         self.random = random.Random(seed)
         self.sounds = Sounds(self.random)
-        self.instances = Instances(control)
+        self.voices: dict[int, Voice] = {}  # by handle, until each is found to have ended
+        self.instances = Instances(control, self.voices)
         self.feeder = Feeder()
+        self._reports = ffi.new("ssa_voice[]", _REPORTS_PER_POLL)
+        self._report_count = ffi.new("uint32_t *")
         self._new_id = ffi.new("ssa_voice *")
         self._ended: deque[Voice] = deque()  # with an `on_end` to call
         self._due: deque[Call] = deque()  # for the markers and beats that have passed
@@ -36,6 +41,7 @@ class Launcher:
         if options:
             check_options(options, self.random.uniform)
         source: Any = sound if type(sound) is Clip else self.sounds.pick(sound)
+        name = sound.name if type(sound) is Clip else self.sounds.name_of(sound)
         control, cap = self.control, options.get("max_instances")
         if not isinstance(source, LayeredSound):
             options = merge(defaults, options) if defaults else options
@@ -44,12 +50,11 @@ class Launcher:
         with control.lock:
             control.batches += 1  # as `batch` does, in a fifth of the time
             try:
-                if control.endings:
-                    control.run_endings()  # the core keeps only so many reports
+                self.run_endings()  # the core keeps only so many reports
                 if isinstance(source, LayeredSound):
                     voice = source.start(options, defaults or {})
                 else:
-                    voice = Voice(control, options)
+                    voice = Voice(control, options, name)
                     params = to_params(options, control.bus_ids)
                     if source.loop_points:
                         params.loop_start, params.loop_end = loop_of(options, source.loop_points)
@@ -61,6 +66,8 @@ class Launcher:
                         self.refuse(result, options)
                     else:
                         voice.id = self._new_id[0]
+                if voice.id:
+                    self.voices[voice.id] = voice
                 if cap and voice.id:
                     skips = options.get("when_full") == "skip"
                     limit = Limit(self.sounds.identity(sound), "it", cap, skips)
@@ -90,11 +97,22 @@ class Launcher:
             self.control.cursors.append(voice.cursor)
         return voice.cursor
 
+    def run_endings(self) -> None:
+        """Lets go of each voice that has ended, and calls what awaited that. Needs the lock."""
+        control, count = self.control, _REPORTS_PER_POLL
+        while count == _REPORTS_PER_POLL and control.engine:
+            lib.ssa_poll_ended(control.engine, self._reports, count, self._report_count)
+            if count := self._report_count[0]:
+                for id in ffi.unpack(self._reports, count):
+                    self.voices.pop(id, None)
+                    for ending in control.endings.pop(id, ()):
+                        ending()
+
     def run_callbacks(self) -> None:
         """Calls the game for markers and beats, and then for endings, with no lock held."""
-        if self.control.endings or self.control.cursors:
+        if self.voices or self.control.cursors:
             with self.control.lock:
-                self.control.run_endings()
+                self.run_endings()
                 self.control.advance_cursors()
         while self._due:
             try:

@@ -14,7 +14,7 @@ from ssaudio.engine.tempo import Sync
 from ssaudio.engine.voice import Voice
 from ssaudio.media.cache import FileCache
 from ssaudio.media.clip import Clip, load
-from ssaudio.media.file import AudioFile, absolute
+from ssaudio.media.file import AudioFile, absolute, short_name
 from ssaudio.media.live import LiveSound
 from ssaudio.media.stream import Stream
 
@@ -139,6 +139,12 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
         """Returns a path in full, so that it outlasts a change of directory, and else the sound."""
         is_path = isinstance(sound, str | os.PathLike) and sound not in self._named
         return absolute(sound) if is_path else sound  # type: ignore[arg-type]
+
+    def name_of(self, sound: Sound) -> str:
+        """Returns what to call a sound: its name here, or that of its file with no folder."""
+        if isinstance(sound, str) and sound in self._named:
+            return sound
+        return "live sound" if isinstance(sound, LiveSound) else short_name(sound)
 
     def identity(self, sound: Sound) -> Hashable:
         """Returns a key that is equal for two ways of asking for the same sound."""

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from ssaudio.engine.control import Control
 from ssaudio.engine.cursor import Cursor, Strand
@@ -17,6 +16,7 @@ from ssaudio.engine.options import (
     falloff_of,
     is_endless,
 )
+from ssaudio.engine.status import VoiceStatus, decibels, meter_voices, voice_status
 from ssaudio.engine.tempo import NOTICE, Sync, Tempo, Timing
 from ssaudio.native import Struct, Vector, choose, ffi, lib, tidy, xyz
 
@@ -37,37 +37,21 @@ LAYERED = ("falloff", *_SETTERS)
 _STATUS = ffi.typeof("ssa_voice_status *")
 
 
-@dataclass(frozen=True, slots=True)
-class VoiceStatus:
-    """Says how a voice is routed, with the gains that it will have once all glides have landed."""
-
-    bus: str
-    started: bool  # False until its first frame has been rendered
-    waiting: bool  # for its time, or for another voice, and not just for the next render
-    stopping: bool
-    virtual: bool
-    hazard: bool
-    touch: Touch
-    pressure: float  # at the source
-    distance: float
-    falloff: float  # what distance and the cone leave of it
-    bus_send: float
-    resynth_send: float
-    touch_send: float
-    occlusion: float  # its own and that of its way
-    cutoff: float  # the lower of its own and the occlusion's
-
-
 class Voice:
     """Steers one playing of a sound. Every call is harmless once it has ended.
 
     Its timeline is its sound with the loop unrolled, in seconds of the sound itself.
     """
 
-    __slots__ = ("__weakref__", "_control", "cursor", "id", "options", "silence", "stopped", "tail")
+    __slots__ = (
+        *("__weakref__", "_control", "id", "name", "entity"),
+        *("options", "silence", "stopped", "cursor", "tail"),
+    )
 
-    def __init__(self, control: Control, options: Options) -> None:
+    def __init__(self, control: Control, options: Options, name: str) -> None:
         self._control = control
+        self.name = name  # of its sound
+        self.entity: int | None = None  # that the ECS has played it on
         self.id = 0  # the core's handle, once it plays
         self.options = options  # as the game has given them, and changed them since
         self.silence: str | None = None  # why it has nothing to play, if that was Python's doing
@@ -170,9 +154,14 @@ class Voice:
         self._place(position)
 
     @property
+    def level(self) -> float:
+        """The gain from its sound to the output now, with every fade, duck and compressor."""
+        return tidy(meter_voices(self._control, [self.id])[0].level)
+
+    @property
     def status(self) -> VoiceStatus | None:
         """How it is routed, or None once it has ended. With layers, this is the loudest one's."""
-        return self._status(self.id)
+        return voice_status(self._control, self._read(self.id))
 
     @property
     def layer_statuses(self) -> list[VoiceStatus]:
@@ -182,7 +171,7 @@ class Voice:
             if status.layered:
                 ids = ffi.new("ssa_voice[]", status.layers)
                 lib.ssa_get_layers(self._control.engine, self.id, ids, len(ids))
-            return list(filter(None, map(self._status, ids)))
+            return list(filter(None, (voice_status(self._control, self._read(id)) for id in ids)))
 
     def fade_to(self, gain: float, seconds: float) -> None:
         """Glides the gain in a straight line."""
@@ -314,7 +303,7 @@ class Voice:
 
     def layer(self, id: int) -> "Voice":
         """Returns a handle on one of its layers."""
-        layer = Voice(self._control, {})
+        layer = Voice(self._control, {}, self.name)
         layer.id = id
         return layer
 
@@ -365,22 +354,6 @@ class Voice:
         else:
             self._control.change(position, lib.ssa_move_points, [self.id], [xyz(position)], 1)
 
-    def _status(self, id: int) -> VoiceStatus | None:
-        status = self._read(id)
-        if not status.playing:
-            return None
-        gains = ("pressure", "distance", "falloff", "bus_send", "resynth_send", "touch_send")
-        return VoiceStatus(
-            bus=list(self._control.bus_ids)[status.bus],
-            started=status.started,
-            waiting=status.waiting,
-            stopping=status.stopping,
-            virtual=status.is_virtual,
-            hazard=status.hazard,
-            touch=list(TOUCHES)[status.touch],
-            **{name: tidy(getattr(status, name)) for name in (*gains, "occlusion", "cutoff")},
-        )
-
     def _change(self, given: object, function: Callable[..., int], *args: object) -> None:
         self._control.change(given, function, self.id, *args)
 
@@ -388,4 +361,12 @@ class Voice:
         return self._control.read(ffi.new(_STATUS), lib.ssa_get_voice, id)
 
     def __repr__(self) -> str:
-        return f"<Voice {self.id}>"
+        now = meter_voices(self._control, [self.id])[0]
+        whose = f"{self.name!r}" + ("" if self.entity is None else f" of entity {self.entity}")
+        if not now.playing:
+            return f"<Voice {whose}, ended>"
+        level = f"{decibels(now.level):z.0f} dB" if now.level else "silent"
+        state = "paused" if now.paused else "virtual" if now.is_virtual else level
+        return (
+            f"<Voice {whose} on {list(self._control.bus_ids)[now.bus]}, {state}, {now.time:.2f} s>"
+        )

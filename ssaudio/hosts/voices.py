@@ -45,7 +45,7 @@ class Voices:
     def find(self, number: int) -> Voice:
         """Returns its voice. One that has ended, or that the core's own call played, is bare."""
         if (voice := self._kept.get(number)) is None:
-            voice = Voice(self._engine.control, {})
+            voice = Voice(self._engine.control, {}, "")
             voice.id = number
         return voice
 

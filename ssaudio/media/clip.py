@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ssaudio.media.decoder import QUICK_SAMPLES, Samples, SoundFile
-from ssaudio.media.file import AudioFile, FileBytes
+from ssaudio.media.file import AudioFile, FileBytes, short_name
 from ssaudio.media.marker import Marker
 from ssaudio.media.speakers import fold_to_stereo
 from ssaudio.native import Struct, check, ffi, lib, whole_number, without_gil
@@ -22,7 +22,7 @@ class Clip:
 
     __slots__ = (
         *("handle", "frames", "channels", "sample_rate"),
-        *("loop_points", "markers", "__weakref__"),
+        *("name", "loop_points", "markers", "__weakref__"),
     )
 
     def __init__(self, handle: Struct, frames: int, channels: int, sample_rate: int) -> None:
@@ -30,6 +30,8 @@ class Clip:
         self.frames = frames
         self.channels = channels
         self.sample_rate = sample_rate
+        self.name = "clip"
+        """What its voices are called: its file's name, unless you give it another."""
         self.loop_points: tuple[float, float] | None = None
         """The loop that its file gives, in seconds."""
         self.markers: tuple[Marker, ...] = ()
@@ -68,7 +70,7 @@ class Clip:
     def from_file(cls, sound: SoundFile, max_bytes: int = lib.SSA_MAX_CLIP_BYTES) -> "Clip":
         """Decodes a file that the engine has opened. Games call `load`."""
         clip = cls.from_array(sound.decode(max_bytes), sound.sample_rate)
-        clip.markers = sound.markers
+        clip.name, clip.markers = short_name(sound.file.name), sound.markers
         if points := sound.loop_points:  # a file's length may only now be known
             start, end = points[0], min(points[1] or clip.duration, clip.duration)
             clip.loop_points = (start, end) if start < end else None
@@ -94,12 +96,12 @@ class Clip:
         return (
             Clip.from_array,
             (self.samples, self.sample_rate),
-            (None, {"loop_points": self.loop_points, "markers": self.markers}),
+            (None, {"name": self.name, "loop_points": self.loop_points, "markers": self.markers}),
         )
 
     def __repr__(self) -> str:
         layout = "mono" if self.channels == 1 else "stereo"
-        return f"<Clip {self.duration:.3f} s, {layout}, {self.sample_rate} Hz>"
+        return f"<Clip {self.name!r}, {self.duration:.3f} s, {layout}, {self.sample_rate} Hz>"
 
 
 def load(path: AudioFile) -> Clip:

@@ -122,3 +122,11 @@ def _contents(file: bytes | bytearray | memoryview | BinaryIO) -> bytes:
             "seek(0) first, or load() it once and play the Clip"
         )
     return data
+
+
+def short_name(file: object) -> str:
+    """Returns a file's name with no folder, or what stands for one in data that has none."""
+    name = file if isinstance(file, str | os.PathLike) else getattr(file, "name", None)
+    if isinstance(name, str | os.PathLike):
+        return os.path.basename(os.fsdecode(name))  # noqa: PTH119  (a Path takes ten times as long)
+    return "audio data"

@@ -1,7 +1,7 @@
 """What the generated sounds are built from. Arrays are (frames,) or (frames, 2)."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, wraps
 from typing import ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -21,8 +21,15 @@ _PENTATONIC = (0, 3, 5, 7, 10)
 
 
 def remembered(make: Callable[P, R]) -> Callable[P, R]:
-    """Caches as `lru_cache` does, and keeps the signature for type checkers."""
-    return cast("Callable[P, R]", lru_cache(maxsize=32)(make))
+    """Caches as `lru_cache` does, and names a clip after the function that makes it."""
+
+    @wraps(make)
+    def named(*args: P.args, **kwargs: P.kwargs) -> R:
+        if isinstance(made := make(*args, **kwargs), Clip):
+            made.name = make.__name__
+        return made
+
+    return cast("Callable[P, R]", lru_cache(maxsize=32)(named))
 
 
 def frames(seconds: float) -> int:

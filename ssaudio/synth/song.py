@@ -48,7 +48,10 @@ def stems() -> dict[str, Clip]:
 
 @remembered
 def _stems() -> dict[str, Clip]:
-    return {name: Clip.from_array(track, SAMPLE_RATE) for name, track in _tracks().items()}
+    clips = {name: Clip.from_array(track, SAMPLE_RATE) for name, track in _tracks().items()}
+    for name, clip in clips.items():
+        clip.name = name
+    return clips
 
 
 def _tracks() -> dict[str, Signal]:

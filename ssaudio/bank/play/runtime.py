@@ -93,7 +93,7 @@ class Runtime:
         schemas = [latest if other is bank else other.schema for other in banks.values()]
         self._overlays.check_room(schemas)
         notes = self._overlays.add_buses(latest)
-        self._control.run_endings()
+        self._host.launcher.run_endings()
         edited = self._edited(bank, schema, assets)
         gone = (bank.schema.sounds.keys() - latest.sounds.keys()) & edited.keys()
         silenced = sorted(name for name in gone if any(voice.loops for voice in edited[name]))

@@ -31,7 +31,7 @@ class BankVoice(Voice):
     """
 
     __slots__ = (
-        *("bank", "name", "choices", "levels", "values", "inherited", "follows"),
+        *("bank", "choices", "levels", "values", "inherited", "follows"),
         *("_shared", "_launcher", "_parameters", "_defaults", "_own", "_open", "_looped", "_line"),
     )
 
@@ -39,8 +39,8 @@ class BankVoice(Voice):
         self, shared: SharedState, bank: Bank, name: str, options: Options, defaults: Options
     ) -> None:
         launcher = self._launcher = shared.host.launcher
-        super().__init__(launcher.control, options)
-        self.bank, self.name = bank, name
+        super().__init__(launcher.control, options, name)
+        self.bank = bank
         self.choices = Choices(launcher, bank)
         self.levels: list[Level] = []  # of the layers that have curves
         self.inherited: dict[str, Value] = dict(options.get("parameters", ()))  # or its entity's
