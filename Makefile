@@ -30,6 +30,7 @@ lint: venv .venv/lint
 	$(BIN)/mypy
 	$(BIN)/mypy examples
 	luacheck --quiet --no-color bindings benchmarks tests
+	npx --yes @biomejs/biome@2.6.12 check --error-on-warnings
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	@$(BIN)/python -m tools.lint_c $(filter %.c,$(C_FILES))
 

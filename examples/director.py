@@ -91,10 +91,15 @@ def run(script: Callable[..., None], description: str | None, **files: str) -> N
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--out", type=Path, metavar="FILE.wav", help="render to a file instead")
     parser.add_argument("--plot", type=Path, metavar="FILE.png", help="draw a spectrogram instead")
+    parser.add_argument(
+        "--inspect",
+        action="store_true",
+        help="serve a page that shows the mix, or save it beside a file",
+    )
     for name, purpose in files.items():
         parser.add_argument(f"--{name}", type=Path, metavar="FILE", help=purpose)
     inputs = vars(parser.parse_args())
-    out, plot = inputs.pop("out"), inputs.pop("plot")
+    out, plot, inspect = inputs.pop("out"), inputs.pop("plot"), inputs.pop("inspect")
     if plot and not find_spec("matplotlib"):
         parser.error("--plot needs matplotlib: pip install '.[examples]'")
     if not (out or plot or ssaudio.devices()):
@@ -105,20 +110,31 @@ def run(script: Callable[..., None], description: str | None, **files: str) -> N
         for path in filter(None, inputs.values()):
             if any(target and target.exists() and target.samefile(path) for target in (out, plot)):
                 raise ValueError(f"the output would overwrite {path}")
-        _perform(lambda director: script(director, **inputs), out, plot)
+        _perform(lambda director: script(director, **inputs), out, plot, inspect)
     except (OSError, ValueError, ssaudio.AudioError, ssaudio.AudioWarning) as error:
         sys.exit(f"{parser.prog}: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _perform(script: Callable[[Director], None], out: Path | None, plot: Path | None) -> None:
+def _perform(
+    script: Callable[[Director], None], out: Path | None, plot: Path | None, inspect: bool
+) -> None:
     director = Director(live=not (out or plot))
     with director.audio.engine as engine, warnings.catch_warnings():
         # A game would carry on without a sound that it cannot play. A demo should stop and say why.
         warnings.simplefilter("error", ssaudio.AudioWarning)
+        inspector = director.audio.inspect() if inspect else None
         script(director)
         director.show("")
+        if inspector and (beside := out or plot):
+            inspector.save(page := beside.with_suffix(".inspector.html"))
+            print(f"Wrote {page.resolve()}")
+        elif inspector:
+            engine.suspend()  # or the minute would fill with silence
+            print("It has ended. The inspector stays open until Ctrl-C.", flush=True)
+            while True:
+                time.sleep(1)
     if out:
         write_wav(out, np.concatenate(director.blocks), engine.sample_rate)
         print(f"Wrote {out.resolve()}")

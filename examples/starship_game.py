@@ -3,6 +3,8 @@
 The sliders and the mute are remembered from one run to the next.
 """
 
+import argparse
+
 import esper
 import pygame
 from starship import screen, world
@@ -117,12 +119,14 @@ class Game:
         screen.draw_mixer(window, self.audio)
 
 
-def main() -> None:
+def main(inspect: bool = False) -> None:
     pygame.display.init()
     pygame.font.init()
     window = pygame.display.set_mode((WIDTH, HEIGHT))
     pygame.display.set_caption("Starship")
     game, clock = Game(), pygame.Clock()
+    if inspect:
+        game.audio.inspect()
     while pygame.K_ESCAPE not in game.held:
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
@@ -134,4 +138,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--inspect", action="store_true", help="serve a page that shows the mix")
+    main(parser.parse_args().inspect)

@@ -5,6 +5,7 @@ from ssaudio.device import Device, devices
 from ssaudio.engine.banks import BankHost, Banks
 from ssaudio.engine.bus import Bus
 from ssaudio.engine.engine import GAMEPLAY_CUTOFF, REWARD_CUTOFF, Engine, start
+from ssaudio.engine.inspection import OpenInspector
 from ssaudio.engine.loudness import Loudness
 from ssaudio.engine.mix import Duck, Mix
 from ssaudio.engine.options import Cone, PlayOptions
@@ -58,4 +59,10 @@ def _start_banks(host: BankHost) -> Banks:
     return Runtime(host)
 
 
-Engine.start_banks = _start_banks
+def _start_inspector(engine: Engine) -> OpenInspector:
+    from ssaudio.inspector.inspector import Inspector
+
+    return Inspector(engine)
+
+
+Engine.start_banks, Engine.start_inspector = _start_banks, _start_inspector

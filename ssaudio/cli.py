@@ -32,6 +32,7 @@ def play(
     warp: bool,
     out: Path | None,
     device: str | None,
+    inspect: bool,
 ) -> None:
     """Play a file, a bank's sound or generated music, through the game's mix."""
     if settings and not bank:
@@ -48,6 +49,7 @@ def play(
         if mix == "default":
             engine.music_cutoff = ssaudio.GAMEPLAY_CUTOFF
         engine.warp = float(warp)
+        inspector = engine.inspect() if inspect else None
         if bank:
             voice = audition(engine, bank, file, settings, out)
         else:
@@ -55,6 +57,9 @@ def play(
         if out:
             write_wav_blocks(out, _render(engine, voice), engine.sample_rate)
             print(f"Wrote {out} ({engine.time:.1f} s)")
+            if inspector:
+                inspector.save(page := out.with_suffix(".inspector.html"))
+                print(f"Wrote {page}")
         elif is_live:
             print(f"Playing {file or 'generated music'}. Ctrl-C stops it.", flush=True)
             with warnings.catch_warnings() if bank else contextlib.nullcontext():
@@ -63,6 +68,11 @@ def play(
                 while voice.playing:
                     time.sleep(_BLOCK_SECONDS)
             time.sleep(_TAIL_SECONDS)
+            if inspector:
+                engine.suspend()  # or the minute would fill with silence
+                print("It has ended. The inspector stays open until Ctrl-C.", flush=True)
+                while True:
+                    time.sleep(1)
         else:
             _report("there is no sound device to play on; --out FILE.wav writes a file instead")
 
@@ -145,6 +155,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--mix", choices=_MIXES, default="default", help="the one your game uses")
     command.add_argument("--warp", action="store_true", help="as heard inside a warp puddle")
+    command.add_argument(
+        "--inspect",
+        action="store_true",
+        help="serve a page that shows the mix; with --out, save it",
+    )
     target = command.add_mutually_exclusive_group()
     target.add_argument("--out", type=Path, metavar="FILE.wav", help="write a file instead")
     target.add_argument("--device", metavar="NAME", help="a device's name, or part of it")

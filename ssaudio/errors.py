@@ -1,5 +1,8 @@
 """What ssaudio raises and warns with, beyond the built-in exceptions."""
 
+from collections.abc import Callable
+from typing import ClassVar
+
 
 class AudioError(Exception):
     """The base of ssaudio's own exceptions."""
@@ -26,3 +29,11 @@ class BankError(AudioError, ValueError):
 
 class AudioWarning(UserWarning):
     """Something went wrong, and the game goes on without it."""
+
+    observers: ClassVar[list[Callable[[str], None]]] = []
+    """Each open inspector's. Python makes a warning before it filters it, so they hear of all."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        for observer in tuple(self.observers):
+            observer(str(self))

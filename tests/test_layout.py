@@ -9,7 +9,7 @@ import ssaudio
 
 ROOT = Path(ssaudio.__file__).parent
 ORDER = [
-    *("__main__", "cli", "hosts", "", "ecs"),
+    *("__main__", "cli", "hosts", "", "ecs", "inspector"),
     *("bank", "bank.play", "bank.load", "engine", "synth", "media", "device", "wav", "native"),
     "errors",
 ]

@@ -48,7 +48,7 @@ public static class Ssaudio
     public const int SSA_MAX_HEAD_DIRECTIONS = 32768;
     public const int SSA_MAX_HEAD_TAPS = 512;
     public const int SSA_MAX_LOUDNESS_METERS = 8;
-    public const int SSA_LABEL_BYTES = 120;
+    public const int SSA_LABEL_BYTES = 96;
 
     public enum ssa_result
     {
@@ -513,6 +513,7 @@ public static class Ssaudio
     {
         public ulong entity;
         [MarshalAs(UnmanagedType.ByValTStr, SizeConst = SSA_LABEL_BYTES)] public string name;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 24)] public byte[] reserved;
     }
 
     public struct ssa_voice_meter

@@ -10,7 +10,7 @@ import esper
 from ssaudio.device import native_rate
 from ssaudio.ecs import sound_handle
 from ssaudio.ecs.components import BusVolumes, Listener, Position
-from ssaudio.ecs.explain import notes_on_places, why_voiceless
+from ssaudio.ecs.explain import explain_on, why_voiceless
 from ssaudio.ecs.settings import Settings, settings_path
 from ssaudio.ecs.shared import CollisionSettings, Occlusion, Shared, WarpSettings
 from ssaudio.ecs.ship import cutting
@@ -18,11 +18,13 @@ from ssaudio.ecs.ship.hierarchy import Touches
 from ssaudio.ecs.sound_handle import SoundHandle
 from ssaudio.ecs.sources import Source, felt_directly
 from ssaudio.ecs.space import PositionType, Space
+from ssaudio.ecs.view import WorldsView
 from ssaudio.ecs.watch.world import NO_ROW, has_processor
 from ssaudio.ecs.worlds import FullStage, Stages
 from ssaudio.engine.engine import Engine
-from ssaudio.engine.explain import Explanation, explain_voice, silent
+from ssaudio.engine.explain import Explanation, silent
 from ssaudio.engine.hooks import Hook
+from ssaudio.engine.inspection import OpenInspector
 from ssaudio.engine.mix import Mix
 from ssaudio.engine.options import Touch, check_options
 from ssaudio.engine.sounds import Sound
@@ -95,6 +97,8 @@ class Audio(esper.Processor):
 
     def process(self, *args: Any, **kwargs: Any) -> None:
         self._stages.tick()
+        if self.engine.inspector:
+            self.engine.inspector.after_tick(WorldsView(self._stages))
         if self._awaits_device:
             self._open_device()
 
@@ -261,9 +265,7 @@ class Audio(esper.Processor):
         """Says why a sound is not heard, or by which routes it is and how loud."""
         stage, entity = self._stages.current(), entity_or_voice
         if isinstance(entity, Voice):
-            with self.engine.batch():
-                notes = list(notes_on_places(stage, entity))
-                return explain_voice(self.engine, entity, stage.ways.passage(entity), notes)
+            return explain_on(stage, entity)
         for system in stage.with_voices:
             if reason := system.why_silent(entity):
                 return silent(reason)
@@ -271,6 +273,10 @@ class Audio(esper.Processor):
             return self.explain(voice)
         exists = esper.entity_exists(entity)
         return silent(why_voiceless(entity) if exists else f"there is no entity {entity!r}")
+
+    def inspect(self) -> OpenInspector:
+        """Serves a page that shows what is playing and where, and prints its address."""
+        return self.engine.inspect()
 
     def _after_sound(self) -> None:
         self._open_device()

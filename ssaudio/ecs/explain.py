@@ -6,7 +6,15 @@ import esper
 
 from ssaudio.ecs.components import Ambience, Emitter, MusicTrack
 from ssaudio.ecs.stage import Stage
+from ssaudio.engine.explain import Explanation, explain_voice
 from ssaudio.engine.voice import Voice
+
+
+def explain_on(stage: Stage, voice: Voice) -> Explanation:
+    """Explains a voice, with its way through the scene's doors."""
+    with stage.engine.batch():
+        notes = _notes_on_places(stage, voice)
+        return explain_voice(stage.engine, voice, stage.ways.passage(voice), notes)
 
 
 def why_voiceless(entity: int) -> str:
@@ -20,7 +28,7 @@ def why_voiceless(entity: int) -> str:
     return f"entity {entity} had no Emitter, Ambience or MusicTrack at the last tick"
 
 
-def notes_on_places(stage: Stage, voice: Voice) -> Iterator[str]:
+def _notes_on_places(stage: Stage, voice: Voice) -> Iterator[str]:
     """Yields what is amiss with the positions of the listener and of the voice's entity."""
     listener, kind = stage.listener, stage.space.kind
     if not stage.shared.listeners:

@@ -31,7 +31,7 @@ class FullStage(Stage):
         self.geometry = geometry
         self.volumes = VolumeSystem(self)
         self.environment = EnvironmentSystem(self)
-        WarpSystem(self)
+        self.warp = WarpSystem(self)
         music = MusicSystem(self)
         self.touch = TouchSystem(self)
         self.with_voices = EmitterSystem(self), AmbienceSystem(self), music
@@ -65,6 +65,10 @@ class Stages:
             with self._engine.control.lock:
                 stage.sync()
         return stage
+
+    def in_play(self) -> list[FullStage]:
+        """Returns the stages whose scene has not ended."""
+        return [stage for stage in self._by_world.values() if stage.has_scene]
 
     def tick(self) -> None:
         stage = self._by_world.get(esper.current_world) or self._add()

@@ -7,7 +7,7 @@ two, by setting `Engine.start_banks`.
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from ssaudio.engine.bus import Buses
 from ssaudio.engine.launcher import Launcher
@@ -29,6 +29,18 @@ class BankHost:
     buses: Buses
     music: Music
     ducks: list[Duck]  # the mix's own
+
+
+@dataclass(frozen=True, slots=True)
+class Tunable:
+    """Describes a parameter or a snapshot, for a slider or a menu."""
+
+    kind: Literal["parameter", "snapshot", "setting"]  # the last is one of the engine's own
+    name: str
+    value: Value | None
+    lowest: float = 0
+    highest: float = 1
+    cases: tuple[str, ...] = ()  # of a switch on names, which has no range
 
 
 class LoadedBank(Protocol):
@@ -55,5 +67,8 @@ class Banks(Protocol):
     def set_measured(self, name: str, value: Value | None) -> None: ...
     def set_voice_parameters(self, pairs: Iterable[tuple[Voice, dict[str, Value]]]) -> None: ...
     def set_snapshot(self, name: str, amount: float, fade: float | None) -> None: ...
+    def tunables(self) -> list[Tunable]: ...
+    def try_parameter(self, name: str, value: Value | None) -> None: ...
+    def try_snapshot(self, name: str, amount: float | None) -> None: ...
     def measure_distances(self) -> None: ...
     def close(self) -> None: ...

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Any, Protocol
 
 from ssaudio.native import Struct, check, ffi, lib
 
@@ -28,6 +28,7 @@ class Control:
         self.bus_ids: dict[str, int] = {}
         self.endings: dict[int, list[Callable[[], None]]] = {}  # by voice; run under the lock
         self.cursors: list[_Cursor] = []  # of the voices whose markers or beats the game awaits
+        self.journal: Callable[[str, Any], None] | None = None  # the inspector's: (event, voice)
         self.before_commit: list[Callable[[], None]] = []  # each is run once, in a batch
 
     @property

@@ -14,6 +14,7 @@ from ssaudio.device import Output, Renderer, native_rate
 from ssaudio.engine.banks import ENGINE_PARAMETERS, BankHost, Banks, LoadedBank, Value
 from ssaudio.engine.bus import Buses
 from ssaudio.engine.control import Control
+from ssaudio.engine.inspection import OpenInspector
 from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.loudness import Loudness
 from ssaudio.engine.mix import Mix
@@ -50,11 +51,12 @@ class Engine:
     # With these, a misspelt setting is an error.
     __slots__ = (
         *("mix", "sample_rate", "channels", "sounds", "buses", "music"),
-        *("control", "launcher", "banks", "ecs_state", "__weakref__"),
+        *("control", "launcher", "banks", "inspector", "ecs_state", "__weakref__"),
         *("_renderer", "_outputs", "_suspended", "_shut_down", "_time_at_close"),
         *("_settings", "_stats", "_rush", "_meters"),
     )
     start_banks: ClassVar[Callable[[BankHost], Banks]]
+    start_inspector: ClassVar[Callable[["Engine"], OpenInspector]]
 
     master_volume = Setting[float]()
     sfx_volume = Setting[float]()
@@ -98,6 +100,7 @@ class Engine:
         self.buses = Buses(self.control, mix.buses)
         self.music = Music(self.launcher, Playhead(renderer, self.control, mix.warp_rate))
         self.banks: Banks | None = None  # made on first use, so that other games pay nothing
+        self.inspector: OpenInspector | None = None
         self.ecs_state: Any = None  # what `ssaudio.ecs` keeps for this engine
 
         self._renderer: Renderer | None = renderer
@@ -240,6 +243,13 @@ class Engine:
         self._meters.add(meter := Loudness(self.control))
         return meter
 
+    def inspect(self) -> OpenInspector:
+        """Serves a page that shows what is playing, and prints its address, once."""
+        with self.control.lock:
+            self._open_renderer()
+            self.inspector = self.inspector or Engine.start_inspector(self)
+            return self.inspector
+
     # ---- Output ----
 
     def start(
@@ -286,13 +296,16 @@ class Engine:
                 raise AudioError("cannot render while a device plays; suspend the engine first")
             feeder = self.launcher.feeder
             with feeder.offline(renderer.engine) if feeder.streams else nullcontext():
-                renderer.render(out)
+                for step in self.inspector.in_steps(frames) if self.inspector else [slice(None)]:
+                    renderer.render(out[step])
             self.launcher.run_endings()
         return out
 
     def close(self) -> None:
         """Frees everything. Afterwards settings and voices do nothing, and `play` is an error."""
         with self.control.lock:
+            if self.inspector:
+                self.inspector.close()
             self._shut_down()
             if self._renderer is not None:
                 self._time_at_close = self.time

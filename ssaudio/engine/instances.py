@@ -102,7 +102,9 @@ class Instances:
         if limit.cap:
             playing = self.playing.setdefault(limit.sound, {})
             for old in surplus:
-                self._stop(playing.pop(old), old, _STEAL_FADE)
+                self._stop(stolen := playing.pop(old), old, _STEAL_FADE)
+                if self._control.journal:
+                    self._control.journal("steal", stolen)
             playing[limit] = voice
             self._at_end(voice, partial(self._end, limit))
 

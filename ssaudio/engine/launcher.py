@@ -68,6 +68,8 @@ class Launcher:
                         voice.id = self._new_id[0]
                 if voice.id:
                     self.voices[voice.id] = voice
+                if control.journal:
+                    control.journal("play", voice)
                 if cap and voice.id:
                     skips = options.get("when_full") == "skip"
                     limit = Limit(self.sounds.identity(sound), "it", cap, skips)

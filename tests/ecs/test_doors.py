@@ -48,7 +48,7 @@ def test_a_sound_comes_from_the_nearest_door_at_the_length_of_its_whole_way(ship
     assert ship.right() == pytest.approx(3 / 5, abs=0.01)
     assert ship.db() == near(ship.expected_db(*bend(*way)))
     assert ship.audio.explain(source) == (
-        "heard through air at -23 dB; "
+        "heard through air at -23 dB; -23 dB at the output; "
         f"its way is 23.5 m long, by doors {entity_of(second)} and {entity_of(first)}; "
         f"it is muffled by 2 dB, and above {20_000 * 0.03 ** bend(*way)[1]:.0f} Hz"
     )

@@ -46,13 +46,16 @@ def test_the_level_that_it_gives_is_the_level_heard(game, player):
     game.audio.volumes.sfx = 0.5
     source = esper.create_entity(Position(10, 0), Emitter(tone(500), gain=0.1))
     heard = game.level(500)
-    assert game.audio.explain(source) == "heard through air at -40 dB"
+    assert game.audio.explain(source) == "heard through air at -40 dB; -40 dB at the output"
     assert game.audio.explain(source).routes == {"air": pytest.approx(heard, rel=0.01)}
 
 
 def test_a_voice_is_explained_and_so_is_a_missing_listener(game):
     voice = game.audio.play(tone(500, 0.1), position=(5, 0))
-    assert game.audio.explain(voice) == "heard through air at 0 dB; there is no listener"
+    assert (
+        game.audio.explain(voice)
+        == "heard through air at 0 dB; 0 dB at the output; there is no listener"
+    )
     game.run(0.2)
     assert game.audio.explain(voice) == "silent: it has ended"
 

@@ -178,7 +178,9 @@ static void change_voice(script *s) {
     ssa_voice voice = some_voice(s);
     float time = seconds(from);
     switch (pick(from, 29)) {
-    case 28: OK(ssa_voice_set_label(engine, voice, &(ssa_label){voice, "a name"})); break;
+    case 28:
+        OK(ssa_voice_set_label(engine, voice, &(ssa_label){.entity = voice, .name = "a name"}));
+        break;
     case 24: ssa_voice_glide_rate(engine, voice, rate(from), time); break;
     case 25:
     case 26: {

@@ -15,6 +15,7 @@ class GlobalParameters:
 
     def __init__(self) -> None:
         self.values: dict[str, Value] = {}  # what has been set, over the banks' defaults
+        self.tried: dict[str, Value] = {}  # in the inspector; they win over every other value
         self._set: dict[str, Value] = {}
         self._defaults: dict[str, Value] = {}
         self._curved: set[str] = set()
@@ -22,15 +23,20 @@ class GlobalParameters:
     def get(self, name: str) -> Value:
         return self.values.get(name, 0)
 
-    def set(self, name: str, value: Value | None) -> bool:
-        """Stores the value. Returns True if it differs from the old one."""
-        before = self.values.pop(name, None)
-        self._set.pop(name, None)
+    def as_set(self, name: str) -> Value:
+        """Returns the game's own value, whatever is being tried."""
+        return self._set.get(name, self._defaults.get(name, 0))
+
+    def set(self, name: str, value: Value | None, *, trying: bool = False) -> bool:
+        """Stores the value. Returns True if that may change what is heard."""
+        before, given = self.values.pop(name, None), self.tried if trying else self._set
+        given.pop(name, None)
         if value is not None:
-            self.values[name] = self._set[name] = value
-        elif name in self._defaults:
-            self.values[name] = self._defaults[name]
-        return self.values.get(name) != before
+            given[name] = value
+        for values in (self._defaults, self._set, self.tried):
+            if name in values:
+                self.values[name] = values[name]
+        return trying or self.values.get(name) != before
 
     def declare(self, schemas: Iterable[BankSchema]) -> None:
         """Takes the defaults, and which parameters must be numbers, from the loaded banks."""
@@ -38,7 +44,7 @@ class GlobalParameters:
         for schema in schemas:
             self._defaults |= schema.parameters
             self._curved |= schema.curved
-        self.values = self._defaults | self._set
+        self.values = self._defaults | self._set | self.tried
 
     def checked(self, name: str, value: Value | None) -> Value | None:
         """Returns a value from the game as it is kept, or raises what is wrong with it."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -14,8 +15,9 @@ from ssaudio.bank.play.curves import follow, send
 from ssaudio.bank.play.shared import SharedState
 from ssaudio.bank.play.snapshots import BusOverlays
 from ssaudio.bank.play.sound import BankSound
+from ssaudio.bank.play.tunables import parameters_of
 from ssaudio.bank.play.voice import BankVoice
-from ssaudio.engine.banks import BankHost, Value
+from ssaudio.engine.banks import BankHost, Tunable, Value
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioError
 
@@ -30,6 +32,7 @@ class Runtime:
         self._overlays = BusOverlays(host, self._parameters)
         self._banks: dict[Path, Bank] = {}  # a later one's names win
         self._named: dict[str, BankSound] = {}
+        self._tunables: list[Tunable] | None = None  # until they are asked for
 
     def load(self, path: str | os.PathLike[str], preload: bool, watch: bool) -> Bank:
         """Loads a bank or, if it is loaded already, reads it again."""
@@ -45,16 +48,16 @@ class Runtime:
         self._followers.clear()
 
     def get_parameter(self, name: str) -> Value:
-        return self._parameters.get(name)
+        return self._parameters.as_set(name)
 
     def set_parameter(self, name: str, value: Value | None) -> None:
         """Sets a global value that comes from the game."""
         self.set_measured(name, self._parameters.checked(name, value))
 
-    def set_measured(self, name: str, value: Value | None) -> None:
+    def set_measured(self, name: str, value: Value | None, *, trying: bool = False) -> None:
         """Sets a global value with no check, as the engine does for its own."""
         with self._control.batch():
-            if self._parameters.set(name, value):
+            if self._parameters.set(name, value, trying=trying):
                 self._overlays.parameter_changed(name)
                 followers = self._followers.get(name, ())
                 self.set_voice_parameters([(voice, voice.inherited) for voice in followers])
@@ -72,6 +75,25 @@ class Runtime:
     def set_snapshot(self, name: str, amount: float, fade: float | None) -> None:
         with self._control.batch():
             self._overlays.set_snapshot(name, amount, fade)
+
+    def tunables(self) -> list[Tunable]:
+        """Describes every parameter and snapshot, with the value that is in force."""
+        if self._tunables is None:
+            self._tunables = parameters_of([bank.schema for bank in self._banks.values()])
+        values, amounts = self._parameters.values, self._overlays.amounts
+        return [
+            *(replace(each, value=values.get(each.name)) for each in self._tunables),
+            *(Tunable("snapshot", name, amount) for name, amount in amounts.items()),
+        ]
+
+    def try_parameter(self, name: str, value: Value | None) -> None:
+        """Lays a value over the game's, and over every voice's own. None takes it off."""
+        self.set_measured(name, self._parameters.checked(name, value), trying=True)
+
+    def try_snapshot(self, name: str, amount: float | None) -> None:
+        """Holds a snapshot at an amount, whatever the game asks. None lets it go."""
+        with self._control.batch():
+            self._overlays.try_snapshot(name, amount)
 
     def measure_distances(self) -> None:
         """Brings the curves on distance up to date, after voices or the listener have moved."""
@@ -100,7 +122,7 @@ class Runtime:
         before = self._parameters.values
 
         self._banks, bank.schema, bank.assets = banks, latest, assets
-        bank.loaded = schema is not None
+        bank.loaded, self._tunables = schema is not None, None
         self._name_sounds()
         self._parameters.declare(schemas)
         self._overlays.install(schemas)

@@ -42,7 +42,8 @@ class BusOverlays:
         self._ducks: dict[tuple[str, str], Duck] = {}
         self._snapshots: dict[str, SnapshotSchema] = {}
         self._asked: dict[str, float] = {}  # the game's amount of each snapshot
-        self._amounts: dict[str, float] = {}  # or its parameter's, if that is more
+        self._tried: dict[str, float] = {}  # the inspector's, which wins
+        self.amounts: dict[str, float] = {}  # those in force; a parameter may ask for more
         self._shapes: dict[tuple[str, str], _Shape] = {}  # by bus and setting
         self._fades_until: dict[tuple[str, str], float] = {}
         self._followed: set[str] = set()
@@ -75,15 +76,15 @@ class BusOverlays:
         """Glides the buses to what these banks ask for."""
         self._install_ducks(duck for schema in schemas for duck in schema.ducks)
         self._snapshots = {name: s for schema in schemas for name, s in schema.snapshots.items()}
-        before, amounts = self._shapes, self._amounts
+        before, amounts = self._shapes, self.amounts
         self._shapes = self._gather(schemas)
-        self._amounts = {name: self._amount(name) for name in self._snapshots}
+        self.amounts = {name: self._amount(name) for name in self._snapshots}
         curves = [curve for shape in self._shapes.values() for curve in shape.curves]
         curves += [snapshot.curve for snapshot in self._snapshots.values() if snapshot.curve]
         self._followed = {curve.parameter for curve in curves}
         for place in before | self._shapes:
             shape = self._shapes.get(place)
-            blended = shape and any(amounts.get(n) != self._amounts[n] for n in shape.snapshots)
+            blended = shape and any(amounts.get(n) != self.amounts[n] for n in shape.snapshots)
             if shape is None or shape != before.get(place) or blended or shape.curves:
                 self._apply(
                     place, _EDIT_FADE if self._host.launcher.control.time else 0, unhurried=True
@@ -97,6 +98,13 @@ class BusOverlays:
             raise ValueError(f"fade must be a number of seconds (got {fade!r})")
         self._asked[name] = float(amount)
         self._blend(name, fade)
+
+    def try_snapshot(self, name: str, amount: float | None) -> None:
+        self._tried.pop(name, None)
+        if amount is not None:
+            self._tried[name] = amount
+        if name in self._snapshots:
+            self._blend(name, _EDIT_FADE)
 
     def parameter_changed(self, parameter: str) -> None:
         if parameter not in self._followed:
@@ -140,16 +148,17 @@ class BusOverlays:
 
     def _amount(self, name: str) -> float:
         curve = self._snapshots[name].curve
-        return max(self._asked.get(name, 0), self._at(curve) if curve else 0)
+        asked = max(self._asked.get(name, 0), self._at(curve) if curve else 0)
+        return self._tried.get(name, asked)
 
     def _at(self, curve: Curve) -> float:
         return at_or_first(curve, self._parameters.get(curve.parameter))
 
     def _blend(self, name: str, fade: float | None) -> None:
-        snapshot, before, amount = self._snapshots[name], self._amounts[name], self._amount(name)
+        snapshot, before, amount = self._snapshots[name], self.amounts[name], self._amount(name)
         if amount == before:
             return
-        self._amounts[name] = amount
+        self.amounts[name] = amount
         if fade is None:
             fade = snapshot.fade_in if amount > before else snapshot.fade_out
         for place, shape in self._shapes.items():
@@ -166,7 +175,7 @@ class BusOverlays:
         overlay = None
         if shape := self._shapes.get(place):
             levels = [self._at(curve) for curve in shape.curves]
-            blends = [(value, self._amounts[name]) for name, value in shape.snapshots.items()]
+            blends = [(value, self.amounts[name]) for name, value in shape.snapshots.items()]
             overlay = partial(_heard, setting, shape.constant, levels, blends)
         self._host.buses[bus].overlay(setting, overlay, fade)
 

@@ -54,6 +54,8 @@ class BankVoice(Voice):
             self.choices.draws, self._own = old.choices.draws, dict(old._own)
             self.inherited = self.inherited if "parameters" in options else old.inherited
             self.values = self.inherited | self._own
+        if tried := self._parameters.tried:
+            self.values = self.values | tried
 
     @property
     def tempo(self) -> Tempo | None:
@@ -183,7 +185,8 @@ class BankVoice(Voice):
     def inherit(self, inherited: dict[str, Value]) -> None:
         """Takes the values that it inherits, and follows its switches. Its curves are yet to."""
         self.inherited = inherited
-        self.values = inherited | self._own if self._own else inherited
+        tried = self._parameters.tried
+        self.values = inherited | self._own | tried if self._own or tried else inherited
         if self.choices.switches and self.loops and self.choices.has_switched(self._value_of):
             self.renew(switched=True)
 

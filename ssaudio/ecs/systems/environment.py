@@ -12,7 +12,7 @@ class EnvironmentSystem(System):
         world = self.stage.world
         self._environments = ComponentTable(world, Environment)
         self._compartments = ComponentTable(world, Compartment)
-        self._doors = ComponentTable(world, Door)
+        self.doors = ComponentTable(world, Door)
         self._insides = ComponentTable(world, Inside)
         self._resynthesizers = ComponentTable(world, Resynthesizer)
         self._revision = 0
@@ -40,7 +40,7 @@ class EnvironmentSystem(System):
         for entity, _, compartment in self._compartments.changes():
             self._read(changes, entity, entity, compartment)
             stage.ways.rooms.set_compartment(entity, compartment)
-        for entity, _, door in self._doors.changes():
+        for entity, _, door in self.doors.changes():
             stage.ways.rooms.set_door(entity, door)
         if changes:
             stage.sources.set_pressures(changes)

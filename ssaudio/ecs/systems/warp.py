@@ -35,7 +35,7 @@ class WarpSystem(System):
         stage = self.stage
         self._settings, self._warp = stage.shared.warp, stage.shared.settings["warp"]
         self._states = ComponentTable(stage.world, WarpState)
-        self._puddles = ComponentTable(stage.world, WarpPuddle)
+        self.puddles = ComponentTable(stage.world, WarpPuddle)
         self._centres = PositionTracker[int](stage.world, stage.space, stage.faults)
         self._progress: dict[int, _Progress] = {}
         self._warped: int | None = None  # the entity whose entry was last announced
@@ -63,13 +63,13 @@ class WarpSystem(System):
 
     def _test_puddles(self) -> None:
         stage, tracker = self.stage, self._centres
-        changes = self._puddles.changes()
+        changes = self.puddles.changes()
         for entity, _, puddle in changes:
             if puddle is None or (radius := stage.faults.number(entity, puddle, "radius")) is None:
                 tracker.discard(entity)
             else:
                 tracker.put(entity, entity, stage.world.row(entity), radius)
-        centres = tracker.read() if self._puddles.components and self._progress else None
+        centres = tracker.read() if self.puddles.components and self._progress else None
         for entity, known in self._progress.items():
             in_puddle = False
             if centres is not None and stage.space.kind in (row := stage.world.row(entity)):

@@ -98,7 +98,7 @@ enum {
     SSA_MAX_HEAD_DIRECTIONS = 32768,
     SSA_MAX_HEAD_TAPS = 512,
     SSA_MAX_LOUDNESS_METERS = 8,
-    SSA_LABEL_BYTES = 120
+    SSA_LABEL_BYTES = 96
 };
 
 typedef enum ssa_result {
@@ -882,6 +882,7 @@ SSA_API ssa_result ssa_list_voices(const ssa_engine *engine, ssa_voice *voices, 
 typedef struct ssa_label {
     uint64_t entity;
     char name[SSA_LABEL_BYTES]; /* ended by a 0 */
+    uint8_t reserved[24];
 } ssa_label;
 
 SSA_API ssa_result ssa_voice_set_label(ssa_engine *engine, ssa_voice voice, const ssa_label *label);

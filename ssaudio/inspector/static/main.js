@@ -1,0 +1,124 @@
+// Holds what the page is looking at, and has each panel draw that.
+
+import { buses } from "buses.js";
+import { clamp, find, write } from "dom.js";
+import { events } from "events.js";
+import { figures } from "figures.js";
+import { map } from "map.js";
+import { bytesOf, Recording } from "recording.js";
+import { timeline } from "timeline.js";
+import { tunables } from "tunables.js";
+import { voices } from "voices.js";
+
+const packed = find("#recording").textContent;
+let latest = new Recording();
+let held = null; // while paused: a copy of the minute, and a place in it
+let page = null; // the game's number for this page, while it is connected
+let commands = Promise.resolve();
+let isStale = false;
+
+const view = {
+  selected: null,
+  filter: "",
+
+  get recording() {
+    return held?.recording ?? latest;
+  },
+
+  get index() {
+    return held?.index ?? latest.frames.length - 1;
+  },
+
+  /** Whether the controls show the game as it is now, and so can steer it. */
+  get isLive() {
+    return page !== null && held === null;
+  },
+
+  goTo(index) {
+    const recording = held?.recording ?? latest.copy();
+    if (recording.frames.length)
+      held = { recording, index: clamp(index, 0, recording.frames.length - 1) };
+    view.redraw();
+  },
+
+  select(id) {
+    view.selected = id;
+    view.send("select", id);
+    view.redraw();
+  },
+
+  /** Sends a command after those before it, so that a slider's last value is the one that holds. */
+  send(kind, name, value = null) {
+    if (page === null) return;
+    const body = JSON.stringify([page, kind, name, value]);
+    commands = commands.then(() => fetch("command", { method: "POST", body })).catch(console.error);
+  },
+
+  redraw() {
+    if (!isStale) requestAnimationFrame(draw);
+    isStale = true;
+  },
+};
+
+const panels = [figures, buses, tunables, voices, map, events, timeline].map((panel) =>
+  panel(view),
+);
+
+function draw() {
+  isStale = false;
+  const frame = view.recording.frames[view.index];
+  const connection = page === null ? (frame ? "The game has gone" : "Connecting") : "Live";
+  const state = packed ? "Saved" : held ? "Paused" : connection;
+  write(find("#state"), state);
+  find("#state").dataset.state = state;
+  write(find("#pause"), held ? "Resume" : "Pause");
+  find("#save").hidden = page === null;
+  if (!frame) return;
+  const moment = view.recording.open(frame);
+  for (const panel of panels) panel(moment);
+}
+
+function togglePause() {
+  if (held) held = null;
+  else view.goTo(view.index);
+  view.redraw();
+}
+
+function follow() {
+  const source = new EventSource("frames");
+  source.addEventListener("page", ({ data }) => {
+    page = Number(data);
+    latest = new Recording();
+    if (view.selected) view.select(view.selected);
+  });
+  source.addEventListener("message", ({ data }) => {
+    latest.add(JSON.parse(data));
+    if (!held) view.redraw();
+  });
+  source.addEventListener("error", () => {
+    page = null;
+    view.redraw();
+  });
+  // A browser may keep a page that was left, and its solos would stay with it.
+  addEventListener("pagehide", () => source.close(), { once: true });
+}
+
+async function unpack() {
+  const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  for (const line of (await new Response(stream).text()).split("\n")) latest.add(JSON.parse(line));
+  find("#pause").hidden = true;
+  view.redraw();
+}
+
+find("#pause").addEventListener("click", togglePause);
+addEventListener("resize", view.redraw);
+addEventListener("pageshow", ({ persisted }) => persisted && !packed && follow());
+addEventListener("keydown", (event) => {
+  if (event.target.matches("input[type=search], select") || event.ctrlKey || event.metaKey) return;
+  if (event.key === "/") find("#filter").focus();
+  else if (event.key === " " && !packed && !event.target.matches("button")) togglePause();
+  else return;
+  event.preventDefault();
+});
+if (packed) await unpack();
+else follow();
