@@ -519,6 +519,7 @@ public static class Ssaudio
     public struct ssa_voice_meter
     {
         public float level;
+        public float output_gain;
         public float cutoff;
         public float time;
         public float distance;
@@ -529,12 +530,12 @@ public static class Ssaudio
         [MarshalAs(UnmanagedType.I1)] public bool positioned;
         [MarshalAs(UnmanagedType.I1)] public bool paused;
         [MarshalAs(UnmanagedType.I1)] public bool is_virtual;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 24)] public byte[] reserved;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 20)] public byte[] reserved;
     }
 
     public struct ssa_bus_meter
     {
-        public float peak;
+        public float level;
         public float rms;
         public float compressed;
         public float makeup;

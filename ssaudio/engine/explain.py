@@ -26,12 +26,12 @@ class Explanation(str):
     """Says in a sentence why a sound is or is not heard."""
 
     routes: dict[str, float]  # the gain by each bus
-    level: float  # the gain to the output by all of them, with compressors and make-up gain
+    output_gain: float  # the gain to the output by all of them, with compressors and make-up gain
     doors: list[int]  # the entities of those on its way, from the sound to the listener
 
-    def __new__(cls, text: str, routes: dict[str, float] | None = None, level: float = 0) -> Self:
+    def __new__(cls, text: str, routes: dict[str, float] | None = None, gain: float = 0) -> Self:
         self = super().__new__(cls, text)
-        self.routes, self.level, self.doors = routes or {}, level, []
+        self.routes, self.output_gain, self.doors = routes or {}, gain, []
         return self
 
     @property

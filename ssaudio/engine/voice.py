@@ -155,8 +155,13 @@ class Voice:
 
     @property
     def level(self) -> float:
+        """A meter: the peak of its sound at the output, but for its pan and any filters."""
+        return float(meter_voices(self._control, [self.id])[0].level)
+
+    @property
+    def output_gain(self) -> float:
         """The gain from its sound to the output now, with every fade, duck and compressor."""
-        return tidy(meter_voices(self._control, [self.id])[0].level)
+        return tidy(meter_voices(self._control, [self.id])[0].output_gain)
 
     @property
     def status(self) -> VoiceStatus | None:

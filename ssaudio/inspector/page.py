@@ -24,18 +24,20 @@ def saved_page(recording: Recording) -> bytes:
 
 def _page(recording: str) -> bytes:
     static = _static_files()
+    nonce = secrets.token_urlsafe()
     modules = {
         name: f"data:text/javascript;base64,{b64encode(text.encode()).decode()}"
         for name, text in static.items()
         if name.endswith(".js")
     }
+    imports = json.dumps({"imports": modules})
     return (
         Template(static["index.html"])
         .substitute(
-            nonce=secrets.token_urlsafe(),
+            nonce=nonce,
             connect="'none'" if recording else "'self'",
-            style=static["style.css"],
-            modules=json.dumps({"imports": modules}),
+            style=f'<style nonce="{nonce}">{static["layout.css"]}{static["panels.css"]}</style>',
+            modules=f'<script type="importmap" nonce="{nonce}">{imports}</script>',
             recording=recording,
         )
         .encode()

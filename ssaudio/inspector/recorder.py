@@ -25,8 +25,9 @@ _SILENT_WAIT = 5  # the seconds by which a silent voice's turn to be explained i
 _SLOT = np.uint64(lib.SSA_MAX_LIVE_VOICES - 1)
 
 _LOUDNESS = ("momentary", "short_term", "integrated", "true_peak_db", "momentary_peak_db")
+_NUMBERS = ("level", "output_gain", "cutoff", "time", "distance", "max_distance")
 _FORMATS = {
-    **dict.fromkeys(("level", "cutoff", "time", "distance", "max_distance"), "f4"),
+    **dict.fromkeys(_NUMBERS, "f4"),
     **{"position": "3f4", "bus": "i4"},
     **dict.fromkeys(("playing", "positioned", "paused", "is_virtual"), "?"),
 }
@@ -82,7 +83,7 @@ class Recorder:
             weights = meters["level"] - 1e-20 * meters["distance"].astype(float)
             loudest = weights.argpartition(-MOST_VOICES)[-MOST_VOICES:]
             ids, meters = ids[loudest], meters[loudest]
-        notes = self._notes(now, ids, meters["level"], view, explained)
+        notes = self._notes(now, ids, meters["output_gain"], view, explained)
         if view:
             marks = zip(Landmarks._fields, view.landmarks(), strict=True)
             self._landmarks = {kind: _packed(np.array(each, np.float64)) for kind, each in marks}
@@ -112,7 +113,7 @@ class Recorder:
     def _bus(self, name: str, bus: int) -> list[object]:
         status = self._control.read(ffi.new("ssa_bus_status *"), lib.ssa_get_bus, bus)
         meter: Struct = self._control.read(ffi.new("ssa_bus_meter *"), lib.ssa_meter_bus, bus)
-        gains = meter.peak, meter.rms, meter.compressed, meter.ducked, meter.output_gain
+        gains = meter.level, meter.rms, meter.compressed, meter.ducked, meter.output_gain
         flags = status.muted, status.solo, status.silenced, status.paused
         return [name, status.parent, *(float(f"{gain:.3g}") for gain in gains), *flags]
 
@@ -205,7 +206,7 @@ def _columns(meters: NDArray[Any]) -> NDArray[np.float32]:
         meters["bus"] * 8 + meters["positioned"] * 4 + meters["paused"] * 2 + meters["is_virtual"]
     )
     x, _, z = meters["position"].T
-    numbers = (meters[name] for name in ("level", "cutoff", "time", "distance", "max_distance"))
+    numbers = (meters[name] for name in _NUMBERS)
     return np.array([*numbers, x, z, flags], np.float32)
 
 

@@ -220,7 +220,8 @@ static void change_voice(script *s) {
     CHECK(status.time >= 0 && status.time <= status.elapsed + 1e-6 && isfinite(status.elapsed));
     ssa_voice_meter meter;
     OK(ssa_meter_voices(engine, &voice, &meter, 1));
-    CHECK(meter.playing == status.playing && meter.level >= 0 && isfinite(meter.level));
+    CHECK(meter.playing == status.playing && meter.level >= 0 &&
+          isfinite(meter.level + meter.output_gain));
     ssa_label label;
     OK(ssa_get_label(engine, voice, &label));
     CHECK(label.entity == 0 || (label.entity == voice && strcmp(label.name, "a name") == 0));

@@ -120,7 +120,7 @@ export function map(view) {
     const byEntity = new Map(doors.map((door) => [door.entity, door]));
     for (const voice of voices) {
       const isChosen = voice.id === view.selected;
-      if (!isChosen && !(voice.doors.length && voice.level)) continue;
+      if (!isChosen && !(voice.doors.length && voice.gain)) continue;
       const way = [
         voice.placed && voice,
         ...voice.doors.map((door) => byEntity.get(door)),
@@ -139,7 +139,7 @@ export function map(view) {
     placed.forEach((voice, rank) => {
       const isChosen = voice.id === view.selected;
       const radius = 2.5 + 4.5 * onMeter(decibels(voice.level));
-      pen.fillStyle = colour(isChosen ? "accent" : voice.level ? "play" : "dim");
+      pen.fillStyle = colour(isChosen ? "accent" : voice.gain ? "play" : "dim");
       circle(pen, voice, radius);
       pen.fill();
       if (rank >= LABELLED && !isChosen) return;
@@ -170,7 +170,7 @@ export function map(view) {
     const [x, z, aheadX, aheadZ] = moment.listener;
     const listener = { x, z };
     placed = moment.voices.filter((voice) => voice.placed && Math.abs(voice.x) < FAR);
-    placed.sort((a, b) => b.level - a.level || a.id - b.id);
+    placed.sort((a, b) => b.gain - a.gain || a.id - b.id);
     const puddles = moment.puddles.map((puddle) => ({ ...puddle, radius: puddle.size || 0 }));
     if (fits) fit([listener, ...placed, ...puddles, ...moment.doors], width, height);
     drawGrid(pen, width, height);

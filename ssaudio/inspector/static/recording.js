@@ -3,7 +3,7 @@
 export const SECONDS = 60;
 export const KINDS = ["play", "steal", "skip", "warning", "underrun"];
 const MOST_FRAMES = 2000;
-const VOICE_FIELDS = ["level", "cutoff", "time", "distance", "range", "x", "z", "flags"];
+const VOICE_FIELDS = ["level", "gain", "cutoff", "time", "distance", "range", "x", "z", "flags"];
 
 export const bytesOf = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 

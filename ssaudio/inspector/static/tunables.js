@@ -49,8 +49,9 @@ export function tunables(view) {
       },
     );
     const digits = highest - lowest >= 100 ? 0 : highest - lowest > 5 ? 1 : 2;
-    write(number, cases.length ? "" : figure(value, digits));
-    if (performance.now() >= row.movedAt + HOLD_MS) control.value = `${value ?? lowest}`;
+    write(number, cases.length ? "" : figure(Number(value ?? NaN), digits));
+    if (performance.now() >= row.movedAt + HOLD_MS)
+      control.value = cases.length ? `${value}` : Number(value ?? lowest);
   }
 
   return (moment) => {

@@ -24,9 +24,15 @@ const COLUMNS = [
   { key: "bus", title: "Bus", text: (voice) => voice.bus },
   {
     key: "level",
-    title: "Level at output",
-    text: (voice) => (voice.level ? figure(decibels(voice.level), 0, "dB") : stateOf(voice)),
-    order: (voice) => Math.max(Math.round(decibels(voice.level)), -1000), // so rows keep still
+    title: "Peak at output",
+    text: (voice) => (voice.gain ? figure(decibels(voice.level), 0, "dB") : stateOf(voice)),
+    isNumber: true,
+  },
+  {
+    key: "gain",
+    title: "Gain",
+    text: ({ gain }) => (gain ? figure(decibels(gain), 0, "dB") : ""),
+    order: (voice) => Math.max(Math.round(decibels(voice.gain)), -1000), // so rows keep still
     isNumber: true,
   },
   {
@@ -41,7 +47,7 @@ const COLUMNS = [
     text: ({ distance }) => (distance ? figure(distance, distance < 100 ? 1 : 0, "m") : ""),
     isNumber: true,
   },
-  { key: "time", title: "Place", text: (voice) => figure(voice.time, 1, "s"), isNumber: true },
+  { key: "time", title: "Time", text: (voice) => figure(voice.time, 1, "s"), isNumber: true },
 ];
 
 /** Returns whether a voice or an event has every word of the filter. */
@@ -55,7 +61,7 @@ export function matches(filter, ...fields) {
 
 export function voices(view) {
   const table = find("#voices");
-  let sorted = COLUMNS[3];
+  let sorted = COLUMNS[4];
   let direction = -1;
   let rows = [];
 
@@ -63,7 +69,7 @@ export function voices(view) {
     `${key === "name" ? "" : key} ${isNumber ? "number" : "name"}`;
   const headings = COLUMNS.map((column) => {
     const onclick = () => {
-      direction = column === sorted ? -direction : column.key === "level" ? -1 : 1;
+      direction = column === sorted ? -direction : ["level", "gain"].includes(column.key) ? -1 : 1;
       sorted = column;
       view.redraw();
     };
@@ -110,7 +116,7 @@ export function voices(view) {
     row.id = `voice-${voice.id}`;
     row.title = voice.name;
     row.ariaSelected = voice.id === view.selected;
-    row.classList.toggle("silent", !voice.level);
+    row.classList.toggle("silent", !voice.gain);
     setShare(row, onMeter(decibels(voice.level)));
   }
 
@@ -130,7 +136,7 @@ export function voices(view) {
 
   return (moment) => {
     const passing = moment.voices.filter((v) =>
-      matches(view.filter, v.name, v.entity, v.bus, v.level ? "" : stateOf(v)),
+      matches(view.filter, v.name, v.entity, v.bus, v.gain ? "" : stateOf(v)),
     );
     rows = passing.sort(compare).slice(0, MOST_ROWS);
     headings.forEach((heading, index) => {
@@ -139,7 +145,7 @@ export function voices(view) {
     });
     fill(table.tBodies[0], rows, create, update);
     table.setAttribute("aria-activedescendant", `voice-${view.selected}`);
-    const heard = `${moment.voices.filter((voice) => voice.level).length} heard`;
+    const heard = `${moment.voices.filter((voice) => voice.gain).length} heard`;
     write(
       find("#voice-count"),
       rows.length < moment.live ? `${rows.length} of ${moment.live} shown, ${heard}` : heard,

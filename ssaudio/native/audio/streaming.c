@@ -73,6 +73,20 @@ void ssa_streaming_steer_decoder(ssa_playback *voice, const ssa_stage *stage) {
     while (ssa_streaming_readable(voice) < enough && ssa_stream_fill_piece(stream)) continue;
 }
 
+/* Only this thread may read a ring, so it keeps the meter. A third of the quanta are enough. */
+static void meter(ssa_stream *stream, const ssa_stage *stage, int64_t played) {
+    const float FALL = 6.9f; /* 60 dB a second, as a bus's meter falls */
+    if (stage->frame / QUANTUM % 3) return;
+    float peak = atomic_load_explicit(&stream->peak, memory_order_relaxed);
+    peak *= 1 - 3 * stage->format.quantum_seconds * FALL;
+    int64_t place = played % stream->source.frames - QUANTUM;
+    for (uint32_t channel = 0; place >= 0 && channel < stream->source.channels; channel++) {
+        ssa_row *last = (ssa_row *)(ssa_source_plane(&stream->source, channel) + place);
+        peak = greater(peak, stage->format.kernels->peak(last, 1));
+    }
+    atomic_store_explicit(&stream->peak, peak, memory_order_relaxed);
+}
+
 void ssa_streaming_check(ssa_playback *voice, const ssa_stage *stage, int64_t readable) {
     ssa_stream *stream = ssa_stream_of(voice->settings.source);
     ssa_reader *reader = &voice->reader;
@@ -94,5 +108,6 @@ void ssa_streaming_check(ssa_playback *voice, const ssa_stage *stage, int64_t re
     int64_t played = earlier(frame, readable) + reader->timeline.shift;
     if (voice->old_level.value > 0)
         played = earlier(played, voice->old_head.frame + voice->old_timeline.shift);
+    if (voice->level > 0 && played >= atomic_load(&stream->played)) meter(stream, stage, played);
     atomic_store(&stream->played, later(played, atomic_load(&stream->played)));
 }

@@ -1,6 +1,7 @@
 /* The calls that look inside: which voices are live, and how loud they and the buses are. */
 #include "control/voice_calls.h"
 #include "dsp/loudness.h"
+#include "model/stream.h"
 
 /* ---- Buses ---- */
 
@@ -11,7 +12,7 @@ static ssa_bus_meter read_strip(const ssa_engine *engine, ssa_bus bus) {
     for (int param = 0; param < SSA_PARAM_COUNT; param++)
         params[param] = engine->draft.buses[bus].params[param].target;
     float ceiling = bus == SSA_BUS_LIMITER ? 1 - engine->mailbox.ceiling_loss : 1;
-    return (ssa_bus_meter){.peak = report->peak,
+    return (ssa_bus_meter){.level = report->peak,
                            .rms = sqrtf(report->power),
                            .compressed = cosf(report->compression * SSA_HALF_PI_F) * ceiling,
                            .makeup = ssa_compressor_makeup(params),
@@ -60,12 +61,33 @@ static float lowest_cutoff(const ssa_engine *engine, ssa_bus bus, float cutoff) 
 }
 
 /* One that the audio thread has yet to meet counts as it is about to start. */
-static float level_of(const ssa_engine *engine, const ssa_voice_settings *voice) {
+static float gain_now(const ssa_engine *engine, const ssa_voice_settings *voice) {
     uint32_t state = ssa_voice_state(engine, voice);
     if (state & (REPORT_ENDED | REPORT_WAITING)) return 0;
     if (state & REPORT_STARTED) return engine->mailbox.reports[ssa_slot_of(voice->id)].level;
     bool held = voice->paused || (voice->source && engine->draft.buses[voice->bus].paused);
     return held || voice->fade_in > 0 ? 0 : voice->gain.target;
+}
+
+/* The peak of a plain voice's sound, or a layer's, around its playhead. */
+static float own_peak(const ssa_engine *engine, const ssa_voice_settings *voice) {
+    ssa_source *source = voice->source;
+    if (source->is_stream) return ssa_stream_of(source)->peak;
+    ssa_loop loop = ssa_loop_within(voice->loop, source->frames);
+    int64_t frame = ssa_voice_frame(engine, voice), reach = source->sample_rate / 40;
+    if (frame >= loop.end) frame = ssa_frame_in_sound(loop, frame);
+    int64_t first = later(frame - reach, 0), end = earlier(frame + reach, source->frames);
+    uint32_t rows = (uint32_t)(later(end - first, 0) / QUANTUM);
+    float peak = 0;
+    for (uint32_t channel = 0; channel < source->channels; channel++) {
+        float *plane = ssa_source_plane(source, channel);
+        if (rows > 0)
+            peak = greater(
+                peak, engine->mixer.stage.format.kernels->peak((ssa_row *)(plane + first), rows));
+        for (int64_t i = first + (int64_t)rows * QUANTUM; i < end; i++)
+            peak = greater(peak, fabsf(plane[i]));
+    }
+    return peak;
 }
 
 static void meter_voice(const ssa_engine *engine, const ssa_voice_settings *whole, bus_paths *paths,
@@ -76,19 +98,22 @@ static void meter_voice(const ssa_engine *engine, const ssa_voice_settings *whol
     bool is_group = whole->kind == VOICE_GROUP;
     const ssa_voice_settings *voice = is_group ? ssa_next_layer(engine, whole) : whole;
     if (whole->group) whole = ssa_find_voice(engine, whole->group);
-    double power = 0;
+    double power = 0, heard = 0;
     float reach = 0;
     for (; voice; voice = is_group ? ssa_next_layer(engine, voice) : NULL) {
         ssa_voice_status route;
-        float level = level_of(engine, voice) * (voice == whole ? 1 : level_of(engine, whole));
-        ssa_read_route(engine, voice, whole, level, &route);
-        power +=
+        float gain = gain_now(engine, voice) * (voice == whole ? 1 : gain_now(engine, whole));
+        ssa_read_route(engine, voice, whole, gain, &route);
+        double own =
             power_by(engine, voice->bus, route.bus_send, paths) +
             power_by(engine, SSA_BUS_RESYNTH, route.resynth_send, paths) +
             power_by(engine, SSA_BUS_GRAB + voice->touch - SSA_TOUCH_GRAB, route.touch_send, paths);
+        power += own;
+        if (own > 0) heard += own * pow((double)own_peak(engine, voice), 2);
         reach = greater(reach, voice->placement.max_distance);
     }
-    *meter = (ssa_voice_meter){.level = (float)sqrt(power),
+    *meter = (ssa_voice_meter){.level = (float)sqrt(heard),
+                               .output_gain = (float)sqrt(power),
                                .cutoff = lowest_cutoff(engine, status.bus, status.cutoff),
                                .time = (float)status.time,
                                .distance = status.distance,

@@ -890,25 +890,25 @@ SSA_API ssa_result ssa_voice_set_label(ssa_engine *engine, ssa_voice voice, cons
 /* Gives all zeros for a voice that has no label, or has ended. */
 SSA_API ssa_result ssa_get_label(const ssa_engine *engine, ssa_voice voice, ssa_label *label);
 
-/* A voice as it is heard now. With layers, all but `level` is the loudest one's. */
+/* A voice as it is heard now. The powers of its routes and layers add, and all but the first two
+ * figures are its loudest layer's. Those two leave out its pan, and what filters take away. */
 typedef struct ssa_voice_meter {
-    /* The gain from its sound to the output, for what no filter takes away. That is every fade,
-     * loss, fader, duck and compressor on its way. The powers of its routes and layers add. */
-    float level;
-    float cutoff; /* Hz, of the lowest low-pass on its way through its own bus */
+    float level;       /* the peak of its sound within 25 ms or so, as that reaches the output */
+    float output_gain; /* every fade, loss, fader, duck and compressor on its way there */
+    float cutoff;      /* Hz, of the lowest low-pass on its way through its own bus */
     float time, distance, max_distance;
     ssa_vec3 position;
     ssa_bus bus;
     bool playing; /* false once it has ended, and then the rest is all zeros */
     bool positioned, paused, is_virtual;
-    uint8_t reserved[24];
+    uint8_t reserved[20];
 } ssa_voice_meter;
 
 SSA_API ssa_result ssa_meter_voices(const ssa_engine *engine, const ssa_voice *voices,
                                     ssa_voice_meter *meters, uint32_t count);
 
 typedef struct ssa_bus_meter {
-    float peak;        /* of its output, falling 60 dB a second */
+    float level;       /* the peak of its output, falling 60 dB a second */
     float rms;         /* of all its channels together, over the last 0.3 s or so */
     float compressed;  /* the gain that its compressor leaves it now, before make-up */
     float makeup;      /* the gain after that */

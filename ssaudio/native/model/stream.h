@@ -19,6 +19,7 @@ struct ssa_stream {
     ssa_source source;
     _Atomic int64_t written; /* by the writer */
     _Atomic int64_t played;  /* by the audio thread */
+    _Atomic float peak;      /* of what it has just played */
     _Atomic bool has_voice, has_feeder, voice_ended;
 
     ssa_decoder decoder; /* all zeros if the host writes */
