@@ -2,7 +2,7 @@
 
 #include "dsp/maths.h"
 
-static const double OFFSET_DB = -0.691, ABSOLUTE_GATE = -70, BINS_PER_LU = 20;
+static const double OFFSET_DB = -0.691, ABSOLUTE_GATE = -70, BINS_PER_LU = 100;
 static const double CHANNEL_WEIGHTS[SSA_MAX_CHANNELS] = {1, 1, 1, 0, 1.41, 1.41, 1.41, 1.41};
 
 /* The standard gives the K-weighting for 48 kHz alone. These are the analogue filters that its
@@ -36,12 +36,15 @@ static int bin_of(double power) {
 
 /* Adds a block, and gives the mean power of those that pass both gates. */
 static double gate(ssa_loudness_run *run, double power) {
-    run->bin_sums[bin_of(power)] += power;
-    run->bin_counts[bin_of(power)]++;
+    int own = bin_of(power);
+    run->bin_sums[own] += power;
+    run->bin_counts[own]++;
+    if (own > run->top_bin) run->top_bin = own;
     run->gated_sum += power;
     run->gated_count++;
     double sum = 0, count = 0;
-    for (int bin = bin_of(run->gated_sum / (double)run->gated_count / 10); bin < GATE_BINS; bin++) {
+    for (int bin = bin_of(run->gated_sum / (double)run->gated_count / 10); bin <= run->top_bin;
+         bin++) {
         sum += run->bin_sums[bin];
         count += run->bin_counts[bin];
     }

@@ -6,8 +6,8 @@
 
 #include "dsp/true_peak.h"
 
-/* A step is 0.1 s. The gate sorts blocks into bins of 0.05 LU, up from -70 LUFS. */
-enum { MOMENTARY_STEPS = 4, SHORT_TERM_STEPS = 30, GATE_BINS = 2000 };
+/* A step is 0.1 s. The gate sorts blocks into bins of 0.01 LU, up from -70 LUFS. */
+enum { MOMENTARY_STEPS = 4, SHORT_TERM_STEPS = 30, GATE_BINS = 10000 };
 
 typedef struct ssa_biquad {
     double b0, b1, b2, a1, a2;
@@ -24,6 +24,7 @@ typedef struct ssa_loudness_run {
     double bin_sums[GATE_BINS], gated_sum;
     uint32_t bin_counts[GATE_BINS];
     uint64_t gated_count;
+    int top_bin;
 } ssa_loudness_run;
 
 typedef struct ssa_loudness_meter {
