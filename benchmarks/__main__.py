@@ -6,7 +6,7 @@ from itertools import chain
 
 import matplotlib.pyplot as plt
 
-from benchmarks import bundle, headphones, hosts, targets, wide
+from benchmarks import bundle, headphones, hosts, inspector, targets, wide
 
 
 def draw(costs: dict[str, float], path: str) -> None:
@@ -37,6 +37,7 @@ def main() -> None:
         targets.bank_rows(),
         targets.game_rows(),
         targets.file_rows(),
+        inspector.rows(),
         bundle.rows(),
     ):
         misses += not row.holds

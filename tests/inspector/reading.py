@@ -30,9 +30,13 @@ gain_db = -20
 
 
 def saved_frames(inspector, folder):
-    """Every frame of a saved page, after the one that has only notes."""
     inspector.save(folder / "saved.html")
-    text = (folder / "saved.html").read_text(encoding="utf-8")
+    return frames_of(folder / "saved.html")
+
+
+def frames_of(path):
+    """Every frame of a saved page. The first has only notes."""
+    text = path.read_text(encoding="utf-8")
     packed = re.search(r'id="recording" type="text/plain">([^<]*)<', text)[1]
     return [json.loads(line) for line in gzip.decompress(b64decode(packed)).splitlines()]
 
@@ -60,8 +64,8 @@ def status_of(*args, **headers):
 class Reader:
     """Follows the frames as a page does, but reads only when it is told to."""
 
-    def __init__(self, inspector):
-        self.url, self.response = inspector.url, ask(inspector.url + "frames")
+    def __init__(self, url):
+        self.url, self.response = url, ask(url + "frames")
         self.number = self.next()
 
     def next(self):

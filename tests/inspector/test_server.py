@@ -27,7 +27,7 @@ def test_it_listens_on_loopback_behind_a_token(game):
 @pytest.mark.parametrize(("resource", "method"), RESOURCES)
 def test_another_token_host_or_origin_is_refused(game, resource, method):
     url, parts = game.inspector.url, urlsplit(game.inspector.url)
-    with Reader(game.inspector) as reader:
+    with Reader(game.inspector.url) as reader:
         body = json.dumps([reader.number, "muted", "game", True]) if method == "POST" else None
         for wrong in (f"http://{parts.netloc}/", url[:-2] + "/", url[:-1] + "x/"):
             assert status_of(wrong + resource, method, body) == 403
@@ -44,7 +44,7 @@ def test_another_token_host_or_origin_is_refused(game, resource, method):
 
 
 def test_nonsense_is_refused_and_changes_nothing(game, capfd):
-    with Reader(game.inspector) as reader:
+    with Reader(game.inspector.url) as reader:
         for command in (
             *(("muted", "nowhere", True), ("stop", "game", True), ("setting", "muted", 1)),
             *(("setting", "warp", value) for value in (2, "1", [], float("nan"))),
@@ -62,9 +62,9 @@ def test_nonsense_is_refused_and_changes_nothing(game, capfd):
 def test_what_a_page_tries_ends_with_that_page_and_what_the_game_sets_stays(game):
     engine = game.engine
     engine.buses["music"].muted, engine.depth = True, 0.25
-    with Reader(game.inspector) as staying:
+    with Reader(game.inspector.url) as staying:
         staying.send("solo", "ui", True)
-        with Reader(game.inspector) as leaving:
+        with Reader(game.inspector.url) as leaving:
             leaving.send("muted", "music", False)
             for value in (0.5, 0.75):
                 leaving.send("setting", "depth", value)
@@ -80,9 +80,9 @@ def test_what_a_page_tries_ends_with_that_page_and_what_the_game_sets_stays(game
 def test_a_page_that_reads_nothing_holds_up_neither_the_game_nor_another_page(game):
     for _ in range(1000):
         game.engine.play(tone(500), loop=True)
-    with Reader(game.inspector):
+    with Reader(game.inspector.url):
         game.engine.render(50 * 48000)  # 25 MB of frames, far more than a socket holds
-        with Reader(game.inspector) as reader:
+        with Reader(game.inspector.url) as reader:
             while reader.next().get("time", 0) < 49.9:
                 pass
             assert reader.send("muted", "game", True) == 200
@@ -93,7 +93,7 @@ def test_connections_are_bounded_and_are_given_back(game):
     url = urlsplit(game.inspector.url)
     with ExitStack() as idle:
         for _ in range(MOST_CONNECTIONS):
-            idle.enter_context(Reader(game.inspector))
+            idle.enter_context(Reader(game.inspector.url))
         with socket.create_connection((url.hostname, url.port)) as extra:
             assert extra.recv(1) == b""
     eventually(lambda: not game.inspector._server._connections)
