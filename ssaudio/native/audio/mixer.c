@@ -30,8 +30,8 @@ void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *m
     mixer->shapings = ssa_arena_reserve(arena, live, sizeof *mixer->shapings);
     mixer->waiting.slots = ssa_arena_reserve(arena, live, sizeof(uint16_t));
     mixer->started.slots = ssa_arena_reserve(arena, live, sizeof(uint16_t));
+    ssa_parking_init(&mixer->parking, mixer->voices, &mixer->started, arena);
     mixer->ranking.keys = ssa_arena_reserve(arena, live, sizeof(uint64_t));
-    mixer->ranking.sorting = ssa_arena_reserve(arena, live, sizeof(uint64_t));
     mixer->ranking.rivals = ssa_arena_reserve(arena, live, sizeof(ssa_rival));
     mixer->ranking.max_voices = config->max_voices;
     if (!arena->failed) ssa_buses_init(&mixer->buses, stage, mix, config->seed, arena);
@@ -40,6 +40,10 @@ void ssa_mixer_init(ssa_mixer *mixer, const ssa_config *config, const ssa_mix *m
 void ssa_mixer_prepare_slot(ssa_mixer *mixer, uint32_t slot) {
     memset(&mixer->voices[slot], 0, sizeof(ssa_playback));
     mixer->voices[slot].sends.shaping = memset(&mixer->shapings[slot], 0, sizeof(ssa_shaping));
+    mixer->parking.parked[slot] = (ssa_parked){0};
+    mixer->parking.places[slot] = 0;
+    mixer->parking.positions[slot] = (ssa_point){0, 0, 0};
+    atomic_init(&mixer->stage.mailbox->parked_heads[slot].since, 0);
 }
 
 static void apply_voice(ssa_mixer *mixer, const ssa_packet *packet, uint32_t slot) {
@@ -52,6 +56,7 @@ static void apply_voice(ssa_mixer *mixer, const ssa_packet *packet, uint32_t slo
         if (settings->group && group->settings.id == settings->group && group->phase != VOICE_ENDED)
             ssa_group_add(group, voice, &mixer->stage);
     } else if (voice->phase != VOICE_ENDED) {
+        ssa_unpark(&mixer->parking, &mixer->stage, slot);
         voice->position = packet->positions[slot];
         if (settings->paused != voice->settings.paused) mixer->quanta_until_ranking = 0;
         mixer->ranking.has_caps |= settings->cap_count > 0;
@@ -75,6 +80,10 @@ static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place)
         }
     for (uint32_t i = 0; i < packet->moved_voices.count; i++) {
         uint32_t slot = packet->moved_voices.slots[i];
+        if (mixer->parking.places[slot]) {
+            mixer->parking.positions[slot] = packet->positions[slot];
+            continue;
+        }
         ssa_playback *voice = &mixer->voices[slot];
         voice->position = packet->positions[slot];
         if (place && voice->phase != VOICE_ENDED) place_with_layers(voice, &mixer->stage);
@@ -105,6 +114,7 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
         ssa_reverbs_apply(stage->settings.reverbs, stage,
                           packet->reverbs_changed ? packet->reverbs : NULL);
 
+    if (wake_all) ssa_unpark_all(&mixer->parking, stage);
     const ssa_slot_list lists[] = {mixer->waiting, mixer->started};
     for (int list = 0; list < 2 && (place_all || wake_music || wake_all); list++)
         for (uint32_t i = 0; i < lists[list].count; i++) {
@@ -187,7 +197,10 @@ static void start_if_due(ssa_mixer *mixer, ssa_playback *voice) {
     /* A stopped voice still starts if it is due now, and its fade is worth hearing. */
     if (ssa_playback_is_leaving(voice, stage) || (voice->fading_out && voice->after)) return;
     ssa_playback *awaited = find_awaited(mixer, voice);
-    if (awaited && awaited->phase == VOICE_STARTED) refresh(awaited, stage);
+    if (awaited && awaited->phase == VOICE_STARTED) {
+        ssa_unpark(&mixer->parking, stage, ssa_slot_of(awaited->settings.id));
+        refresh(awaited, stage);
+    }
     refresh(voice, stage);
     ssa_cue_voice(voice, awaited, stage);
 }
@@ -200,6 +213,7 @@ static void start_voices(ssa_mixer *mixer) {
         start_if_due(mixer, voice);
         if (voice->phase == VOICE_STARTED) {
             mixer->started.slots[mixer->started.count++] = slot;
+            voice->age = mixer->voices_started++;
             mixer->quanta_until_ranking = 0;
             mixer->ranking.has_caps |= voice->settings.cap_count > 0;
         } else if (voice->kind == VOICE_LAYER ? !voice->group : voice->fading_out) {
@@ -223,8 +237,8 @@ static void rank_voices(ssa_mixer *mixer) {
     if (all_fit && mixer->virtual_voices == 0) return;
     if (mixer->quanta_until_ranking-- > 0) return;
     mixer->quanta_until_ranking = mixer->stage.format.glide;
-    mixer->virtual_voices = ssa_rank_voices(&mixer->ranking, &mixer->stage, mixer->voices,
-                                            mixer->started.slots, mixer->started.count);
+    mixer->virtual_voices += ssa_rank_voices(&mixer->ranking, &mixer->stage, &mixer->parking);
+    ssa_park_voices(&mixer->parking, &mixer->stage);
 }
 
 /* Gives false once the voice has ended. A layer has been rendered by its group. */
@@ -280,6 +294,7 @@ static void render_quantum(ssa_mixer *mixer, float *out) {
                             stage->settings.bus_count);
     ssa_buses_render(&mixer->buses, stage, before, out);
     stage->frame += QUANTUM;
+    atomic_store_explicit(&stage->mailbox->frames_mixed, stage->frame, memory_order_release);
 }
 
 void ssa_mixer_render(ssa_mixer *mixer, float *out, uint32_t frames) {

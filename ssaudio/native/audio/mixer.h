@@ -5,18 +5,14 @@
 #include "audio/buses.h"
 #include "audio/ranking.h"
 
-/* Slots, oldest first. The order is kept, so that one voice's end changes no sum of the others. */
-typedef struct ssa_slot_list {
-    uint16_t *slots;
-    uint32_t count;
-} ssa_slot_list;
-
 typedef struct ssa_mixer {
     ssa_stage stage;
     ssa_buses buses;
     ssa_playback *voices; /* by slot */
     ssa_shaping *shapings;
-    ssa_slot_list waiting, started;
+    ssa_slot_list waiting, started; /* kept in order, so that one's end changes no sum of others */
+    ssa_parking parking;
+    uint64_t voices_started;
     ssa_ranking ranking;
     uint32_t virtual_voices, quanta_until_ranking;
     bool pause_changed; /* a bus's, in this quantum */

@@ -65,8 +65,8 @@ void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage) {
         ssa_find_bearing(placement, whole->position, &stage->settings, &stage->tuning);
     if (placement->doppler > 0) follow_motion(voice, stage, bearing, whole->position);
     voice->distance = bearing.distance;
-    bool unheard =
-        (voice->level == 0 && voice->old_level.value == 0) || (whole != voice && whole->level == 0);
+    bool unheard = voice->is_parked || (voice->level == 0 && voice->old_level.value == 0) ||
+                   (whole != voice && whole->level == 0);
     ssa_sends_place(&voice->sends, stage, placement, bearing, unheard ? 0 : stage->format.glide);
     if (placement->hazard) whole->calm_until = SSA_NOT_CALM;
 }
@@ -274,7 +274,7 @@ ssa_reader ssa_playback_next_old_head(ssa_playback *voice, const ssa_stage *stag
     reader.head = voice->old_head;
     reader.timeline = voice->old_timeline;
     reader.run = (ssa_run){0, 0, 0};
-    voice->old_head = ssa_playhead_after(reader.head, reader.step);
+    voice->old_head = ssa_playhead_after(reader.head, reader.step, QUANTUM);
     return reader;
 }
 

@@ -20,6 +20,7 @@ typedef struct ssa_playback {
     ssa_reader reader;
     ssa_point position;
     float distance;
+    bool is_parked;
     bool shares_sends;          /* a layer that is heard through its group's, and not its own */
     struct ssa_playback *group; /* a layer's */
     ssa_sends sends;
@@ -34,6 +35,7 @@ typedef struct ssa_playback {
     bool past_cap;     /* more important voices have all the places under its cap */
     bool resting;      /* a stream out of earshot, which is not decoded */
     bool late;         /* a stream that keeps time unheard, until its decoder has caught up */
+    uint64_t age;      /* how many voices had started before it */
     int64_t at;        /* its start, put off by any pause before it */
     int64_t cut;       /* the frame at which it stops unfaded */
     int64_t fade_from; /* or at which it starts to fade */

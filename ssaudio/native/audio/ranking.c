@@ -15,12 +15,15 @@ static bool needs_no_place(const ssa_playback *voice, const ssa_stage *stage) {
 }
 
 /* Priority, then loudness. */
+static uint64_t weight_from(int32_t priority, float loudness) {
+    if (loudness == 0) return SILENT;
+    return (uint64_t)((uint32_t)priority ^ 0x80000000U) << 32 | ssa_weight_of(loudness);
+}
+
 static uint64_t weight(const ssa_playback *voice, const ssa_stage *stage) {
     float loudness = ssa_coming_gain(voice, stage, 0);
     if (!voice->is_virtual) loudness *= 1.1f; /* so that near equals do not keep swapping */
-    if (loudness == 0) return SILENT;
-    return (uint64_t)((uint32_t)voice->settings.priority ^ 0x80000000U) << 32 |
-           ssa_weight_of(loudness);
+    return weight_from(voice->settings.priority, loudness);
 }
 
 /* ---- Caps ---- */
@@ -69,7 +72,8 @@ static void apply_caps(ssa_ranking *ranking, const ssa_stage *stage, ssa_playbac
         if (settings->cap_count == 0) continue;
         ranking->has_caps = true;
         uint64_t key = first_under_cap(voice) == voice ? weight_under_cap(voice, stage) : 0;
-        uint32_t precedence = settings->cap_keeps_oldest ? count - i : count + i;
+        uint64_t precedence =
+            settings->cap_keeps_oldest ? INT64_MAX - voice->age : INT64_MAX + voice->age;
         if (key) rivals[capped++] = (ssa_rival){settings->cap, key, precedence, slots[i]};
     }
     ssa_sort_rivals(rivals, capped);
@@ -96,56 +100,63 @@ static uint64_t importance(const ssa_playback *voice, const ssa_stage *stage) {
     return stage->routes[voice->settings.bus].is_music ? NEVER_DROPPED : weight(voice, stage);
 }
 
-/* The key that would be at `place` if they were sorted largest first (Hoare's selection). */
-static uint64_t select_key(uint64_t *keys, int32_t count, int32_t place) {
-    uint64_t random = 0;
-    for (int32_t first = 0, last = count - 1; first < last;) {
-        uint64_t pivot =
-            keys[first + (int32_t)(random_bits(&random) % (uint32_t)(last - first + 1))];
-        int32_t up = first, down = last;
-        while (up <= down) {
-            while (keys[up] > pivot) up++;
-            while (keys[down] < pivot) down--;
-            if (up > down) break;
-            uint64_t swapped = keys[up];
-            keys[up++] = keys[down];
-            keys[down--] = swapped;
-        }
-        if (down < place) first = up;
-        if (place < up) last = down;
+/* Among equals, the newest are heard. */
+static ssa_rival as_rival(uint64_t key, uint64_t age) { return (ssa_rival){0, key, age, 0}; }
+
+/* Weighs the started voices from `first` on. The newest go first, so that few ties are let in. */
+static void weigh_started(ssa_ranking *ranking, const ssa_stage *stage, const ssa_parking *parking,
+                          uint32_t first, ssa_shortlist *best) {
+    for (uint32_t i = parking->started->count; i-- > first;) {
+        const ssa_playback *voice = &parking->voices[parking->started->slots[i]];
+        ssa_rival rival = as_rival(ranking->keys[i] = importance(voice, stage), voice->age);
+        if (rival.weight != NEEDS_NO_PLACE && ssa_makes_shortlist(best, &rival))
+            ssa_add_to_shortlist(best, rival);
     }
-    return keys[place];
 }
 
-uint32_t ssa_rank_voices(ssa_ranking *ranking, const ssa_stage *stage, ssa_playback *voices,
-                         const uint16_t *slots, uint32_t count) {
-    if (ranking->has_caps) apply_caps(ranking, stage, voices, slots, count);
-    uint64_t *keys = ranking->keys, lowest_mixed = NEEDS_NO_PLACE;
-    for (uint32_t i = 0; i < count; i++) keys[i] = importance(&voices[slots[i]], stage);
-    if (count > ranking->max_voices) {
-        memcpy(ranking->sorting, keys, count * sizeof *keys);
-        lowest_mixed =
-            select_key(ranking->sorting, (int32_t)count, (int32_t)ranking->max_voices - 1);
-    }
-    uint32_t places_for_ties = ranking->max_voices;
-    for (uint32_t i = 0; i < count; i++) places_for_ties -= keys[i] > lowest_mixed;
+static bool could_be_mixed(const ssa_parking *parking, const ssa_stage *stage,
+                           const ssa_parked *parked, const ssa_shortlist *best) {
+    if (!parked->is_virtual) return false;
+    uint64_t most = weight_from(parked->priority, ssa_parked_gain(parking, stage, parked));
+    ssa_rival rival = as_rival(most, parked->age);
+    return ssa_makes_shortlist(best, &rival);
+}
 
-    uint32_t virtual_voices = 0, steals = 0;
-    for (uint32_t i = count; i-- > 0;) { /* among equals, the newest are heard */
-        ssa_playback *voice = &voices[slots[i]];
-        bool mixed = keys[i] > lowest_mixed || keys[i] == NEVER_DROPPED;
-        if (keys[i] == NEEDS_NO_PLACE) {
+/* From the end, as the last of them takes the place of one that is unparked. */
+static void weigh_parked(ssa_ranking *ranking, const ssa_stage *stage, ssa_parking *parking,
+                         ssa_shortlist *best) {
+    for (uint32_t i = parking->count; i-- > 0;) {
+        const ssa_parked *parked = &parking->parked[i];
+        if (!ssa_is_due(parked->due, stage) && !could_be_mixed(parking, stage, parked, best))
+            continue;
+        uint32_t first = parking->started->count;
+        ssa_unpark(parking, stage, parked->slot);
+        weigh_started(ranking, stage, parking, first, best);
+        if (i > parking->count) i = parking->count;
+    }
+}
+
+uint32_t ssa_rank_voices(ssa_ranking *ranking, const ssa_stage *stage, ssa_parking *parking) {
+    const ssa_slot_list *started = parking->started;
+    if (ranking->has_caps)
+        apply_caps(ranking, stage, parking->voices, started->slots, started->count);
+    ssa_shortlist best = {ranking->rivals, 0, ranking->max_voices};
+    weigh_started(ranking, stage, parking, 0, &best);
+    weigh_parked(ranking, stage, parking, &best);
+
+    uint32_t steals = 0, returns = 0;
+    for (uint32_t i = 0; i < started->count; i++) {
+        ssa_playback *voice = &parking->voices[started->slots[i]];
+        ssa_rival rival = as_rival(ranking->keys[i], voice->age);
+        bool mixed = rival.weight == NEVER_DROPPED || ssa_makes_shortlist(&best, &rival);
+        if (rival.weight == NEEDS_NO_PLACE)
             mixed = !voice->is_virtual && !is_kept_out_by_cap(voice);
-        } else if (keys[i] == lowest_mixed && places_for_ties > 0) {
-            mixed = true;
-            places_for_ties--;
-        }
-        virtual_voices += !mixed;
         if (voice->is_virtual != mixed) continue;
         voice->is_virtual = !mixed;
         steals += !mixed;
+        returns += mixed;
         ssa_playback_wake(voice, stage);
     }
     atomic_fetch_add_explicit(&stage->mailbox->steals, steals, memory_order_relaxed);
-    return virtual_voices;
+    return steals - returns;
 }

@@ -107,13 +107,16 @@ static inline bool ssa_reader_is_past(const ssa_reader *reader, int64_t end) {
 const float *ssa_reader_read(ssa_reader *reader, const ssa_kernels *kernels, uint32_t channel,
                              float *scratch, float *row);
 
-static inline ssa_playhead ssa_playhead_after(ssa_playhead head, uint64_t step) {
-    uint64_t moved = head.fraction + step * QUANTUM;
-    return (ssa_playhead){head.frame + (int64_t)(moved >> 32), (uint32_t)moved};
+/* Exactly where a head is after so many frames of output, of which there may be over 2^32. */
+static inline ssa_playhead ssa_playhead_after(ssa_playhead head, uint64_t step, int64_t frames) {
+    uint64_t few = (uint64_t)frames & UINT32_MAX,
+             fraction = head.fraction + (step & UINT32_MAX) * few;
+    uint64_t whole = step * ((uint64_t)frames >> 32) + (step >> 32) * few + (fraction >> 32);
+    return (ssa_playhead){head.frame + (int64_t)whole, (uint32_t)fraction};
 }
 
 static inline void ssa_reader_advance(ssa_reader *reader) {
-    reader->head = ssa_playhead_after(reader->head, reader->step);
+    reader->head = ssa_playhead_after(reader->head, reader->step, QUANTUM);
 }
 
 /* With hundreds of voices in turn, the CPU cannot guess where each will read. */

@@ -35,6 +35,7 @@ static ssa_result build(ssa_engine *engine, const ssa_config *config, const ssa_
     ssa_packet_init(&engine->draft, arena);
     ssa_mixer_init(&engine->mixer, config, mix, kernels, &engine->mailbox, arena);
     engine->occupants = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof(ssa_voice));
+    engine->has_position = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof(bool));
     engine->free_slots = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof(uint16_t));
     engine->endings = ssa_arena_reserve(arena, ENDINGS_KEPT, sizeof(ssa_voice));
     if (arena->failed) return SSA_ERROR_MEMORY;

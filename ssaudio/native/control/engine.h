@@ -21,6 +21,7 @@ struct ssa_engine {
     ssa_bus_record buses[SSA_MAX_BUSES];
 
     ssa_voice *occupants; /* by slot; 0 in a free one */
+    bool *has_position;   /* by slot: one of its own. A move then need not fetch its settings */
     uint16_t *free_slots;
     uint32_t slots_used, free_count; /* ever, and of those now */
     uint64_t plays, sources_played;  /* the second leaves out groups */

@@ -118,6 +118,7 @@ static ssa_voice admit(ssa_engine *engine, ssa_voice_settings *voice, ssa_point 
     voice->id = engine->occupants[slot] = ++engine->plays << SLOT_BITS | slot;
     engine->draft.voices[slot] = *voice;
     engine->draft.positions[slot] = position;
+    engine->has_position[slot] = voice->placement.positioned && voice->kind != VOICE_LAYER;
     ssa_slot_set_add(&engine->draft.changed_voices, slot);
     atomic_store_explicit(&engine->mailbox.reports[slot].frame, 0, memory_order_relaxed);
     atomic_store_explicit(&engine->mailbox.reports[slot].state, 0, memory_order_relaxed);

@@ -101,16 +101,20 @@ ssa_result ssa_voice_set_rate(ssa_engine *engine, ssa_voice voice, float rate) {
 }
 
 static void set_positioned(ssa_engine *engine, ssa_voice voice, bool positioned) {
-    EDIT_EACH (each, engine, whole(engine, voice)) each->placement.positioned = positioned;
+    voice = whole(engine, voice);
+    EDIT_EACH (each, engine, voice) each->placement.positioned = positioned;
+    if (ssa_find_voice(engine, voice)) engine->has_position[ssa_slot_of(voice)] = positioned;
 }
 
 static inline void move(ssa_engine *engine, ssa_voice voice, ssa_point position) {
-    const ssa_voice_settings *settings = ssa_find_voice(engine, voice);
-    if (!settings) return;
-    if (!settings->placement.positioned) set_positioned(engine, voice, true);
+    if (!ssa_find_voice(engine, voice)) return;
+    if (!engine->has_position[ssa_slot_of(voice)]) {
+        voice = whole(engine, voice);
+        if (!ssa_find_voice(engine, voice)) return;
+        if (!engine->has_position[ssa_slot_of(voice)]) set_positioned(engine, voice, true);
+    }
     ssa_packet *draft = &engine->draft;
-    uint32_t slot = ssa_slot_of(settings->kind == VOICE_LAYER ? settings->group : voice);
-    if (settings->kind == VOICE_LAYER && engine->occupants[slot] != settings->group) return;
+    uint32_t slot = ssa_slot_of(voice);
     if (same_place(draft->positions[slot], position)) return;
     draft->positions[slot] = position;
     ssa_slot_set_add(&draft->moved_voices, slot);

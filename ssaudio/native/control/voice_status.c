@@ -1,13 +1,24 @@
 /* What a host can read of a voice: its draft, and what the audio thread last reported. */
 #include "control/voice_calls.h"
 
+static int64_t reported_frame(const ssa_mailbox *mailbox, uint32_t slot) {
+    const ssa_parked_head *parked = &mailbox->parked_heads[slot];
+    for (int64_t since; (since = atomic_load(&parked->since));) {
+        ssa_playhead head = {atomic_load(&parked->frame), atomic_load(&parked->fraction)};
+        int64_t frames = atomic_load(&mailbox->frames_mixed) - since;
+        head = ssa_playhead_after(head, atomic_load(&parked->step), frames);
+        if (atomic_load(&parked->since) == since) return head.frame;
+    }
+    return atomic_load(&mailbox->reports[slot].frame);
+}
+
 /* Until the audio thread has started the voice, or made its seek, it is where it was told to be. */
 int64_t ssa_voice_frame(const ssa_engine *engine, const ssa_voice_settings *voice) {
     uint32_t state = ssa_voice_state(engine, voice);
     uint32_t seeks_pending = (state >> REPORT_SEEK_SHIFT ^ voice->seeks) << REPORT_SEEK_SHIFT;
     if (seeks_pending) return voice->seek_frame;
     if (!(state & REPORT_STARTED)) return voice->start;
-    int64_t frame = atomic_load(&engine->mailbox.reports[ssa_slot_of(voice->id)].frame);
+    int64_t frame = reported_frame(&engine->mailbox, ssa_slot_of(voice->id));
     return later(frame, voice->seeks || voice->group ? 0 : voice->start);
 }
 

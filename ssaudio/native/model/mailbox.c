@@ -13,6 +13,7 @@ void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena) {
     ssa_packet_init(&mailbox->packets[0], arena);
     ssa_packet_init(&mailbox->packets[1], arena);
     mailbox->ended_slots = ssa_arena_take(arena, SSA_MAX_LIVE_VOICES, sizeof(uint16_t));
+    mailbox->parked_heads = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof(ssa_parked_head));
     mailbox->reports = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->reports);
     mailbox->shares = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->shares);
 }

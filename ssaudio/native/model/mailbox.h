@@ -38,6 +38,15 @@ typedef struct ssa_bus_report {
     _Atomic float compression; /* 1 less the compressor's g */
 } ssa_bus_report;
 
+/* Where a parked voice's head was at the frame `since`, which is 0 for any other. That is stored
+ * last and cleared first, so if it reads the same before and after the rest, they belong together.
+ */
+typedef struct ssa_parked_head {
+    _Atomic int64_t since, frame;
+    _Atomic uint64_t step;
+    _Atomic uint32_t fraction;
+} ssa_parked_head;
+
 typedef struct ssa_mailbox {
     ssa_packet packets[2];
     ssa_packet *last_posted;
@@ -49,6 +58,8 @@ typedef struct ssa_mailbox {
     ssa_voice_report *reports; /* by slot */
     _Atomic float *shares;     /* by slot, for those that are reported as a copy */
     _Atomic uint64_t frames_rendered, steals, underruns;
+    ssa_parked_head *parked_heads;  /* by slot */
+    _Atomic int64_t frames_mixed;   /* whole quanta, which the host may not have taken all of */
     _Atomic uint64_t sources_ended; /* plain voices and layers */
     _Atomic bool offline;           /* the one setting that bypasses commits */
     _Atomic uint32_t virtual_voices;

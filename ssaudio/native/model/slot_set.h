@@ -5,6 +5,11 @@
 #include "dsp/arena.h"
 #include "ssaudio.h"
 
+typedef struct ssa_slot_list {
+    uint16_t *slots;
+    uint32_t count;
+} ssa_slot_list;
+
 typedef struct ssa_slot_set {
     uint16_t *slots, *places;
     uint32_t count;

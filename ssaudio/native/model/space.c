@@ -20,7 +20,7 @@ ssa_bearing ssa_follow_way(const ssa_placement *placement, ssa_bearing straight,
         float scale = way->length / (has_direction ? apart : 1);
         if (!has_direction) to = settings->scene.forward;
         to = (ssa_vec3){to.x * scale, to.y * scale, to.z * scale};
-        bearing = ssa_bearing_of(placement, to, settings, tuning);
+        bearing = ssa_bearing_of(placement, to, way->length, settings, tuning);
         bearing.falloff *= straight.cone;
     }
     bearing.falloff *= way->gain;

@@ -36,15 +36,20 @@ static inline float ssa_within_range(float distance, float range, float edge) {
 
 float ssa_cone_gain(const ssa_placement *placement, ssa_vec3 from_listener, float distance);
 
-/* Leaves out the cone. */
+static inline float ssa_falloff_at(float distance, float min_distance, float max_distance,
+                                   float rolloff, const ssa_tuning *tuning) {
+    float falloff = min_distance * (1 / greater(distance, min_distance));
+    if (rolloff != 1) falloff = powf(falloff, rolloff);
+    return falloff * ssa_within_range(distance, max_distance, tuning->edge);
+}
+
+/* Leaves out the cone. `distance` is the offset's length. */
 static inline ssa_bearing ssa_bearing_of(const ssa_placement *placement, ssa_vec3 offset,
-                                         const ssa_scene_settings *settings,
+                                         float distance, const ssa_scene_settings *settings,
                                          const ssa_tuning *tuning) {
-    float distance = sqrtf(dot(offset, offset));
     float per_metre = 1 / greater(distance, placement->min_distance);
-    float falloff = placement->min_distance * per_metre;
-    if (placement->rolloff != 1) falloff = powf(falloff, placement->rolloff);
-    falloff *= ssa_within_range(distance, placement->max_distance, tuning->edge);
+    float falloff = ssa_falloff_at(distance, placement->min_distance, placement->max_distance,
+                                   placement->rolloff, tuning);
     float aside = dot(offset, settings->scene.right);
     return (ssa_bearing){.distance = distance,
                          .falloff = falloff,
@@ -61,7 +66,8 @@ static inline ssa_bearing ssa_find_bearing(const ssa_placement *placement, ssa_p
                                            const ssa_tuning *tuning) {
     if (!placement->positioned) return SSA_NO_BEARING;
     ssa_vec3 offset = ssa_offset(settings->listener, position);
-    ssa_bearing bearing = ssa_bearing_of(placement, offset, settings, tuning);
+    ssa_bearing bearing =
+        ssa_bearing_of(placement, offset, sqrtf(dot(offset, offset)), settings, tuning);
     if (placement->has_cone) {
         bearing.cone = ssa_cone_gain(placement, offset, bearing.distance);
         bearing.falloff *= bearing.cone;
