@@ -6,7 +6,7 @@ from itertools import chain
 
 import matplotlib.pyplot as plt
 
-from benchmarks import bundle, headphones, hosts, inspector, targets, wide
+from benchmarks import bundle, core, headphones, hosts, inspector, targets, wide
 
 
 def draw(costs: dict[str, float], path: str) -> None:
@@ -30,6 +30,7 @@ def main() -> None:
         targets.voice_rows(costs),
         headphones.rows(),
         targets.mix_rows(),
+        core.rows(),
         targets.tick_rows(),
         targets.edit_rows(),
         targets.door_rows(),

@@ -1,13 +1,17 @@
 """ssaudio on the workloads that the peers are timed on, through the Python API."""
 
+import tempfile
 import time
 from collections.abc import Callable
 from itertools import count as count_from
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from benchmarks import workloads as work
 from ssaudio import Clip, Engine, Mix
+from ssaudio.wav import write_wav
 
 
 def best_time(run: Callable[[], object], rounds: int) -> float:
@@ -55,6 +59,64 @@ def voices(count: int = work.VOICE_COUNT, instruction_set: str | None = None) ->
     seconds = best_time(lambda: render(frames), work.VOICE_ROUNDS)
     assert engine.stats.mixed == count
     return seconds / frames / count * 1e9
+
+
+def crowd(
+    count: int = 256,
+    channels: int = 2,
+    clip_channels: int = 1,
+    file_rate: int = work.CLIP_RATE,
+    frames: int = work.CLIP_FRAMES,
+    sweep: bool = False,
+    instruction_set: str | None = None,
+    **options: Any,
+) -> float:
+    """ns for each voice, source channel and frame, with every voice moving at each tick."""
+    engine = Engine(channels=channels, mix=Mix.flat(), instruction_set=instruction_set)
+    poses = work.voices(count).poses
+    engine.pressure, engine.resynthesizer = not options.get("hazard"), 3
+    with tempfile.TemporaryDirectory() as folder, engine:
+        files = [Path(folder, f"{i}.wav") for i in range(work.CLIP_COUNT)]
+        for file in files:
+            write_wav(file, work.noise(frames, clip_channels), file_rate)
+        options = {"rate": (0.8, 1.25), "loop": True} | options
+        voices = [
+            engine.play(
+                file, position=place, start=work.RNG.random() * frames / file_rate, **options
+            )
+            for file, place in zip(files * count, poses[0], strict=False)
+        ]
+        ids = np.array([voice.id for voice in voices], np.uint64)
+
+        def ticks() -> None:
+            for tick in range(64):
+                engine.move(ids, poses[tick % work.POSE_COUNT])
+                if sweep:
+                    engine.warp = abs(tick / 32 - 1)
+                engine.render(work.MOVE_EVERY)
+
+        return best_time(ticks, 5) / (64 * work.MOVE_EVERY * count * clip_channels) * 1e9
+
+
+def start_crowd(count: int) -> tuple[Engine, np.ndarray, np.ndarray]:
+    """Gives an engine that mixes 256 of so many voices, their ids, and two places for each."""
+    engine, clip = Engine(), Clip.from_array(work.noise(work.CLIP_FRAMES), work.CLIP_RATE)
+    places = work.RNG.uniform(-50, 50, (2, count, 3)).astype(np.float32)
+    ids = np.array([engine.play(clip, loop=True, position=at).id for at in places[0]], np.uint64)
+    return engine, ids, places
+
+
+def virtual_voices(count: int) -> float:
+    """The share of real time that so many moving voices take, with 256 of them mixed."""
+    engine, ids, places = start_crowd(count)
+
+    def two_ticks() -> None:
+        for pose in places:
+            engine.move(ids, pose)
+            engine.render(work.MOVE_EVERY)
+
+    seconds = best_time(lambda: [two_ticks() for _ in range(7)], 5)
+    return seconds / (14 * work.MOVE_EVERY / work.SAMPLE_RATE)
 
 
 def _whole_mix(count: int, instruction_set: str | None) -> tuple[Engine, Callable[[int], None]]:

@@ -9,16 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from benchmarks import ecs
 from benchmarks import workloads as work
-from benchmarks.mixing import best_time
+from benchmarks.mixing import best_time, crowd, virtual_voices
 from ssaudio import Clip, Engine, Mix, load
 from ssaudio.wav import write_wav
-
-VOICES = 256
-RNG = np.random.default_rng(3)
 
 CASES: dict[str, dict[str, Any]] = {
     "mono, 44.1 kHz, rates 0.8 to 1.25 (the tuned path)": {},
@@ -44,45 +39,6 @@ CASES: dict[str, dict[str, Any]] = {
 }
 
 
-def _noise(frames: int, channels: int = 1) -> np.ndarray:
-    return RNG.uniform(-0.04, 0.04, (frames, channels))
-
-
-def crowd(
-    count: int = VOICES,
-    channels: int = 2,
-    clip_channels: int = 1,
-    file_rate: int = work.CLIP_RATE,
-    frames: int = work.CLIP_FRAMES,
-    sweep: bool = False,
-    instruction_set: str | None = None,
-    **options: Any,
-) -> float:
-    """ns for each voice, source channel and frame, with every voice moving at each tick."""
-    engine = Engine(channels=channels, mix=Mix.flat(), instruction_set=instruction_set)
-    poses = work.voices(count).poses
-    engine.pressure, engine.resynthesizer = not options.get("hazard"), 3
-    with tempfile.TemporaryDirectory() as folder, engine:
-        files = [Path(folder, f"{i}.wav") for i in range(work.CLIP_COUNT)]
-        for file in files:
-            write_wav(file, _noise(frames, clip_channels), file_rate)
-        options = {"rate": (0.8, 1.25), "loop": True} | options
-        voices = [
-            engine.play(file, position=place, start=RNG.random() * frames / file_rate, **options)
-            for file, place in zip(files * count, poses[0], strict=False)
-        ]
-        ids = np.array([voice.id for voice in voices], np.uint64)
-
-        def ticks() -> None:
-            for tick in range(64):
-                engine.move(ids, poses[tick % work.POSE_COUNT])
-                if sweep:
-                    engine.warp = abs(tick / 32 - 1)
-                engine.render(work.MOVE_EVERY)
-
-        return best_time(ticks, 5) / (64 * work.MOVE_EVERY * count * clip_channels) * 1e9
-
-
 def effect(true_peak_db: float | None = None, **settings: Any) -> float:
     """ns for each stereo frame that these settings add to a bus."""
 
@@ -91,7 +47,7 @@ def effect(true_peak_db: float | None = None, **settings: Any) -> float:
         mix.true_peak_db = true_peak_db
         engine = Engine(mix=mix)
         engine.buses["game"].set(**settings)
-        engine.play(Clip.from_array(_noise(work.CLIP_FRAMES), 48_000), loop=True)
+        engine.play(Clip.from_array(work.noise(work.CLIP_FRAMES), 48_000), loop=True)
         return best_time(lambda: engine.render(work.SAMPLE_RATE), 10) / work.SAMPLE_RATE
 
     return (cost(true_peak_db, settings) - cost(None, {})) * 1e9
@@ -101,7 +57,7 @@ def glitch(hazards: int) -> float:
     """ns for each frame: the cost of so many hazards with the glitch, less the cost without."""
 
     def cost(severity: float) -> float:
-        engine, clip = Engine(mix=Mix.flat()), Clip.from_array(_noise(work.CLIP_FRAMES), 48_000)
+        engine, clip = Engine(mix=Mix.flat()), Clip.from_array(work.noise(work.CLIP_FRAMES), 48_000)
         engine.pressure, engine.resynthesizer = 0, 1
         engine.buses["resynth"].set(glitch=severity)
         for place in work.voices(hazards).poses[0]:
@@ -111,27 +67,12 @@ def glitch(hazards: int) -> float:
     return (cost(1) - cost(0)) * 1e9
 
 
-def virtual_voices(count: int) -> float:
-    """The share of real time that so many moving voices take, with 256 of them mixed."""
-    engine, clip = Engine(), Clip.from_array(_noise(work.CLIP_FRAMES), work.CLIP_RATE)
-    places = RNG.uniform(-50, 50, (2, count, 3)).astype(np.float32)
-    ids = np.array([engine.play(clip, loop=True, position=at).id for at in places[0]], np.uint64)
-
-    def two_ticks() -> None:
-        for pose in places:
-            engine.move(ids, pose)
-            engine.render(work.MOVE_EVERY)
-
-    seconds = best_time(lambda: [two_ticks() for _ in range(7)], 5)
-    return seconds / (14 * work.MOVE_EVERY / work.SAMPLE_RATE)
-
-
 def load_files(count: int = 1000) -> float:
     """ms to load so many half-second WAV files."""
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{i}.wav") for i in range(count)]
         for file in files:
-            write_wav(file, _noise(work.CLIP_RATE // 2), work.CLIP_RATE)
+            write_wav(file, work.noise(work.CLIP_RATE // 2), work.CLIP_RATE)
         return best_time(lambda: [load(file) for file in files], 3) * 1e3
 
 

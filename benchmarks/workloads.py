@@ -26,6 +26,8 @@ MIX_VOICE_COUNTS = (0, 32, 256)
 MIX_ROUNDS = 3
 MIX_ROUND_FRAMES = 5 * SAMPLE_RATE
 
+RNG = np.random.default_rng(3)
+
 
 @dataclass(frozen=True)
 class Voices:
@@ -66,3 +68,7 @@ def music() -> NDArray[np.float32]:
 
 def bus_of(voice: int) -> str:
     return "ui" if voice % 4 == 3 else "game"
+
+
+def noise(frames: int, channels: int = 1) -> NDArray[np.float64]:
+    return RNG.uniform(-0.04, 0.04, (frames, channels))

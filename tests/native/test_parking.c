@@ -104,7 +104,8 @@ static void change_something(crowd *it) {
         break;
     case 9: OK(ssa_set_ways(engine, voice, &way, 1)); break;
     case 10: OK(ssa_voice_set_position(engine, *voice, NULL)); break;
-    case 11:
+    case 11: OK(ssa_set_pressure(engine, 1 - share / 8)); break;
+    case 12:
         if (status.layered) OK(ssa_add_layer(engine, *voice, &layer, NULL));
         break;
     default:

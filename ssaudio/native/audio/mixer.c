@@ -98,13 +98,15 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
                      !same_direction(was->right, is->right) ||
                      stage->settings.pan_width != packet->scene.pan_width ||
                      was->resynthesizer != is->resynthesizer || was->headphones != is->headphones;
-    bool wake_music = was->warp != is->warp, wake_all = was->pressure != is->pressure;
+    bool wake_music = was->warp != is->warp, pressure_changes = was->pressure != is->pressure;
+    uint64_t retimed = 0; /* a bit for each bus whose pause or rate changes */
     for (uint32_t bus = 0; bus < stage->settings.bus_count; bus++) {
         if (!(packet->changed_buses >> bus & 1)) continue;
         bool pause_changes = packet->buses[bus].paused != stage->strips[bus]->paused;
         if (pause_changes) mixer->quanta_until_ranking = 0;
         mixer->pause_changed |= pause_changes;
-        wake_all |= pause_changes || packet->buses[bus].rate != stage->strips[bus]->rate;
+        if (pause_changes || packet->buses[bus].rate != stage->strips[bus]->rate)
+            retimed |= (uint64_t)1 << bus;
     }
 
     stage->settings = packet->scene;
@@ -114,7 +116,8 @@ static void apply(ssa_mixer *mixer, const ssa_packet *packet) {
         ssa_reverbs_apply(stage->settings.reverbs, stage,
                           packet->reverbs_changed ? packet->reverbs : NULL);
 
-    if (wake_all) ssa_unpark_all(&mixer->parking, stage);
+    if (retimed) ssa_unpark_buses(&mixer->parking, stage, retimed);
+    bool wake_all = pressure_changes || retimed;
     const ssa_slot_list lists[] = {mixer->waiting, mixer->started};
     for (int list = 0; list < 2 && (place_all || wake_music || wake_all); list++)
         for (uint32_t i = 0; i < lists[list].count; i++) {

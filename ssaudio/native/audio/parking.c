@@ -121,6 +121,7 @@ void ssa_unpark(ssa_parking *parking, const ssa_stage *stage, uint32_t slot) {
     unpark(parking, stage, part);
 }
 
-void ssa_unpark_all(ssa_parking *parking, const ssa_stage *stage) {
-    while (parking->count > 0) ssa_unpark(parking, stage, parking->parked[parking->count - 1].slot);
+void ssa_unpark_buses(ssa_parking *parking, const ssa_stage *stage, uint64_t buses) {
+    EACH_PARKED(parked, parking)
+    if (buses >> parked->bus & 1) ssa_unpark(parking, stage, parked->slot);
 }

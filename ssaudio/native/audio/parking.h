@@ -29,6 +29,12 @@ typedef struct ssa_parking {
     ssa_point *positions; /* by slot */
 } ssa_parking;
 
+/* From the end, as the last takes the place of one that is unparked. Some may be met twice. */
+#define EACH_PARKED(each, parking)                                                                 \
+    for (uint32_t left = (parking)->count; left > 0;                                               \
+         left = (uint32_t)earlier(left - 1, (parking)->count))                                     \
+        for (const ssa_parked *(each) = (parking)->parked + left - 1; (each); (each) = NULL)
+
 /* Control side. */
 void ssa_parking_init(ssa_parking *parking, ssa_playback *voices, ssa_slot_list *started,
                       ssa_arena *arena);
@@ -38,7 +44,9 @@ void ssa_park_voices(ssa_parking *parking, const ssa_stage *stage);
 
 /* Brings a voice up to date and back into the round, if it is parked. */
 void ssa_unpark(ssa_parking *parking, const ssa_stage *stage, uint32_t slot);
-void ssa_unpark_all(ssa_parking *parking, const ssa_stage *stage);
+
+/* The same for all that are on some buses, given as a bit for each. */
+void ssa_unpark_buses(ssa_parking *parking, const ssa_stage *stage, uint64_t buses);
 
 /* Whether a calm that lasts until `due` may be over before the next ranking. */
 static inline bool ssa_is_due(int64_t due, const ssa_stage *stage) {

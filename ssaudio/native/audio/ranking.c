@@ -122,17 +122,13 @@ static bool could_be_mixed(const ssa_parking *parking, const ssa_stage *stage,
     return ssa_makes_shortlist(best, &rival);
 }
 
-/* From the end, as the last of them takes the place of one that is unparked. */
 static void weigh_parked(ssa_ranking *ranking, const ssa_stage *stage, ssa_parking *parking,
                          ssa_shortlist *best) {
-    for (uint32_t i = parking->count; i-- > 0;) {
-        const ssa_parked *parked = &parking->parked[i];
-        if (!ssa_is_due(parked->due, stage) && !could_be_mixed(parking, stage, parked, best))
-            continue;
+    EACH_PARKED(parked, parking)
+    if (ssa_is_due(parked->due, stage) || could_be_mixed(parking, stage, parked, best)) {
         uint32_t first = parking->started->count;
         ssa_unpark(parking, stage, parked->slot);
         weigh_started(ranking, stage, parking, first, best);
-        if (i > parking->count) i = parking->count;
     }
 }
 
