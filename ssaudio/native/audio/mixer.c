@@ -43,7 +43,6 @@ void ssa_mixer_prepare_slot(ssa_mixer *mixer, uint32_t slot) {
     mixer->parking.parked[slot] = (ssa_parked){0};
     mixer->parking.places[slot] = 0;
     mixer->parking.positions[slot] = (ssa_point){0, 0, 0};
-    atomic_init(&mixer->stage.mailbox->parked_heads[slot].since, 0);
 }
 
 static void apply_voice(ssa_mixer *mixer, const ssa_packet *packet, uint32_t slot) {

@@ -98,6 +98,7 @@ static bool claim(ssa_source *source) {
 
 static uint32_t take_slot(ssa_engine *engine) {
     if (engine->free_count > 0) return engine->free_slots[--engine->free_count];
+    ssa_mailbox_prepare_slot(&engine->mailbox, &engine->draft, engine->slots_used);
     ssa_mixer_prepare_slot(&engine->mixer, engine->slots_used);
     return engine->slots_used++;
 }

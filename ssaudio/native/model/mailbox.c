@@ -18,6 +18,13 @@ void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena) {
     mailbox->shares = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->shares);
 }
 
+void ssa_mailbox_prepare_slot(ssa_mailbox *mailbox, ssa_packet *draft, uint32_t slot) {
+    ssa_packet *packets[] = {draft, &mailbox->packets[0], &mailbox->packets[1]};
+    for (int i = 0; i < 3; i++)
+        packets[i]->changed_voices.places[slot] = packets[i]->moved_voices.places[slot] = 0;
+    atomic_init(&mailbox->parked_heads[slot].since, 0);
+}
+
 static bool has_changes(const ssa_packet *packet) {
     return packet->changed_voices.count || packet->moved_voices.count || packet->changed_buses ||
            packet->scene_changed || packet->ducks_changed || packet->reverbs_changed;

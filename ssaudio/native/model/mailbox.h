@@ -71,6 +71,9 @@ typedef struct ssa_mailbox {
 void ssa_packet_init(ssa_packet *packet, ssa_arena *arena);
 void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena);
 
+/* Control side, before a slot is first used. */
+void ssa_mailbox_prepare_slot(ssa_mailbox *mailbox, ssa_packet *draft, uint32_t slot);
+
 /* Control side. Sends what has changed in `draft`, and marks it unchanged. */
 void ssa_mailbox_post(ssa_mailbox *mailbox, ssa_packet *draft);
 

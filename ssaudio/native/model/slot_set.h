@@ -15,9 +15,10 @@ typedef struct ssa_slot_set {
     uint32_t count;
 } ssa_slot_set;
 
+/* A slot's place must be given a value, any value, before that slot is first added. */
 static inline ssa_slot_set ssa_slot_set_make(ssa_arena *arena) {
     uint16_t *slots = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *slots);
-    return (ssa_slot_set){slots, ssa_arena_take(arena, SSA_MAX_LIVE_VOICES, sizeof *slots), 0};
+    return (ssa_slot_set){slots, ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *slots), 0};
 }
 
 static inline void ssa_slot_set_add(ssa_slot_set *set, uint32_t slot) {
