@@ -264,3 +264,49 @@ TEST(a_bad_layer_is_refused_and_nothing_plays) {
     play_and_release(engine, layers, 1, params, NULL); /* no refusal has used the stream up */
     ssa_engine_destroy(engine);
 }
+
+/* The seconds of a voice's timeline that pass in each second, after the first. */
+static double settled_pace(ssa_engine *engine, ssa_voice voice) {
+    ssa_voice_status before, after;
+    hear(engine, RATE);
+    OK(ssa_get_voice(engine, voice, &before));
+    for (int second = 0; second < 8; second++) hear(engine, RATE);
+    OK(ssa_get_voice(engine, voice, &after));
+    return (after.elapsed - before.elapsed) / 8;
+}
+
+TEST(a_group_whose_lead_is_back_at_rate_1_keeps_its_pace) {
+    static float silence[3000];
+    ssa_engine *engine = plain_engine();
+    ssa_layer layer = ssa_default_layer();
+    OK(ssa_clip_create(silence, COUNT(silence), 1, RATE, &layer.clip));
+    layer.loop = true;
+    ssa_play_params params = ssa_default_play_params();
+    params.rate = 1.0123f;
+    ssa_voice voice;
+    OK(ssa_play_layers(engine, &layer, 1, &params, &voice, NULL));
+    hear(engine, 1024);
+    OK(ssa_voice_set_rate(engine, voice, 1));
+    NEAR(settled_pace(engine, voice), 1, 1e-9);
+    ssa_clip_release(layer.clip);
+    ssa_engine_destroy(engine);
+}
+
+TEST(a_lead_that_has_played_out_still_takes_its_group_to_the_rate_of_its_bus) {
+    static float silence[3000];
+    ssa_engine *engine = plain_engine();
+    ssa_layer layers[] = {ssa_default_layer(), ssa_default_layer()};
+    OK(ssa_clip_create(silence, COUNT(silence), 1, RATE, &layers[0].clip));
+    layers[0].loop = true;
+    layers[1].clip = layers[0].clip;
+    layers[1].bus = SSA_BUS_UI;
+    layers[1].leads = true;
+    ssa_play_params params = ssa_default_play_params();
+    ssa_voice voice;
+    OK(ssa_play_layers(engine, layers, 2, &params, &voice, NULL));
+    hear(engine, RATE);
+    OK(ssa_bus_set_rate(engine, SSA_BUS_UI, 0.5f));
+    NEAR(settled_pace(engine, voice), 0.5, 1e-9);
+    ssa_clip_release(layers[0].clip);
+    ssa_engine_destroy(engine);
+}

@@ -264,6 +264,8 @@ static bool review_layers(ssa_playback *group) {
             continue;
         }
         link = &layer->next_layer;
+        /* Even one that has played out: it may set the pace, and a seek may bring it back. */
+        if (layer->calm_until == SSA_NOT_CALM) group->calm_until = SSA_NOT_CALM;
         if (ssa_reader_is_past(&layer->reader, layer->end) && !layer->fading_out &&
             layer->settings.stop_frame == SSA_NEVER)
             continue;

@@ -291,14 +291,16 @@ void ssa_playback_advance(ssa_playback *voice, const ssa_stage *stage, bool send
         voice->doppler_shift =
             ssa_doppler_next(&voice->doppler, settings->placement.doppler,
                              stage->tuning.speed_of_sound, stage->format.quantum_seconds);
-    bool gliding = voice->rate.quanta_left > 0 || voice->bus_rate.quanta_left > 0;
+    /* As of this quantum: a group takes its lead's last step only in the next. */
+    bool retunes =
+        moving || voice->rate.quanta_left > 0 || voice->bus_rate.quanta_left > 0 || voice->creeping;
     ssa_ramp_next(&voice->rate);
     ssa_ramp_next(&voice->bus_rate);
-    if (moving || gliding || voice->creeping) tune(voice, stage);
+    if (retunes) tune(voice, stage);
 
     sends_rest &= voice->level > 0 || ssa_sends_are_at_rest(&voice->sends);
-    bool calm = sends_rest && envelopes_rest(voice) && !moving && !gliding && !voice->creeping &&
-                !ssa_playback_is_held(voice) && !(settings->source && settings->source->is_stream);
+    bool calm = sends_rest && envelopes_rest(voice) && !retunes && !ssa_playback_is_held(voice) &&
+                !(settings->source && settings->source->is_stream);
     voice->calm_until =
         calm ? earlier(voice->end - voice->reader.span, voice->fade_from) : SSA_NOT_CALM;
 }
