@@ -158,6 +158,18 @@ public static class SsaudioWorld
     public static extern ssa_world_result ssa_world_read(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string @object, [MarshalAs(UnmanagedType.LPUTF8Str)] string field, out ssa_value value);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_world_result ssa_world_measure_loudness(IntPtr world, [MarshalAs(UnmanagedType.I1)] bool measure);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_world_result ssa_world_inspect(IntPtr world, out IntPtr url);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_world_result ssa_world_save_inspector(IntPtr world, [MarshalAs(UnmanagedType.LPUTF8Str)] string path);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_world_result ssa_world_close_inspector(IntPtr world);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_world_result ssa_world_devices(IntPtr world, out IntPtr names);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, EntryPoint = "ssa_world_start")]

@@ -40,6 +40,8 @@ function love.keypressed(key)
         sound.set_paused(paused)
     elseif key == "r" then
         restart()
+    elseif key == "i" then
+        sound.inspect()
     elseif key == "m" or key == "h" then
         sound.toggle(key == "m" and "muted" or "headphones")
     elseif key == "-" or key == "=" then

@@ -101,6 +101,7 @@ end
 -- The player's settings are stored as they change.
 function sound.toggle(name) world.volumes[name] = not world.volumes[name] end
 function sound.change_volume(step) world.volumes.master = world.volumes.master + step end
+function sound.inspect() world:inspect() end -- which prints an address
 function sound.close() world:close() end
 
 return sound

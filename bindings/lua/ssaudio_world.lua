@@ -15,7 +15,9 @@ local call, fail, out, id_of = calls.call, calls.fail, calls.out, calls.id_of
 local field, fields, value = calls.field, calls.fields, calls.value
 
 local EVENTS = { "end", "marker", "beat", "bar", "warp_enter", "warp_exit", "lost" }
-local OBJECTS = { "volumes", "settings", "warp", "collisions", "sounds", "engine", "stats" }
+local OBJECTS = {
+    "volumes", "settings", "warp", "collisions", "sounds", "engine", "stats", "loudness",
+}
 local CONFIG = { sample_rate = true, channels = true, max_voices = true, seed = true }
 
 local ssaudio = { none = calls.none } -- stands for None in a table, which cannot hold nil
@@ -137,6 +139,11 @@ function World:render(frames)
     end
     return ffi.string(samples, ffi.sizeof(samples))
 end
+
+function World:measure_loudness(on) call(self, C.ssa_world_measure_loudness, on ~= false) end
+function World:inspect() return ffi.string(call(self, C.ssa_world_inspect, out.text).text[0]) end
+function World:save_inspector(path) call(self, C.ssa_world_save_inspector, path) end
+function World:close_inspector() call(self, C.ssa_world_close_inspector) end
 
 function World:devices()
     local devices, names = {}, ffi.string(call(self, C.ssa_world_devices, out.text).text[0])

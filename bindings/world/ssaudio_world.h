@@ -139,12 +139,26 @@ ssa_engine *ssa_world_engine(const ssa_world *world);
  *   "music"                                                voice time beat bar
  *   "stats"                                                voices virtual mixed steals underruns
  *                                                          load instruction_set
+ *   "loudness"                                             momentary short_term integrated
+ *                                                          true_peak_db
  *
  * A volume is heard at once. With an app it is stored, and is there again in the next run. */
 
 ssa_world_result ssa_world_write(ssa_world *world, const char *object, const ssa_field *fields);
 ssa_world_result ssa_world_read(ssa_world *world, const char *object, const char *field,
                                 ssa_field *value);
+
+/* Starts "loudness" afresh, or stops it and keeps its readings. Until then they are none. */
+ssa_world_result ssa_world_measure_loudness(ssa_world *world, bool measure);
+
+/* ---- The inspector: a page for a browser on this machine, which shows what is playing ---- */
+
+/* Starts it, and prints its address. `url` may be null. A second call gives the same. */
+ssa_world_result ssa_world_inspect(ssa_world *world, const char **url);
+
+/* Writes its last minute as one HTML file, even once it has been closed. */
+ssa_world_result ssa_world_save_inspector(ssa_world *world, const char *path);
+ssa_world_result ssa_world_close_inspector(ssa_world *world);
 
 /* ---- The device, of a world that has one ---- */
 
@@ -240,7 +254,8 @@ ssa_world_result ssa_world_fade_to(ssa_world *world, ssa_voice voice, float gain
  * "parameters.NAME". To move a sound, play it on an entity. */
 ssa_world_result ssa_world_set_voice(ssa_world *world, ssa_voice voice, const ssa_field *fields);
 
-/* Fields: gain, rate, pan, occlusion, cutoff, spread, paused, playing, time and elapsed. */
+/* Fields: gain, rate, pan, occlusion, cutoff, spread, paused, playing, time, elapsed, name, entity,
+ * level and output_gain. Once it has ended, each has its default. */
 ssa_world_result ssa_world_get_voice(ssa_world *world, ssa_voice voice, const char *field,
                                      ssa_field *value);
 
@@ -269,10 +284,10 @@ ssa_world_result ssa_world_seek_music(ssa_world *world, double time);
 
 /* ---- Buses ---- */
 
-/* Fields: rate, paused, any number of a strip such as gain or cutoff, and a fade for those. */
+/* Fields: rate, paused, muted, solo, any number of a strip such as gain, and a fade for those. */
 ssa_world_result ssa_world_set_bus(ssa_world *world, const char *bus, const ssa_field *fields);
 
-/* The same fields, as you have set them, and level, reach and ducked. */
+/* Those as you have set them, and level, rms, reach, output_gain, ducked, compressed, silenced. */
 ssa_world_result ssa_world_get_bus(ssa_world *world, const char *bus, const char *field,
                                    ssa_field *value);
 

@@ -70,6 +70,22 @@ ssa_world_result ssa_world_read(ssa_world *world, const char *object, const char
     return GIVEN(world && object && field && value, py_read(world, object, field, value));
 }
 
+ssa_world_result ssa_world_measure_loudness(ssa_world *world, bool measure) {
+    return GIVEN(world, py_measure_loudness(world, measure));
+}
+
+ssa_world_result ssa_world_inspect(ssa_world *world, const char **url) {
+    return GIVEN(world, py_inspect(world, url));
+}
+
+ssa_world_result ssa_world_save_inspector(ssa_world *world, const char *path) {
+    return GIVEN(world && path, py_save_inspector(world, path));
+}
+
+ssa_world_result ssa_world_close_inspector(ssa_world *world) {
+    return GIVEN(world, py_close_inspector(world));
+}
+
 ssa_world_result ssa_world_devices(ssa_world *world, const char **names) {
     return GIVEN(world && names, py_devices(world, names));
 }

@@ -76,7 +76,7 @@ class Bridge:
                     arguments[i] = read(given[i])
                 out = arguments.pop() if gives else None
                 value = method(*arguments)
-                if write:
+                if out and write:
                     entry.text = write(out, value)
                 elif out:
                     out[0] = value

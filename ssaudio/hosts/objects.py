@@ -6,13 +6,13 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from ssaudio.ecs import Audio, BusVolumes
+from ssaudio.ecs import BusVolumes
 from ssaudio.engine.bus import Bus
 from ssaudio.native import choose
 
 
 class _Object(NamedTuple):
-    find: Callable[[Audio], Any]
+    find: Callable[[Any], Any]  # in a host's world
     writable: dict[str, None]
     readable: dict[str, None]
 
@@ -23,10 +23,10 @@ def _object(path: str, writable: Iterable[str] = (), more: Iterable[str] = ()) -
 
 
 OBJECTS = {
-    "volumes": _object("volumes", (f.name for f in fields(BusVolumes))),
-    "settings": _object("settings", more=["path"]),
-    "warp": _object("warp", ["seconds"]),
-    "collisions": _object("collisions", ["cooldown", "reference_mass", "variation"]),
+    "volumes": _object("audio.volumes", (f.name for f in fields(BusVolumes))),
+    "settings": _object("audio.settings", more=["path"]),
+    "warp": _object("audio.warp", ["seconds"]),
+    "collisions": _object("audio.collisions", ["cooldown", "reference_mass", "variation"]),
     "sounds": _object("engine.sounds", ["cache_bytes"]),
     "engine": _object(
         "engine",
@@ -38,18 +38,21 @@ OBJECTS = {
         "engine.stats",
         more=["voices", "virtual", "mixed", "steals", "underruns", "load", "instruction_set"],
     ),
+    "loudness": _object("loudness", more=["momentary", "short_term", "integrated", "true_peak_db"]),
 }
-_BUS_ATTRIBUTES = ("rate", "paused", "level", "reach", "ducked")
+_BUS_SETTINGS = ("rate", "muted", "solo")
+_BUS_READINGS = ("level", "rms", "reach", "output_gain", "ducked", "compressed", "silenced")
+_BUS_ATTRIBUTES = {"paused", *_BUS_SETTINGS, *_BUS_READINGS}
 
 
-def read(audio: Audio, name: str, field: str) -> object:
+def read(world: Any, name: str, field: str) -> object:
     described = choose("object", name, OBJECTS)
     choose(f"{name} field", field, described.readable)
-    found = described.find(audio)
+    found = described.find(world)
     return None if found is None else getattr(found, field)
 
 
-def write(audio: Audio, name: str, values: Mapping[str, Any]) -> None:
+def write(world: Any, name: str, values: Mapping[str, Any]) -> None:
     """Writes the fields, once it has checked them all."""
     described = choose("object", name, OBJECTS)
     for field, value in values.items():
@@ -58,8 +61,8 @@ def write(audio: Audio, name: str, values: Mapping[str, Any]) -> None:
         choose(f"{name} field", field, described.readable)
         if not (isinstance(value, int | float) and math.isfinite(value)):
             raise ValueError(f"{name}.{field} must be a finite number or a flag (got {value!r})")
-    found = described.find(audio)
-    with audio.engine.batch():
+    found = described.find(world)
+    with world.engine.batch():
         for field, value in values.items():
             setattr(found, field, value)
 
@@ -70,9 +73,10 @@ def read_bus(bus: Bus, field: str) -> object:
 
 def write_bus(bus: Bus, values: dict[str, Any]) -> None:
     """Writes the fields. Needs a batch."""
-    rate, paused = values.pop("rate", None), values.pop("paused", None)
+    paused = values.pop("paused", None)
+    settings = {name: values.pop(name) for name in _BUS_SETTINGS if name in values}
     bus.set(**values)
-    if rate is not None:
-        bus.rate = rate
+    for name, value in settings.items():
+        setattr(bus, name, value)
     if paused is not None:
         (bus.pause if paused else bus.resume)()

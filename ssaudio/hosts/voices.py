@@ -1,21 +1,19 @@
 """A host knows a voice by its number. This finds the `Voice`, and reads the options of a play."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from ssaudio import Cone, Engine, Marker, PlayOptions, Voice
 from ssaudio.hosts.events import Event, Events
 from ssaudio.native import choose
 
-_FEWEST_TO_SWEEP = 64
 _AS_THEY_ARE = PlayOptions.__annotations__.keys() - {
     *("parameters", "cone", "after", "on_end", "on_marker")
 }
 _ATTRIBUTES = ("gain", "rate", "pan", "occlusion", "cutoff", "spread")
-_READERS = {
-    name: getattr(Voice, name).fget
-    for name in (*_ATTRIBUTES, "paused", "playing", "time", "elapsed")
-}
+_READINGS = ("paused", "playing", "time", "elapsed", "name", "entity", "level", "output_gain")
+_READERS = {name: attrgetter(name) for name in _ATTRIBUTES + _READINGS}
 _WRITERS: dict[str, Callable[[Voice, Any], None]] = {
     **{name: getattr(Voice, name).fset for name in _ATTRIBUTES},
     **{name: getattr(Voice, f"set_{name}") for name in ("priority", "pressure", "hazard", "touch")},
@@ -24,27 +22,14 @@ _WRITERS: dict[str, Callable[[Voice, Any], None]] = {
 
 
 class Voices:
-    """Keeps each voice that the host has been given, until some time after it has ended."""
+    """Steers an engine's voices by their numbers, and has them report to the events."""
 
     def __init__(self, engine: Engine, events: Events) -> None:
         self._engine, self._events = engine, events
-        self._kept: dict[int, Voice] = {}
-        self._sweep_at = _FEWEST_TO_SWEEP
-
-    def number(self, voice: Voice | None) -> int:
-        """Returns the number to give the host, which is 0 for no voice."""
-        if voice is None:
-            return 0
-        if len(self._kept) >= self._sweep_at:
-            self._kept = {id: kept for id, kept in self._kept.items() if kept.playing}
-            self._sweep_at = max(2 * len(self._kept), _FEWEST_TO_SWEEP)
-        if voice.id:
-            self._kept[voice.id] = voice
-        return voice.id
 
     def find(self, number: int) -> Voice:
         """Returns its voice. One that has ended, or that the core's own call played, is bare."""
-        if (voice := self._kept.get(number)) is None:
+        if (voice := self._engine.launcher.voices.get(number)) is None:
             voice = Voice(self._engine.control, {}, "")
             voice.id = number
         return voice
@@ -88,7 +73,7 @@ class Voices:
         self._events.add(Event("END", voice=voice.id))
 
     def _report_marker(self, voice: Voice, marker: Marker) -> None:
-        self._events.add(Event("MARKER", 0, self.number(voice), marker.time, marker.text))
+        self._events.add(Event("MARKER", 0, voice.id, marker.time, marker.text))
 
 
 def _writer(name: str) -> Callable[[Voice, Any], None]:

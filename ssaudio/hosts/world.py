@@ -9,10 +9,11 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from ssaudio import Clip, Engine, LiveSound, Mix, devices, ecs, load
+from ssaudio import Clip, Engine, LiveSound, Loudness, Mix, Voice, devices, ecs, load
 from ssaudio.device import native_rate
 from ssaudio.engine.banks import LoadedBank
 from ssaudio.engine.engine import INSTRUCTION_SETS
+from ssaudio.engine.inspection import OpenInspector
 from ssaudio.hosts import components, objects
 from ssaudio.hosts.components import existing
 from ssaudio.hosts.events import Event, Events
@@ -54,6 +55,8 @@ class HostWorld:
         self._events = Events(self.audio, most_events)
         self._voices = Voices(self.engine, self._events)
         self.batches: list[AbstractContextManager[None]] = []  # those that the host has begun
+        self.loudness: Loudness | None = None
+        self._inspector: OpenInspector | None = None
         self._entities: set[int] = set()
         self._positions = Positions()
         self._banks: dict[str, LoadedBank] = {}  # by their full paths
@@ -76,14 +79,33 @@ class HostWorld:
     def poll(self) -> Event | None:
         return self._events.take()
 
-    # ---- Settings and the device ----
+    # ---- Settings, readings and the device ----
 
     def write(self, name: str, fields: Fields) -> None:
-        objects.write(self.audio, name, fields)
+        objects.write(self, name, fields)
 
     def read(self, name: str, field: str) -> object:
-        value: Any = objects.read(self.audio, name, field)
-        return self._voices.number(value) if field == "voice" else value
+        value: Any = objects.read(self, name, field)
+        return _number(value) if field == "voice" else value
+
+    def measure_loudness(self, measure: bool) -> None:
+        if self.loudness:
+            self.loudness.close()
+        if measure:
+            self.loudness = self.engine.measure_loudness()
+
+    def inspect(self) -> str:
+        self._inspector = self.audio.inspect()
+        return self._inspector.url
+
+    def save_inspector(self, path: str) -> None:
+        if self._inspector is None:
+            raise ValueError("the inspector has not been started, so it has recorded nothing")
+        self._inspector.save(path)
+
+    def close_inspector(self) -> None:
+        if self._inspector:
+            self._inspector.close()
 
     def devices(self) -> str:
         return "".join(f"{device.name}\n" for device in devices())
@@ -161,9 +183,8 @@ class HostWorld:
     # ---- Voices ----
 
     def play(self, sound: str, entity: int, options: Fields) -> int:
-        voices = self._voices
         follows = existing(entity) if entity else None
-        return voices.number(self.audio.play(sound, follows, **voices.options(options)))
+        return self.audio.play(sound, follows, **self._voices.options(options)).id
 
     def stop(self, voice: int, fade: float) -> None:
         self._voices.find(voice).stop(fade)
@@ -192,14 +213,13 @@ class HostWorld:
     # ---- Music ----
 
     def play_music(self, sound: str, options: Fields) -> int:
-        return self._voices.number(self.engine.music.play(sound, **self._voices.options(options)))
+        return self.engine.music.play(sound, **self._voices.options(options)).id
 
     def queue_music(self, sound: str, options: Fields) -> int:
-        return self._voices.number(self.engine.music.queue(sound, **self._voices.options(options)))
+        return self.engine.music.queue(sound, **self._voices.options(options)).id
 
     def play_stinger(self, sound: str, options: Fields) -> int:
-        voice = self.engine.music.stinger(sound, **self._voices.options(options))
-        return self._voices.number(voice)
+        return self.engine.music.stinger(sound, **self._voices.options(options)).id
 
     def stop_music(self, fade: float) -> None:
         self.engine.music.stop(fade)
@@ -274,10 +294,14 @@ class HostWorld:
         )
 
     def voice_of(self, entity: int) -> int:
-        return self._voices.number(self.audio.voice(existing(entity)))
+        return _number(self.audio.voice(existing(entity)))
 
     def explain(self, entity: int) -> str:
         return self.audio.explain(existing(entity))
+
+
+def _number(voice: Voice | None) -> int:
+    return voice.id if voice else 0
 
 
 def _check(options: Fields, known: Sequence[str]) -> None:

@@ -1,7 +1,6 @@
 """The world's music, voices, events, settings and banks, through the Lua face."""
 
 import json
-import re
 from pathlib import Path
 
 import esper
@@ -280,6 +279,26 @@ def test_every_field_that_the_header_lists_is_read_and_those_to_write_read_back(
     assert face("\n".join(script)) == ["true"] * count
 
 
+def test_meters_read_a_sine_as_the_formulas_do(face):
+    before, levels, names, loudness, muted = face("""
+        world = ssaudio.new(arg[1], { offline = true, mix = "flat" })
+        print(world.loudness.integrated)
+        world:measure_loudness()
+        local voice, bus = world:spawn():play("music.wav", { rate = 997 / 440 }), world:bus("game")
+        wait(120)
+        world:measure_loudness(false)
+        print(voice.level, bus.rms)
+        print(voice.name, voice.entity)
+        bus.muted = true
+        wait(60)
+        print(world.loudness.momentary, world.loudness.true_peak_db)
+        print(bus.silenced, voice.output_gain)
+    """)
+    assert (before, names, muted) == ("nil", "music.wav\t1", "true\t0")
+    assert list(map(float, levels.split())) == pytest.approx([0.5, 0.5 / 2**0.5], rel=0.02)
+    assert list(map(float, loudness.split())) == pytest.approx([-6.02, -6.02], abs=0.1)
+
+
 def test_sounds_come_from_bytes_samples_and_live_writes_and_go_again(face):
     printed = face("""
         local function sine(hz, frames)
@@ -306,77 +325,3 @@ def test_sounds_come_from_bytes_samples_and_live_writes_and_go_again(face):
     """)
     assert printed == ["8000\t8000", "true", "true\tfalse"]
     assert list(map(pitch, np.split(read_floats("heard.raw"), 4)[:3])) == [110, 300, 500]
-
-
-WATCHING = """
-ffi.cdef("int usleep(unsigned)")
-local function save(hz)
-    local file = assert(io.open("watched.toml", "w"))
-    file:write('[sounds.fan]\\nsynth = "tone"\\nloop = true\\nrate = ', hz)
-    file:close()
-end
-local function until_true(holds)
-    for _ = 1, 3000 do
-        if holds() then return end
-        ffi.C.usleep(10000)
-        world:tick()
-    end
-    error("it never came true")
-end
-save(1)
-world:load_bank("watched.toml", { watch = true })
-local fan = world:spawn({ Emitter = { sound = "fan" } })
-wait(60)
-"""
-
-
-def test_a_watched_bank_follows_saves_outlives_a_broken_one_and_unloads(face):
-    [warning, gone] = face(f"""{WATCHING}
-        local warning
-        world.on_warning = function(message) warning = message end
-        save("0.5\\n[parameters]\\nsaved = 1")
-        until_true(function() return world:get_parameter("saved") == 1 end)
-        save("oops")
-        until_true(function() return warning end)
-        print((warning:gsub("\\n", " ")))
-        wait(60)
-        world:unload_bank("./watched.toml")
-        wait(10)
-        print(fan:explain())
-    """)
-    assert re.match("the last good bank plays on: .*watched.toml", warning)
-    assert gone.startswith("silent")
-    assert list(map(pitch, np.split(read_floats("heard.raw")[:96000], 2))) == [440, 220]
-
-
-def test_a_batch_keeps_the_watcher_from_the_engine(face):
-    assert face(f"""{WATCHING}
-        world:batch(function()
-            save("2\\n[parameters]\\nsaved = 1")
-            ffi.C.usleep(800000)
-            print(world:get_parameter("saved"))
-        end)
-        until_true(function() return world:get_parameter("saved") == 1 end)
-        world:batch(function() world:close() end)
-        print(ssaudio.new(arg[1], {{ offline = true }}):spawn())
-    """) == ["0", "entity 1"]
-
-
-def test_a_world_lists_devices_moves_to_one_and_suspends(face, pulse):
-    script = """
-        ffi.cdef("int usleep(unsigned)")
-        world = ssaudio.new(arg[1], { buffer_ms = 100 })
-        local name = world:devices()[1]
-        world:start({ device = name, buffer_ms = 100 })
-        print(world.engine.device == name, (pcall(world.render, world, 1)))
-        world:suspend()
-        local time = world.engine.time
-        ffi.C.usleep(200000)
-        print(world.engine.time == time)
-        world:resume()
-        for _ = 1, 1000 do
-            if world.engine.time < time + 0.1 then ffi.C.usleep(10000) end
-        end
-        print(world.engine.time >= time + 0.1)
-    """
-    assert face(script, pulse.environment) == ["true\tfalse", "true", "true"]

@@ -109,6 +109,7 @@ MISTAKES = {
     'world:load_bytes("a", "not audio")': "audio|format",
     'world:load_samples("a", { 0, 0, 0 }, 8000, 2)': "do not fill 2 channels",
     'world:write_live("a", { 0 })': "no live sound is named 'a'",
+    'world:save_inspector("a.html")': "the inspector has not been started",
     "world:suspend()": "this world has no device",
     "world:start()": "this world has no device",
     "world:render(-1)": "frames must be a whole number",
