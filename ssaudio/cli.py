@@ -105,8 +105,8 @@ def config(cflags: bool, libs: bool, libdir: bool) -> None:
 
 def world(out: Path, bundle: Path | None) -> None:
     """Write libssaudio_world, the ECS for hosts in other languages, and print its path."""
-    for work in write_bundle(bundle) if bundle else ():
-        _report(f"found no licence for {work}: put it in {bundle}/licenses before you ship")
+    for note in write_bundle(bundle) if bundle else ():
+        _report(note)
     print(bundle.resolve() / build.WORLD if bundle else build.world_library(out))
 
 

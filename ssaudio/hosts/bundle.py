@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,12 +22,12 @@ PYTHON = "ssaudio_python"
 def write_bundle(folder: Path) -> list[str]:
     """Makes the bundle in `folder`, or brings it up to date.
 
-    Returns the names of any works in it whose licences could not be found.
+    Returns a sentence for each thing that the user must see to before they ship it.
     """
-    python_library = build.python_library()
+    python_library, licences = build.python_library(), folder / "licenses"
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, "draft")
-        sources = _gather(Path(scratch), draft / PYTHON)
+        sources, lacks = _gather(Path(scratch), draft / PYTHON)
         library = next(
             name for name, source in sources.items() if source.resolve() == python_library
         )
@@ -35,13 +36,13 @@ def write_bundle(folder: Path) -> list[str]:
         build.draft_libraries(draft, [str(Path(PYTHON, path)) for path in paths])
         for name in "include", "lua", "csharp":
             shutil.copytree(build.FOLDER / name, draft / name)
-        unlicensed = write_licences(draft / "licenses", sources, python_library)
+        unlicensed = write_licences(draft / licences.name, sources, python_library)
         deliver(draft, folder, always_ours=build.WORLD)
-    return unlicensed
+    return lacks + [f"found no licence for {work}: add it to {licences}" for work in unlicensed]
 
 
-def _gather(scratch: Path, target: Path) -> dict[Path, Path]:
-    """Has PyInstaller fill `target`. Returns where each file there was taken from."""
+def _gather(scratch: Path, target: Path) -> tuple[dict[Path, Path], list[str]]:
+    """Has PyInstaller fill `target`. Returns each file's origin, and what it could not find."""
     if importlib.util.find_spec("PyInstaller") is None:
         raise AudioError("a bundle is gathered by PyInstaller: pip install 'ssaudio[bundle]'")
     spec = "from ssaudio.hosts.freezing.gather import gather\ngather()\n"
@@ -52,12 +53,14 @@ def _gather(scratch: Path, target: Path) -> dict[Path, Path]:
         env=os.environ | {"PYINSTALLER_CONFIG_DIR": str(scratch)},
         capture_output=True,
     )
+    said = done.stderr.decode(errors="replace").strip()
     if done.returncode:
-        raise AudioError(f"PyInstaller failed:\n{done.stderr.decode(errors='replace').strip()}")
+        raise AudioError(f"PyInstaller failed:\n{said}")
     target.parent.mkdir()
     (scratch / "dist/world/_internal").rename(target)
     sources = json.loads((scratch / "sources.json").read_bytes())
-    return {Path(name): Path(source) for name, source in sources.items()}
+    lacks = re.findall(r"Library not found: [^\r\n]*", said)
+    return {Path(name): Path(source) for name, source in sources.items()}, lacks
 
 
 def _drop_debugging_data(python: Path, library: Path) -> None:
@@ -75,7 +78,7 @@ def _confine(python: Path, library: Path) -> Path:
     """
     program = library.name.partition(".")[0]
     extensions = [path.relative_to(python).as_posix() for path in python.glob("**/lib-dynload")]
-    search = "".join(f"{path}\n" for path in ["base_library.zip", ".", *extensions])
+    search = "".join(f"{path}\n" for path in [".", *extensions])
     (python / f"{program}._pth").write_text(search, encoding="utf-8")
     return Path(program)
 

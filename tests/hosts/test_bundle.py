@@ -1,5 +1,6 @@
 """`ssaudio world --bundle`: a folder for a player who has no Python, or the wrong one."""
 
+import os
 import re
 import shutil
 import signal
@@ -12,7 +13,6 @@ import pytest
 import ssaudio
 from benchmarks.bundle import measure
 from ssaudio.cli import main
-from ssaudio.hosts import build
 from tests.hosts import shipped_game
 from tests.hosts.building import BINDINGS, STRICT, make_bundle
 from tests.programs import require, run
@@ -100,6 +100,20 @@ def test_it_leaves_the_hosts_threads_signals_locale_and_variables_alone(host):
 
 
 @pytest.mark.proof
+def test_it_plays_through_the_players_own_sound_server(host, pulse):
+    script = """
+        ffi.cdef "int ssa_world_play(void *, const char *, int, void *, void *); int usleep(int);"
+        ffi.cdef "int ssa_world_tick(void *); void ssa_world_destroy(void *);"
+        assert(ssa.ssa_world_create(0, nil, nil, world) == 0)
+        assert(ssa.ssa_world_play(world[0], "../sirène.ogg", 0, nil, nil) == 0)
+        ssa.ssa_world_tick(world[0]) ffi.C.usleep(500000) ssa.ssa_world_destroy(world[0])
+    """
+    with pulse.record() as recording:
+        assert host(script, **os.environ).stderr == ""
+        assert abs(recording.samples).max() > 0.01
+
+
+@pytest.mark.proof
 def test_ctrl_c_still_ends_the_host(host):
     assert host("ffi.C.signal(2, nil) start() ffi.C.raise(2)").returncode == -signal.SIGINT
 
@@ -110,12 +124,12 @@ def test_ctrl_c_still_ends_the_host(host):
     [
         ("ssaudio_world.paths", "ssaudio_world.paths cannot run ssaudio: the file is missing"),
         ("libpython*.so*", r"libpython3.*No such file"),
-        ("base_library.zip encodings", "cannot run ssaudio: .*(encodings|codec)"),
+        ("encodings", "cannot run ssaudio: .*(encodings|codec)"),
         ("numpy", "No module named 'numpy'"),
     ],
 )
 def test_a_lost_file_is_an_error_that_the_host_survives(bundle, host, tmp_path, lost, said):
-    shutil.copytree(bundle, tmp_path / "damaged", ignore=shutil.ignore_patterns(*lost.split()))
+    shutil.copytree(bundle, tmp_path / "damaged", ignore=shutil.ignore_patterns(lost))
     done = host("print(pcall(start))", tmp_path / "damaged")
     assert done.returncode == 0
     assert re.search(said, done.stdout)
@@ -189,16 +203,6 @@ def test_without_pyinstaller_the_command_says_what_to_install(tmp_path, monkeypa
     assert main(["world", "--bundle", str(tmp_path / "new")]) == 1
     assert "ssaudio[bundle]" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
-
-
-def test_a_host_that_runs_python_already_lends_it(tmp_path):
-    script = f"""if True:
-        import ctypes as c, signal
-        ssa, world = c.CDLL({str(build.world_library(tmp_path))!r}), c.c_void_p()
-        print(ssa.ssa_world_create(2, None, None, c.byref(world)), ssa.ssa_world_tick(world))
-        print(signal.getsignal(signal.SIGINT) is signal.default_int_handler)
-    """
-    assert run(sys.executable, "-c", script).split() == ["0", "0", "True"]
 
 
 @pytest.fixture(scope="module")

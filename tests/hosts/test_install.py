@@ -2,10 +2,13 @@
 
 import re
 import shlex
+import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
 
-from ssaudio.hosts.build import FOLDER
+from ssaudio.hosts.build import FOLDER, world_library
 from ssaudio.native import lib
 from tests.hosts.building import BINDINGS, HERE, ROOT, exports, run
 from tests.hosts.flight import assert_flew
@@ -72,3 +75,13 @@ def test_pkg_config_gives_the_version_and_flags_that_work(prefix, tmp_path):
     run("cc", "-static", BINDINGS / "c" / "warp_flight.c", *flags, cwd=tmp_path)
     run("./a.out", cwd=tmp_path, env={})
     assert_flew(tmp_path)
+
+
+def test_the_world_library_finds_an_ssaudio_from_pip_install_user(lua, tmp_path, monkeypatch):
+    here = sysconfig.get_path("purelib")
+    users = Path(sysconfig.get_path("purelib", "posix_user", {"userbase": tmp_path / ".local"}))
+    users.mkdir(parents=True)
+    (users / "all.pth").write_text(f"import site; site.addsitedir({here!r})")
+    monkeypatch.setattr(sys, "executable", str(Path(sys.executable).resolve()))
+    library = world_library(tmp_path / "library")
+    assert lua("print(spawn(create(), {}))", {"HOME": str(tmp_path)}, library) == ["1"]

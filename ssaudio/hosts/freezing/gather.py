@@ -1,6 +1,7 @@
 """Gathers the world library's Python into dist/world/_internal. PyInstaller runs this."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -17,13 +18,15 @@ _UNUSED = [
     *("tkinter", "sqlite3", "readline", "curses", "_curses", "_uuid", "_decimal", "xml", "pyexpat"),
     *("unittest", "doctest", "pdb", "pydoc", "asyncio", "multiprocessing", "_pyrepl"),
 ]
-# Every Linux has these. Ours would be handed to the host's graphics driver too, or not fit glibc.
-_THE_SYSTEMS = ("libstdc++.so", "libgcc_s.so", "libmvec.so")
+# Every system has its own. Ours might not fit it, and the host's graphics driver would get them.
+_THE_SYSTEMS = ("libstdc++.so", "libgcc_s.so", "libmvec.so", "api-ms-win-", "ucrtbase.dll")
 
 
 def gather() -> None:
     """Also writes sources.json, which says where each file was taken from."""
     Path("world.py").write_text("import _ssaudio.bridge, ssaudio.hosts.bridge", encoding="utf-8")
+    # Where conda keeps DLLs, which is on the path only if the environment has been activated.
+    os.environ["PATH"] = os.pathsep.join([f"{sys.base_prefix}/Library/bin", *os.get_exec_path()])
     found = Analysis(
         ["world.py"],
         pathex=[str(Path(ssaudio.__file__).parents[1])],  # an editable install hides it
