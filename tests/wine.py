@@ -23,7 +23,11 @@ def wine(prefix):
     own = {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": overrides}
     options = {"env": os.environ | own, "stdin": subprocess.DEVNULL, "timeout": 900}
     program, server = require("wine"), require("wineserver")
+
+    def run_on_windows(*command, cwd=None, **variables):
+        return run(program, *command, **options | {"cwd": cwd, "env": options["env"] | variables})
+
     try:
-        yield lambda *command: run(program, *command, **options)
+        yield run_on_windows
     finally:
         subprocess.run([server, "--kill"], check=False, **options)

@@ -13,6 +13,12 @@ TARGETS = {  # a wheel's tag: Zig's name for it, CMake's, and conda's for a Pyth
     "macosx_11_0_x86_64": ("x86_64-macos.11.0", "Darwin", "osx-64"),
     "macosx_11_0_arm64": ("aarch64-macos.11.0", "Darwin", "osx-arm64"),
 }
+MAC_RULES = """
+# Zig cannot link with -bundle, and Python loads a dynamic library as well.
+set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS -dynamiclib)
+# On a Mac, CMake finds this out from sw_vers.
+set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
+"""
 
 
 def script(path, *command):
@@ -47,9 +53,9 @@ def cross_wheel(zig, sdist, tag, folder):
         # Without the DLL, CMake would add the libraries that this machine's Python needs.
         dll = options["_Python_RUNTIME_SABI_LIBRARY_RELEASE"] = python / "python3.dll"
         options["Python_SABI_LIBRARY"] = import_library(zig, dll, tag, folder)
-    else:  # Zig cannot link with -bundle, and Python loads a dynamic library as well
+    else:
         rules = options["CMAKE_USER_MAKE_RULES_OVERRIDE"] = folder / "rules.cmake"
-        rules.write_text("set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS -dynamiclib)")
+        rules.write_text(MAC_RULES)
     settings = [f"-Ccmake.define.{name}={value}" for name, value in options.items()]
     settings += [
         f"-Cwheel.tags=cp{PYTHONS[0].replace('.', '')}-abi3-{tag}",

@@ -1,45 +1,23 @@
 """ssaudio as its users get it: installed into a new environment, or frozen into a game."""
 
 import shutil
-import sys
 import tarfile
-import tomllib
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 from packaging.requirements import Requirement
 
-from tests.files.ffmpeg import lending_ffmpeg
 from tests.programs import require, run
+from tests.shipping.checks import (
+    TEST_NEEDS,
+    check_frozen,
+    check_install,
+    check_suite,
+    with_an_ogg,
+)
+from tests.shipping.pythons import PYPROJECT, PYTHONS, conda_python, install
 from tests.test_docs import ROOT
-from tests.wine import MINGW, WINDOWS, wine
-
-PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-TEST_NEEDS = PYPROJECT["tool"]["cibuildwheel"]["test-requires"]
-SUITE = ["tests/engine", "tests/ecs", "tests/bank", "tests/files"]
-PYTHONS = [
-    classifier.split()[-1]
-    for classifier in PYPROJECT["project"]["classifiers"]
-    if "Python :: 3." in classifier
-]
-
-
-def install(*requirements, python=sys.executable):
-    """Gives the folder of programs of a new environment, in the current folder."""
-    programs = Path("environment/bin").absolute()
-    run(python, "-m", "venv", programs.parent)
-    run(programs / "pip", "install", "--no-compile", *requirements, timeout=900)
-    return programs
-
-
-def conda_python(version, *options):
-    """Gives its folder, in the current one."""
-    prefix = Path("python").absolute()
-    create = [require("micromamba"), "create", "--yes", "--channel", "conda-forge", *options]
-    run(*create, "--prefix", prefix, f"python={version}")
-    return prefix
 
 
 def lowest(requirements):
@@ -51,32 +29,15 @@ def lowest(requirements):
     ]
 
 
-def check_heard(pulse, *command, run=run):
-    with pulse.record() as recording:
-        run(*command)
-        assert np.abs(recording.samples).max() > 0.01
-
-
-def check_install(programs, first_program, pulse):
-    check_heard(pulse, programs / "python", "-W", "error", first_program)
-    run(programs / "ssaudio", "play", "--out", "music.wav")
-    assert Path("music.wav").stat().st_size > 1e6
-
-
-def check_suite(python, *more, run=run, suite=SUITE):
-    """On a copy, since beside the source they would import that and not the install."""
-    for name in ["tests", "examples"]:
-        shutil.copytree(ROOT / name, name)
-    shutil.copy(ROOT / "pyproject.toml", ".")
-    print(run(python, "-m", "pytest", "-q", *suite, *more).splitlines()[-1])
-
-
 @pytest.mark.proof
 def test_the_wheel_serves_every_python_and_has_types_and_no_c_of_the_core(wheel):
     assert f"-cp{PYTHONS[0].replace('.', '')}-abi3-" in wheel.name
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
     assert {"ssaudio/py.typed", "_ssaudio/core.abi3.so", "_ssaudio/include/ssaudio.h"} <= {*names}
+    bindings = {"lua/ssaudio.lua", "lua/ssaudio_world.lua", "libssaudio_world.so"}
+    bindings |= {"csharp/Ssaudio.cs", "csharp/SsaudioWorld.cs", "include/ssaudio_world.h"}
+    assert {f"_ssaudio/{name}" for name in bindings} <= {*names}
     sources = [name for name in names if name.startswith(("ssaudio/native", "tests"))]
     assert sources == ["ssaudio/native/__init__.py"]  # the cffi handle
 
@@ -111,9 +72,10 @@ def test_a_git_url_plays(first_program, pulse):
 @pytest.mark.proof
 def test_a_game_frozen_with_no_flags_plays_without_its_environment(wheel, first_program, pulse):
     programs = install(wheel, "pyinstaller")
-    run(programs / "pyinstaller", first_program)
+    run(programs / "pyinstaller", with_an_ogg(first_program))
     shutil.rmtree(programs.parent)
-    check_heard(pulse, "dist/game/game")
+    check_frozen(pulse, "dist/game/game")
+    assert not [*Path("dist").rglob("libasound*"), *Path("dist").rglob("libpulse*")]
 
 
 @pytest.mark.long
@@ -128,38 +90,21 @@ def test_the_lowest_versions_build_it_and_pass_its_tests(sdist):
 @pytest.mark.long
 @pytest.mark.parametrize("version", [PYTHONS[0], PYTHONS[-1]])
 def test_the_one_wheel_serves_the_oldest_and_newest_python(version, wheel, first_program, pulse):
-    programs = install(wheel, *TEST_NEEDS, python=conda_python(version) / "bin/python")
+    programs = install(wheel, *TEST_NEEDS, python=conda_python("python", version) / "bin/python")
     check_install(programs, first_program, pulse)
     check_suite(programs / "python", "tests/safety")
 
 
-def install_for_windows(python):
-    """What the wheel holds, built by MinGW, since pip cannot cross-compile."""
-    packages, native = python / "Lib/site-packages", ROOT / "ssaudio/native"
-    target = ["--target", packages, "--platform=win_amd64", f"--python-version={PYTHONS[0]}"]
-    needs = [*PYPROJECT["project"]["dependencies"], *TEST_NEEDS, "colorama"]
-    run(sys.executable, "-m", "pip", "install", "--only-binary=:all:", *target, *needs)
-    shutil.copytree(ROOT / "ssaudio", packages / "ssaudio")
-    options = [f"-D{name}={value}" for name, value in WINDOWS.items()]
-    run(require("cmake"), "-S", ROOT, "-B", "core", f"-DCMAKE_C_COMPILER={MINGW}", *options)
-    run("cmake", "--build", "core", "--target", "ssaudio")
-    (packages / "_ssaudio").mkdir()
-    core = shutil.copy("core/libssaudio.dll", packages / "_ssaudio")
-    run(
-        sys.executable, "-m", "cffi.gen_src", "exec-python", native / "python/build_ffi.py", "ffi.c"
-    )
-    headers = [
-        f"-I{folder}" for folder in [python / "include", native / "include", native / "python"]
-    ]
-    inputs = ["ffi.c", *native.glob("python/*.c"), core, python / "python3.dll"]
-    run(MINGW, "-shared", "-DMS_WIN64", *headers, *inputs, "-o", packages / "_ssaudio/core.pyd")
-
-
 @pytest.mark.long
-def test_it_plays_and_passes_its_tests_on_windows_python(first_program, pulse, tmp_path):
-    with lending_ffmpeg(), wine(tmp_path / "wine") as run_on_windows:
-        require(MINGW)
-        python = conda_python(PYTHONS[0], "--platform=win-64")
-        install_for_windows(python)
-        check_heard(pulse, python / "python.exe", "-W", "error", first_program, run=run_on_windows)
-        check_suite(python / "python.exe", "--basetemp=temporary", run=run_on_windows)
+def test_the_sdist_builds_on_free_threaded_python_and_leaves_the_gil_off(
+    sdist, first_program, pulse, monkeypatch
+):
+    python = conda_python("python", "3.14", "python-freethreading") / "bin/python"
+    programs = install(sdist, *(set(TEST_NEEDS) - {"pygame-ce"}), python=python)  # it has no wheel
+    check_install(programs, first_program, pulse)
+    ask = "import sys, ssaudio.ecs, soundfile; print(sys._is_gil_enabled())"
+    assert run(programs / "python", "-c", ask) == "False\n"
+    monkeypatch.setenv("PYTHON_CONTEXT_AWARE_WARNINGS", "0")  # so that pytest sees a thread's
+    # In any Python 3.14, a signal at the start of a `with` block can leave its lock held.
+    left_out = ["--ignore=tests/ecs/test_positions.py", "-k", "not (pygame or the_gil or ctrl_c)"]
+    check_suite(programs / "python", "tests/safety", *left_out)
