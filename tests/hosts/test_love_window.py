@@ -16,6 +16,8 @@ from tests.pulse import wait_until
 def test_it_plays_in_a_window_with_real_keys_and_a_sound_server(bundle, pulse, tmp_path):
     shutil.copytree(GAME, game := tmp_path / "game", ignore=shutil.ignore_patterns("ssaudio"))
     (game / "ssaudio").symlink_to(bundle)
+    (settings := tmp_path / "spacewalk/audio.json").parent.mkdir()
+    settings.write_text('{"ss_sfx_volume": 0}')  # the reactor's chord is the music's at speed 0.75
     command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1120x640x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
@@ -35,4 +37,4 @@ def test_it_plays_in_a_window_with_real_keys_and_a_sound_server(bundle, pulse, t
             finally:
                 love.kill()
                 screen.terminate()
-    assert json.loads((tmp_path / "spacewalk/audio.json").read_text()) == {"ss_sound_muted": True}
+    assert json.loads(settings.read_text()) == {"ss_sfx_volume": 0, "ss_sound_muted": True}
