@@ -79,28 +79,35 @@ static char *locate(const char *own_path, const char *path) {
     return name;
 }
 
+static const char *next_line(char **rest) {
+    char *line = *rest, *end = line + strcspn(line, "\r\n");
+    *rest = end + strspn(end, "\r\n");
+    *end = 0;
+    return line;
+}
+
 static const char *load(void) {
     const char *own_path = pin_own_library();
     FILE *paths = open_file(locate(own_path, PATHS_FILE));
     if (!paths) return "the file is missing; keep together all that `ssaudio world` wrote";
     static char text[16 * PATH_BYTES];
-    size_t size = fread(text, 1, sizeof text - 1, paths);
+    text[fread(text, 1, sizeof text - 1, paths)] = 0;
     fclose(paths);
 
-    void *python = hosts_python(), *library = NULL;
-    for (char *line = text, *next; line < text + size; line = next) {
-        char *end = line + strcspn(line, "\r\n");
-        next = end + strspn(end, "\r\n");
-        *end = 0;
-        if (line == text)
-            memcpy(program, locate(own_path, line), sizeof program);
-        else if (!python && !(library = open_library(locate(own_path, line), !*next)))
-            return library_error();
-        if (next == end) break;
+    char *rest = text;
+    memcpy(program, locate(own_path, next_line(&rest)), sizeof program);
+    void *python = hosts_python();
+    if (python) {
+        snprintf(name, sizeof name, "the host's own Python");
+        return find_functions(python);
     }
-    if (!python && !library) return "it names no Python";
-    snprintf(name, sizeof name, "%s", python ? "the host's own Python" : program);
-    return find_functions(python ? python : library);
+    while (*rest) {
+        locate(own_path, next_line(&rest));
+        python = open_library(name, !*rest);
+        if (!python) return library_error();
+    }
+    memcpy(name, program, sizeof name);
+    return python ? find_functions(python) : PATHS_FILE " names no library";
 }
 
 /* Isolated, it reads no variables, and leaves signals, the locale and stdio alone. */

@@ -1,7 +1,7 @@
 /* All that the world library needs of the operating system: a Python, started once. */
 
-/* Calls `start` the first time. Other threads wait until it has returned. */
-void call_only_once(void (*start)(void));
+/* Calls `function` the first time. Other threads wait until it has returned. */
+void call_only_once(void (*function)(void));
 
 /* Starts Python, unless the process already runs one, and has it answer the py_* of bridge.h.
  * Gives null, or why it could not. */
