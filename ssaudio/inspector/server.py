@@ -10,8 +10,10 @@ import itertools
 import json
 import secrets
 import selectors
+import signal
 import socket
 import socketserver
+import sys
 import threading
 from contextlib import suppress
 from http import HTTPStatus
@@ -65,6 +67,8 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 5  # for each read and write; a page that is dropped connects again
 
     def handle(self) -> None:
+        if sys.platform != "win32":  # a host in C does not ignore it, and would die with the page
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
         with suppress(OSError):  # the page has gone
             super().handle()
 

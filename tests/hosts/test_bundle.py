@@ -4,9 +4,13 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -111,6 +115,26 @@ def test_it_plays_through_the_players_own_sound_server(host, pulse):
     with pulse.record() as recording:
         assert host(script, **os.environ).stderr == ""
         assert abs(recording.samples).max() > 0.01
+
+
+@pytest.mark.proof
+def test_the_inspector_serves_its_page_and_one_that_hangs_up_does_not_end_the_host(bundle):
+    script = """
+        local world = require("ssaudio_world").new(".", { offline = true })
+        print(world:inspect()) io.flush() io.read()
+    """
+    command, pipe = [require("luajit"), "-e", script], subprocess.PIPE
+    options = {"cwd": bundle, "env": {"LUA_PATH": "lua/?.lua"}, "text": True}
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, **options) as game:
+        url = urlsplit(game.stdout.readline().split()[-1])
+        assert url.hostname == "127.0.0.1"
+        with socket.create_connection((url.hostname, url.port)) as page:  # with no blank line,
+            page.sendall(f"GET {url.path} HTTP/1.0\r\nHost: {url.netloc}\r\n".encode())
+        for _ in range(5):  # so its answer is written after it has gone, while these are served
+            with closing(HTTPConnection(url.netloc, timeout=30)) as page:
+                page.request("GET", url.path)
+                assert b"importmap" in page.getresponse().read()
+    assert game.returncode == 0
 
 
 @pytest.mark.proof
