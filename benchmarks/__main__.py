@@ -6,7 +6,7 @@ from itertools import chain
 
 import matplotlib.pyplot as plt
 
-from benchmarks import bundle, core, headphones, hosts, inspector, targets, wide
+from benchmarks import bundle, core, headphones, hosts, inspector, plays, targets, wide
 
 
 def draw(costs: dict[str, float], path: str) -> None:
@@ -38,6 +38,7 @@ def main() -> None:
         targets.bank_rows(),
         targets.game_rows(),
         targets.file_rows(),
+        plays.rows(),
         inspector.rows(),
         bundle.rows(),
     ):

@@ -18,6 +18,7 @@ from ssaudio.ecs.ship.hierarchy import Touches
 from ssaudio.ecs.sound_handle import SoundHandle
 from ssaudio.ecs.sources import Source, felt_directly
 from ssaudio.ecs.space import PositionType, Space
+from ssaudio.ecs.systems.collisions import is_soundless
 from ssaudio.ecs.view import WorldsView
 from ssaudio.ecs.watch.world import NO_ROW, has_processor
 from ssaudio.ecs.worlds import FullStage, Stages
@@ -208,6 +209,11 @@ class Audio(esper.Processor):
                     stage = self._stages.catch_up(entity)
                     source = _source(stage, entity, position)
                     source.feel = felt_directly if touch is True else None
+                    if options:
+                        check_options(
+                            stage.space.in_metres(options), self.engine.launcher.random.uniform
+                        )
+                    stage.sources.tidy()
                     voice = stage.sources.start_one_shot(source, sound, options)
                     if stage.ways.rooms.in_use or self._shared.occlusion is not None:
                         stage.ways.start([voice])
@@ -229,9 +235,18 @@ class Audio(esper.Processor):
 
     def collide(self, a: int, b: int, intensity: float = 1.0, position: Any = None) -> list[Voice]:
         """Sounds each body that has an AudioMaterial, at the point of contact if there is one."""
-        with self.engine.batch():
-            voices = self._stages.catch_up(a, b).collisions.collide(a, b, intensity, position)
-        self._after_sound()
+        if is_soundless(a, b, intensity):
+            return []
+        control = self.engine.control
+        with control.lock:
+            control.batches += 1
+            try:
+                voices = self._stages.catch_up(a, b).collisions.collide(a, b, intensity, position)
+            finally:
+                control.batches -= 1
+                control.commit()
+        if self._awaits_device or self._shared.after_tick:
+            self._after_sound()
         return voices
 
     def split(self, part: int, pieces: Iterable[int], held: int | None = None) -> None:

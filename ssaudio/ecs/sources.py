@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,9 +17,10 @@ from ssaudio.ecs.space import FAR, Point, Space
 from ssaudio.ecs.watch.positions import PositionTracker
 from ssaudio.ecs.watch.world import NO_ROW, Row, World
 from ssaudio.engine.banks import Value
-from ssaudio.engine.options import DEFAULT_FALLOFF, Options, Touch
+from ssaudio.engine.options import DEFAULT_FALLOFF, Options, Touch, check_options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
+from ssaudio.media.clip import Clip
 
 _IN_AIR, _IN_SUIT = {"bus": "air"}, {"bus": "game"}
 
@@ -36,6 +36,7 @@ class Source:
     # Gives its touch route. It is asked when its entity's touches change or, if felt anywhere, any.
     feel: Callable[[Contacts, int | None], Touch] | None = None
     felt_anywhere: bool = False
+    reach: float = math.inf  # the metres from the listener past which it is not started, if unfelt
     # Set by `Sources`:
     voice: Voice = None  # type: ignore[assignment]
     row: Row = None  # type: ignore[assignment]
@@ -69,11 +70,12 @@ class Sources:
         self.unasked: list[Source] = []  # those that have started while there is `audio.occlusion`
         self.loops_started: set[Hashable] = set()  # the sounds of this tick's new components
         self._shared, self._engine, self._faults = shared, shared.engine, shared.faults
-        self._world, self._space = world, space
+        self._world, self._space, self._launcher = world, space, shared.engine.launcher
         self._by_compartment = Index[Source]()
         self._felt_anywhere: dict[Source, None] = {}
         self._loops: dict[Source, None] = {}  # with no component to stop them
-        self._ended: deque[Source] = deque()  # any thread may add to it
+        self._ended: deque[Voice] = deque()  # any thread may add to it
+        self._at_end = (self._ended.append,)
         self._placed = bool(shared.listener_pose)  # until there is a listener, nothing is
         self._world_revision = 0
 
@@ -81,70 +83,95 @@ class Sources:
 
     def start(self, source: Source, sound: Sound, options: Options) -> Voice:
         """Plays a sound from a source. `options` are in the game's units. Needs a batch."""
+        if options:
+            check_options(self._space.in_metres(options), self._launcher.random.uniform)
+        self._launcher.run_endings()
+        self._launch(source, sound, options)
+        self.add(source)
+        return source.voice
+
+    def start_one_shot(self, source: Source, sound: Sound, options: Options) -> Voice:
+        """Plays a sound that has no component. If it loops, it stops when its entity goes.
+
+        Its `options` have been checked, and are in metres. Call `tidy` first.
+        """
+        voice = self._launch(source, sound, options)
+        if voice.id:
+            self.add(source)
+            voice.endings += self._at_end
+            if voice.loops:
+                self._loops[source] = None
+        return voice
+
+    def tidy(self) -> None:
+        """Lets go of the one-shots that have ended."""
+        self._launcher.run_endings()
+        while self._ended:
+            if source := self.by_voice.get(self._ended.popleft()):
+                self.remove(source)
+
+    def _launch(self, source: Source, sound: Sound, options: Options) -> Voice:
         # A last sound is often played on an entity whose deletion is pending, so that counts too.
         source.row = row = self._world.entities.get(source.entity, NO_ROW)  # type: ignore[arg-type]
-        if options:
-            self._space.in_metres(options)
         source.parameters = options.get("parameters")
         if Parameters in row:
             options["parameters"] = row[Parameters] | dict(source.parameters or ())
         if point := self._point(source):
             options["position"] = point
-        source.pressure = self._pressure(source)
-        if source.pressure != 1 and options.get("pressure") is None:
-            options["pressure"] = source.pressure
         if source.feel and (touch := source.feel(self.contacts, source.entity)):
             options["touch"] = source.touch = touch
+        elif point and math.dist(point, self._shared.listener_pose[0]) > source.reach:
+            voice = source.voice = self._launcher.skip(sound, options, "it was out of earshot")
+            voice.entity = source.entity
+            if self._space.units_assumed:
+                self._check_units(source, point)
+            return voice
+        source.pressure = self._pressure(source)
+        if source.pressure != 1 and "pressure" not in options:
+            options["pressure"] = source.pressure
         # The engine would take only a voice with a position to be in the air.
         defaults = (
             None if source.airborne == bool(point) else _IN_AIR if source.airborne else _IN_SUIT
         )
-        source.voice = self._engine.launcher.play(sound, options, defaults)
-        self.add(source)
+        launcher = self._launcher
+        opened = sound if type(sound) is Clip else launcher.open(sound, options, defaults)
+        voice = source.voice = launcher.start(sound, opened, options, defaults)
+        voice.entity = source.entity
         if self._shared.occlusion is not None:
             self.unasked.append(source)
         if self._space.units_assumed and point:
             self._check_units(source, point)
-        return source.voice
-
-    def start_one_shot(self, source: Source, sound: Sound, options: Options) -> Voice:
-        """Plays a sound that has no component. If it loops, it stops when its entity goes."""
-        while self._ended:
-            self.remove(self._ended.popleft())
-        voice = self.start(source, sound, options)
-        if not voice.id:
-            self.remove(source)
-            return voice
-        endings = self._engine.control.endings.setdefault(voice.id, [])
-        endings.append(partial(self._ended.append, source))
-        if voice.loops:
-            self._loops[source] = None
         return voice
 
     def add(self, source: Source) -> None:
         """Starts to follow a source that has its voice and row."""
         self.by_entity.setdefault(source.entity, {})[source] = None
-        self.by_voice[source.voice], source.voice.entity = source, source.entity
-        self.note_change(source)
+        self.by_voice[source.voice] = source
+        if self.changed is not None:
+            self.changed[source] = None
         if source.compartment is not None:
             self._by_compartment.put(source, source.compartment)
         if source.felt_anywhere:
             self._felt_anywhere[source] = None
         if source.follows:
-            self.tracker.put(source, *self._holder(source, self._space.kind), source.voice.id)
+            entity, row = self._holder(source, self._space.kind)
+            self.tracker.put(source, entity, row, source.voice.id)
 
     def remove(self, source: Source) -> None:
         """Leaves a source's voice to itself."""
-        sources = self.by_entity.get(source.entity, {})
-        sources.pop(source, None)
+        if self.by_voice.pop(source.voice, None) is None:
+            return
+        del (sources := self.by_entity[source.entity])[source]
         if not sources:
-            self.by_entity.pop(source.entity, None)
-        self.by_voice.pop(source.voice, None)
-        self.note_change(source)
+            del self.by_entity[source.entity]
+        if self.changed is not None:
+            self.changed[source] = None
         if source.compartment is not None:
             self._by_compartment.put(source, None)
-        self._felt_anywhere.pop(source, None)
-        self._loops.pop(source, None)
+        if source.felt_anywhere:
+            del self._felt_anywhere[source]
+        if self._loops:
+            self._loops.pop(source, None)
         self.tracker.discard(source)
 
     def stop(self, source: Source, fade: float) -> None:
@@ -154,7 +181,8 @@ class Sources:
     def hand_over(self, source: Source, entity: int) -> None:
         """Moves a sound to another entity, with no break."""
         self.remove(source)
-        source.entity, source.row = entity, self._world.row(entity)
+        source.entity = source.voice.entity = entity
+        source.row = self._world.row(entity)
         self.add(source)
         self.refresh(entity)
         self.set_parameters({entity: dict(source.row.get(Parameters, ()))})
@@ -249,8 +277,8 @@ class Sources:
     def move(self) -> None:
         """Gives the engine every position, in one call. This is the last step of a tick."""
         self.loops_started.clear()
-        while self._ended:
-            self.remove(self._ended.popleft())
+        if self._ended:
+            self.tidy()
         if self._world_revision != self._world.revision:
             self._world_revision = self._world.revision
             for source in list(self._loops):
@@ -291,7 +319,7 @@ class Sources:
         distance = math.dist(point, pose[0]) if pose and pose[3] else 0
         if not reach < distance < FAR / 2 or "max_distance" in source.voice.options:
             return
-        if (status := source.voice.status) and not status.falloff:
+        if distance > source.reach or ((status := source.voice.status) and not status.falloff):
             self._space.units_assumed = False
             cause = (
                 f"a sound {distance:.0f} units from the listener is out of earshot, as units are "

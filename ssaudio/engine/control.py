@@ -26,7 +26,6 @@ class Control:
         self.lock = threading.RLock()  # a change takes several calls, and the GIL may go between
         self.batches = 0
         self.bus_ids: dict[str, int] = {}
-        self.endings: dict[int, list[Callable[[], None]]] = {}  # by voice; run under the lock
         self.cursors: list[_Cursor] = []  # of the voices whose markers or beats the game awaits
         self.journal: Callable[[str, Any], None] | None = None  # the inspector's: (event, voice)
         self.before_commit: list[Callable[[], None]] = []  # each is run once, in a batch
@@ -86,5 +85,4 @@ class Control:
     def close(self) -> None:
         with self.lock:
             self.engine = ffi.NULL
-            self.endings.clear()
             self.cursors.clear()

@@ -4,7 +4,7 @@ A play is started first, and judged just before the audio thread learns of it. B
 place, its walls and its way, so the core can tell how loud it would be.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -55,7 +55,7 @@ class Instances:
         loops = self._looping.setdefault(limit.sound, set())
         if voice.id not in loops:
             loops.add(voice.id)
-            self._at_end(voice, partial(self._end_loop, limit.sound, voice.id))
+            voice.endings += (partial(self._end_loop, limit.sound),)
         count = int(min(limit.cap or 0, lib.SSA_MAX_LIVE_VOICES))
         lib.ssa_voice_set_cap(self._control.engine, id, _number_of(loops), count, limit.skips)
 
@@ -106,7 +106,7 @@ class Instances:
                 if self._control.journal:
                     self._control.journal("steal", stolen)
             playing[limit] = voice
-            self._at_end(voice, partial(self._end, limit))
+            voice.endings += (partial(self._end, limit),)
 
     def _is_cooling(self, limit: Limit, when: float) -> bool:
         then, gain = self._last.get(limit.sound, (-1e9, 0))
@@ -160,22 +160,18 @@ class Instances:
     def _withdraw(self, voice: Voice) -> None:
         """Ends a voice that has not been heard, with no wait for the audio thread."""
         voice.stop()
-        for ending in self._control.endings.pop(voice.id, ()):
-            ending()
-        self._voices.pop(voice.id, None)
+        for ending in voice.endings if self._voices.pop(voice.id, None) else ():
+            ending(voice)
         voice.id = 0
 
-    def _at_end(self, voice: Voice, ending: Callable[[], None]) -> None:
-        self._control.endings.setdefault(voice.id, []).append(ending)
-
-    def _end(self, limit: Limit) -> None:
+    def _end(self, limit: Limit, _: Voice) -> None:
         playing = self.playing.get(limit.sound, {})
         playing.pop(limit, None)
         if not playing:
             self.playing.pop(limit.sound, None)
 
-    def _end_loop(self, sound: Hashable, voice_id: int) -> None:
-        self._looping[sound].remove(voice_id)
+    def _end_loop(self, sound: Hashable, voice: Voice) -> None:
+        self._looping[sound].remove(voice.id)
         if not self._looping[sound]:
             del self._looping[sound]
 

@@ -2,8 +2,7 @@
 
 import random
 from collections import deque
-from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from ssaudio.engine.control import Control
 from ssaudio.engine.cursor import Call, Cursor, marker_strand
@@ -16,6 +15,8 @@ from ssaudio.media.clip import Clip
 from ssaudio.media.live import LiveSound
 from ssaudio.media.stream import Feeder, Stream
 from ssaudio.native import Struct, check, ffi, lib
+
+Opened: TypeAlias = Playable | LayeredSound
 
 _REPORTS_PER_POLL = 256
 
@@ -40,50 +41,64 @@ class Launcher:
         """Starts a voice, which keeps `options`. `defaults` yield to a bank's own options."""
         if options:
             check_options(options, self.random.uniform)
-        source: Any = sound if type(sound) is Clip else self.sounds.pick(sound)
-        name = sound.name if type(sound) is Clip else self.sounds.name_of(sound)
-        control, cap = self.control, options.get("max_instances")
-        if not isinstance(source, LayeredSound):
-            options = merge(defaults, options) if defaults else options
-            if type(source) is not Clip:  # with no lock, as it may take long
-                source = self.sounds.open(source, options.get("stream"))
-        with control.lock:
+        # With no lock, as a file may take long to open.
+        source = sound if type(sound) is Clip else self.open(sound, options, defaults)
+        with (control := self.control).lock:
             control.batches += 1  # as `batch` does, in a fifth of the time
             try:
                 self.run_endings()  # the core keeps only so many reports
-                if isinstance(source, LayeredSound):
-                    voice = source.start(options, defaults or {})
-                else:
-                    voice = Voice(control, options, name)
-                    params = to_params(options, control.bus_ids)
-                    if source.loop_points:
-                        params.loop_start, params.loop_end = loop_of(options, source.loop_points)
-                    if not isinstance(source, Clip):
-                        self._play_stream(voice, source, params)
-                    elif result := lib.ssa_play(
-                        control.engine, source.handle, params, self._new_id
-                    ):
-                        self.refuse(result, options)
-                    else:
-                        voice.id = self._new_id[0]
-                if voice.id:
-                    self.voices[voice.id] = voice
-                if control.journal:
-                    control.journal("play", voice)
-                if cap and voice.id:
-                    skips = options.get("when_full") == "skip"
-                    limit = Limit(self.sounds.identity(sound), "it", cap, skips)
-                    self.instances.impose(voice, limit)
-                if "on_marker" in options and voice.id:
-                    self._follow_markers(voice, source)
-                if "on_end" in options:
-                    self._call_at_end(voice)
+                return self.start(sound, source, options, defaults)
             finally:
                 control.batches -= 1
                 if control.before_commit:
                     control.commit()
                 elif not control.batches:
                     lib.ssa_commit(control.engine)
+
+    def open(self, sound: Sound, options: Options, defaults: Options | None) -> Opened:
+        """Follows a name to one sound, and opens that if it is a file."""
+        picked = self.sounds.pick(sound)
+        if isinstance(picked, LayeredSound):
+            return picked
+        return self.sounds.open(picked, options.get("stream", defaults and defaults.get("stream")))
+
+    def start(self, sound: Any, source: Any, options: Options, defaults: Options | None) -> Voice:
+        """Does the rest of a play, for checked options and an opened sound. Needs a batch."""
+        control = self.control
+        if isinstance(source, LayeredSound):
+            voice = source.start(options, defaults or {})
+        else:
+            options = merge(defaults, options) if defaults else options
+            name = source.name if sound is source else self.sounds.name_of(sound)
+            voice, params = Voice(control, options, name), to_params(options, control.bus_ids)
+            if source.loop_points:
+                params.loop_start, params.loop_end = loop_of(options, source.loop_points)
+            if not isinstance(source, Clip):
+                self._play_stream(voice, source, params)
+            elif result := lib.ssa_play(control.engine, source.handle, params, self._new_id):
+                self.refuse(result, options)
+            else:
+                voice.id = self._new_id[0]
+        if control.journal:
+            control.journal("play", voice)
+        if voice.id:
+            self.voices[voice.id] = voice
+            if "max_instances" in options:
+                cap, skips = options["max_instances"], options.get("when_full") == "skip"
+                self.instances.impose(voice, Limit(self.sounds.identity(sound), "it", cap, skips))
+            if "on_marker" in options:
+                self._follow_markers(voice, source)
+        if "on_end" in options:
+            self._call_at_end(voice)
+        return voice
+
+    def skip(self, sound: Sound, options: Options, reason: str) -> Voice:
+        """Returns a voice that has ended, for a play that is not worth starting."""
+        name = sound.name if type(sound) is Clip else self.sounds.name_of(sound)
+        voice = Voice(self.control, options, name)
+        voice.silence = reason
+        if self.control.journal:
+            self.control.journal("play", voice)
         return voice
 
     def refuse(self, result: int, options: Options) -> NoReturn:
@@ -106,9 +121,9 @@ class Launcher:
             lib.ssa_poll_ended(control.engine, self._reports, count, self._report_count)
             if count := self._report_count[0]:
                 for id in ffi.unpack(self._reports, count):
-                    self.voices.pop(id, None)
-                    for ending in control.endings.pop(id, ()):
-                        ending()
+                    if voice := self.voices.pop(id, None):
+                        for ending in voice.endings:
+                            ending(voice)
 
     def run_callbacks(self) -> None:
         """Calls the game for markers and beats, and then for endings, with no lock held."""
@@ -144,7 +159,7 @@ class Launcher:
             with source.taken_over(voice.stop) as stream:
                 play(stream)
 
-    def _follow_markers(self, voice: Voice, source: Playable | LayeredSound) -> None:
+    def _follow_markers(self, voice: Voice, source: Opened) -> None:
         if isinstance(source, LayeredSound):
             self.cursor(voice).add(voice.marker_strands())
         elif markers := [(marker.time, marker) for marker in source.markers]:
@@ -152,7 +167,6 @@ class Launcher:
 
     def _call_at_end(self, voice: Voice) -> None:
         if voice.id:
-            ending = partial(self._ended.append, voice)
-            self.control.endings.setdefault(voice.id, []).append(ending)
+            voice.endings += (self._ended.append,)
         else:
             self._ended.append(voice)

@@ -189,7 +189,7 @@ class Music:
         options = {"at": 0} | options  # which overrides a bank's sync
         voice = self._launcher.play(picked, options, TRACK_DEFAULTS)
         sounds = self._sounds
-        if not isinstance(picked, LayeredSound):
+        if picked is not sound and not isinstance(picked, LayeredSound):
             voice.name = sounds.name_of(sound)
         track = Track(self._launcher, sounds.identity(sound), sounds.anchored(picked), voice)
         if self._beats:

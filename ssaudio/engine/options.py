@@ -166,24 +166,29 @@ def loop_of(options: Options, in_file: tuple[float, float] | None) -> tuple[floa
 
 def falloff_of(options: Options) -> list[float]:
     """Returns the fields of an `ssa_falloff`."""
-    given = {name: options[name] for name in FALLOFF if options.get(name) is not None}
-    for name, value in given.items():
-        if not hasattr(value, "__float__"):
-            raise TypeError(f"{name} must be a number, not {value!r}")
+    given = {}
+    for name in FALLOFF:
+        if (value := options.get(name)) is not None:
+            if not hasattr(value, "__float__"):
+                raise TypeError(f"{name} must be a number, not {value!r}")
+            given[name] = value
     return list(merge(DEFAULT_FALLOFF, given).values())
 
 
 def to_params(options: Options, bus_ids: Mapping[str, int]) -> Struct:
     """Returns the `ssa_play_params` for checked options. It costs only for those that are given."""
-    params = ffi.new(_PARAMS, _DEFAULTS)
+    params, has_falloff = ffi.new(_PARAMS, _DEFAULTS), False
     for name, value in options.items():
-        if name in _NUMBERS:
+        if name == "position":
+            params.point = value if type(value) is tuple and len(value) == 3 else xyz(value)
+            params.positioned = True
+        elif name in _NUMBERS:
             try:
                 setattr(params, _NUMBERS[name], value)
             except (TypeError, OverflowError):
                 raise _mistyped(name, value) from None
-        elif name == "position":
-            params.point, params.positioned = xyz(value), True
+        elif name in FALLOFF:
+            has_falloff = True
         elif name == "bus":
             params.bus = bus_ids[value] if value in bus_ids else choose(name, value, bus_ids)
         elif name in ("loop", "paused", "hazard") and value:
@@ -196,7 +201,7 @@ def to_params(options: Options, bus_ids: Mapping[str, int]) -> Struct:
             params.cone = value.to_core()
         elif name == "touch":
             params.touch = choose(name, value or None, TOUCHES)
-    if not options.keys().isdisjoint(FALLOFF):
+    if has_falloff:
         params.falloff = falloff_of(options)
     return params
 

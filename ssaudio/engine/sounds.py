@@ -1,5 +1,6 @@
 """What can be played: clips, files, a bank's sounds, and names for any of them."""
 
+import math
 import os
 import random
 from collections.abc import Hashable, Iterator, MutableMapping, Sequence
@@ -9,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from ssaudio.engine.options import Options
+from ssaudio.engine.options import DEFAULT_FALLOFF, Options
 from ssaudio.engine.tempo import Sync
 from ssaudio.engine.voice import Voice
 from ssaudio.media.cache import FileCache
@@ -26,6 +27,11 @@ class LayeredSound:
 
     sync: Sync | None = None  # the line of the music that it waits for
     crossfade: float | None = None  # as a track, in place of the fade that the game asks for
+
+    @property
+    def reach(self) -> float:
+        """The metres beyond which no play of it with a position can ever be heard."""
+        return math.inf
 
     def transition(self, source: "Sound") -> "LayeredSound | None":
         """Returns the segment that leads to it, as a track, from another."""
@@ -46,6 +52,7 @@ Sound: TypeAlias = Clip | LiveSound | AudioFile | LayeredSound
 Playable: TypeAlias = Clip | LiveSound | Stream
 
 _CACHE_BYTES = 128 << 20
+_REACH = DEFAULT_FALLOFF["max_distance"]
 _LASTING = (Clip, LiveSound, LayeredSound, str, os.PathLike)
 
 
@@ -144,7 +151,16 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
         """Returns what to call a sound: its name here, or that of its file with no folder."""
         if isinstance(sound, str) and sound in self._named:
             return sound
-        return "live sound" if isinstance(sound, LiveSound) else short_name(sound)
+        return short_name(sound)
+
+    def reach_of(self, sound: Any, seen: tuple[str, ...] = ()) -> float:
+        """Returns the metres beyond which a sound is silent, with no options and no touch."""
+        if isinstance(sound, str) and sound in self._named and sound not in seen:
+            sound, seen = self._named[sound], (*seen, sound)
+            if isinstance(sound, list | str):
+                each = sound if isinstance(sound, list) else [sound]
+                return max([self.reach_of(choice, seen) for choice in each])
+        return sound.reach if isinstance(sound, LayeredSound) else _REACH
 
     def identity(self, sound: Sound) -> Hashable:
         """Returns a key that is equal for two ways of asking for the same sound."""

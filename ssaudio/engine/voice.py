@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from ssaudio.engine.control import Control
 from ssaudio.engine.cursor import Cursor, Strand
@@ -45,7 +46,7 @@ class Voice:
 
     __slots__ = (
         *("__weakref__", "_control", "id", "name", "entity"),
-        *("options", "silence", "stopped", "cursor", "tail"),
+        *("options", "silence", "stopped", "cursor", "tail", "endings"),
     )
 
     def __init__(self, control: Control, options: Options, name: str) -> None:
@@ -56,6 +57,7 @@ class Voice:
         self.options = options  # as the game has given them, and changed them since
         self.silence: str | None = None  # why it has nothing to play, if that was Python's doing
         self.stopped = False  # by `stop`; it may still be fading
+        self.endings: tuple[Callable[[Any], None], ...] = ()  # are given it once it has ended
         self.cursor: Cursor | None = None  # if the game has asked for its markers or its beats
         self.tail: Voice | None = None  # of a track: waits to ring on from the end of its loop
 

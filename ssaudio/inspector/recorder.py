@@ -51,7 +51,7 @@ class Recorder:
         self._engine, self._control, self._trials = engine, engine.control, trials
         self._loudness = engine.measure_loudness()
         self._stats = engine.stats
-        self._landmarks = {"puddles": "", "doors": ""}
+        self._landmarks = dict.fromkeys(Landmarks._fields, b"")
         self._journal: list[tuple[float, str, Voice]] = []
         self._unlisted = 0  # events since the last frame, past the most
         self._warnings: deque[Event] = deque(maxlen=MOST_EVENTS)  # any thread may add to it
@@ -101,14 +101,12 @@ class Recorder:
                 [t.kind, t.name, t.value, t.lowest, t.highest, t.cases, tried]
                 for t, tried in self._trials.tunables()
             ],
-            "ids": _packed(ids.astype(np.float64)),
-            "voices": _packed(_columns(meters)),
             "notes": notes,
             "events": events,
-            **self._landmarks,
         }
+        arrays = {"ids": _packed(ids.astype(np.float64)), "voices": _packed(_columns(meters))}
         self._stats, self._trials.changed = stats, False
-        return Frame(now, len(handles), ids, notes, encode(described))
+        return Frame(now, len(handles), ids, notes, encode(described, arrays | self._landmarks))
 
     def _bus(self, name: str, bus: int) -> list[object]:
         status = self._control.read(ffi.new("ssa_bus_status *"), lib.ssa_get_bus, bus)
@@ -210,5 +208,5 @@ def _columns(meters: NDArray[Any]) -> NDArray[np.float32]:
     return np.array([*numbers, x, z, flags], np.float32)
 
 
-def _packed(array: NDArray[Any]) -> str:
-    return b64encode(array.tobytes()).decode()
+def _packed(array: NDArray[Any]) -> bytes:
+    return b64encode(array.tobytes())

@@ -27,8 +27,11 @@ class Frame:
     text: bytes
 
 
-def encode(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
+def encode(fields: dict[str, Any], base64: dict[str, bytes] | None = None) -> bytes:
+    """Returns a JSON object. `base64` needs no escaping, which would take most of the time."""
+    text = json.dumps(fields, separators=(",", ":"), allow_nan=False).encode()
+    more = (b',"%s":"%s"' % (name.encode(), value) for name, value in (base64 or {}).items())
+    return b"".join([text[:-1], *more, b"}"])
 
 
 class Recording:

@@ -22,6 +22,7 @@ class LiveSound:
     out and waits. It has one voice at a time: a new play takes over from the last.
     """
 
+    name = "live sound"
     loop_points = None
     markers = ()
 

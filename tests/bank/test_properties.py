@@ -212,7 +212,7 @@ class BankGame(RuleBasedStateMachine):
         self.tick(RATE // 4)
         assert self.engine.stats.voices == 0
         self.engine.update()
-        assert not self.engine.control.endings
+        assert not self.engine.launcher.voices
         self.engine.close()
         self.folder.cleanup()
 

@@ -4,8 +4,8 @@ import esper
 import pytest
 
 from ssaudio import AudioWarning
-from ssaudio.ecs import AudioMaterial, Position
-from tests.ecs.game import level, pitch, silent, tone
+from ssaudio.ecs import AudioMaterial, Hands, Part, Position
+from tests.ecs.game import level, pitch, silent, through_suit, tone
 
 TAG, FAMILY = tone(500, 0.5), tone(1500, 0.5)
 
@@ -116,3 +116,62 @@ def test_a_bad_material_is_reported_and_the_other_body_sounds(game, player, bad)
     assert pitch(game.run(0.2)) == pytest.approx(1500, rel=0.021)
     with pytest.raises(ValueError, match="intensity"):
         game.audio.collide(*bodies, intensity=math.nan)
+
+
+def test_a_hit_far_out_of_earshot_starts_no_voice_and_says_so(game, player):
+    bodies = [esper.create_entity(Position(x), AudioMaterial(TAG, mass=10)) for x in (120, 130)]
+    near, far = game.audio.collide(*bodies)
+    assert game.engine.voices == [near]
+    assert (far.playing, far.entity) == (False, bodies[1])
+    assert game.audio.explain(far) == "silent: it was out of earshot"
+    esper.component_for_entity(player, Position).x = 118  # within the margin, it can be reached
+    assert level(game.hear(0.1), 500 * near.rate) == pytest.approx(1, rel=0.02)
+
+
+def test_a_far_hit_is_still_felt(game, player):
+    beam = esper.create_entity(Position(500), Part(), AudioMaterial(TAG, mass=10))
+    esper.add_component(player, Hands(left=beam))
+    game.run(0.02)
+    [voice] = game.audio.collide(beam, esper.create_entity())
+    assert level(game.hear(0.1), 500 * voice.rate) == pytest.approx(through_suit(500), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("sound", "starts"),
+    [
+        ('synth = "click"', False),
+        ('synth = "click"\nmax_distance = 400', True),
+        ('synth = "click"\nmin_distance = 200', True),
+        ('synth = "click"\nloop = true', True),
+        ('synth = "click"\ntouch = "grab"', True),
+        ('layers = [{ synth = "click" }, { synth = "stamp", max_distance = 400 }]', True),
+        ('max_distance = 400\nlayers = [{ synth = "click", max_distance = 9 }]', False),
+    ],
+)
+def test_earshot_is_as_far_as_the_banks_latest_version_lets_any_layer_carry(
+    game, player, tmp_path, sound, starts
+):
+    game.engine.sounds["any"] = ["hit"]
+    body = esper.create_entity(Position(300), AudioMaterial("any"))
+    for text, expected in (('synth = "click"\nmax_distance = 5', False), (sound, starts)):
+        (tmp_path / "bank.toml").write_text(f"[sounds.hit]\n{text}")
+        game.engine.load_bank(tmp_path / "bank.toml")
+        [voice] = game.audio.collide(body, esper.create_entity())
+        assert voice.playing == expected
+
+
+def test_a_hit_is_judged_from_where_the_listener_is_now(game, player):
+    body = esper.create_entity(Position(500), AudioMaterial(TAG, mass=10))
+    game.run(0.02)
+    assert not game.audio.collide(body, esper.create_entity())[0].playing
+    esper.component_for_entity(player, Position).x = 500
+    assert game.audio.collide(body, player)[0].playing
+
+
+def test_bodies_with_no_material_give_no_voice_but_a_mistake_is_still_refused(game, player):
+    wall = esper.create_entity()
+    assert game.audio.collide(player, wall) == game.audio.collide(player, 999) == []
+    with pytest.raises(ValueError, match="intensity"):
+        game.audio.collide(player, wall, math.inf)
+    with pytest.raises(TypeError, match="an entity is a number"):
+        game.audio.collide(player, "wall")

@@ -176,7 +176,7 @@ class Game(RuleBasedStateMachine):
             self.render(1)
             launcher = engine.launcher
             assert not any([launcher.feeder.streams, launcher.instances.playing])
-            assert not engine.control.endings
+            assert not engine.launcher.voices
 
 
 @pytest.mark.parametrize("games", [40, pytest.param(1500, marks=pytest.mark.long)])

@@ -19,8 +19,16 @@ class BankSound(LayeredSound):
 
     def __init__(self, shared: SharedState, bank: Bank, name: str) -> None:
         self.bank, self.name, self._shared = bank, name, shared
+        self._reach_in: object = None  # the version of the bank that `_reach` was found in
+        self._reach = 0.0
         if sound := bank.schema.sounds.get(name):
             self.sync, self.crossfade = sound.sync, sound.crossfade
+
+    @property
+    def reach(self) -> float:
+        if self._reach_in is not (schema := self.bank.schema):
+            self._reach_in, self._reach = schema, schema.reach_of(self.name)
+        return self._reach
 
     def transition(self, source: Sound) -> LayeredSound | None:
         sound = self.bank.schema.sounds.get(self.name)

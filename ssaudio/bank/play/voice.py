@@ -177,7 +177,7 @@ class BankVoice(Voice):
             layer.id = ids[index]
             if layer.bank_options != lead.bank_options:
                 self._apply_options(layer.id, layer.options)
-        control.endings[self.id] = [self._stop_following]
+        self.endings = (BankVoice._stop_following,)
         self._start_following()
 
     # ---- Following parameters and reloads; each needs a batch ----

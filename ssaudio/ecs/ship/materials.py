@@ -20,7 +20,8 @@ def impact_sound(material: AudioMaterial) -> Sound | None:
 
 def impact_rate(mass: float, reference_mass: float, detune: float = 1) -> float:
     """Returns the rate for a mass. Heavier is lower, within an octave either way."""
-    return min(max(detune * math.pow(reference_mass / mass, 1 / 6), 0.5), 2)
+    rate = detune * math.pow(reference_mass / mass, 1 / 6)
+    return 0.5 if rate < 0.5 else 2 if rate > 2 else rate
 
 
 def original_mass(material: AudioMaterial) -> float:

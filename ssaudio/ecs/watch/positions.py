@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssaudio.ecs.faults import Faults
-from ssaudio.ecs.index import Index
 from ssaudio.ecs.space import Point, Space
 from ssaudio.ecs.watch.world import Row, Watch, World
 
@@ -37,7 +36,7 @@ class PositionTracker(Generic[K]):
         self.slots: dict[K, int] = {}
         self.revision = 0  # counts changes to the slots
         self.followed: dict[K, _Followed] = {}
-        self._by_entity = Index[K]()
+        self._by_entity: dict[int, dict[K, None]] = {}
         self._unreadable: dict[K, None] = {}
         self._world, self._space, self._faults = world, space, faults
         self._watch: Watch | None = None  # which slows esper a little, so it waits for a first key
@@ -45,11 +44,17 @@ class PositionTracker(Generic[K]):
     def put(self, key: K, entity: int, row: Row, number: float) -> None:
         """Adds a key, or points it at another entity."""
         if self._watch is None:
-            self._watch = Watch(self._world, self._space.kind, self._by_entity.items)
+            self._watch = Watch(self._world, self._space.kind, self._by_entity)
             self._watch.noted.clear()
-        label = self.followed[key].label if key in self.followed else 0
-        self.followed[key] = _Followed(entity, row, number, label)
-        self._by_entity.put(key, entity)
+        if followed := self.followed.get(key):
+            self._unfile(key, followed.entity)
+            followed.entity, followed.row, followed.number = entity, row, number
+        else:
+            self.followed[key] = _Followed(entity, row, number)
+        if entity in self._by_entity:
+            self._by_entity[entity][key] = None
+        else:
+            self._by_entity[entity] = {key: None}
         self._place(key)
 
     def label(self, key: K, label: int) -> None:
@@ -60,15 +65,15 @@ class PositionTracker(Generic[K]):
                 self.labels[slot] = label
 
     def discard(self, key: K) -> None:
-        if self.followed.pop(key, None):
-            self._by_entity.put(key, None)
+        if followed := self.followed.pop(key, None):
+            self._unfile(key, followed.entity)
             self._vacate(key)
 
     def read(self) -> NDArray[np.float64]:
         """Returns the points, shaped (3, slots)."""
         if self._watch and self._watch.noted:
             for entity in self._watch.take():
-                for key in self._by_entity.under(entity):
+                for key in self._by_entity.get(entity, ()):
                     self._place(key)
         if self._unreadable:
             for key in [key for key in self._unreadable if self._read_one(key)]:
@@ -104,7 +109,8 @@ class PositionTracker(Generic[K]):
             self.entities[slot], self.numbers[slot] = followed.entity, followed.number
             self._positions[slot] = followed.row[kind]
         else:
-            self._unreadable.pop(key, None)
+            if self._unreadable:
+                self._unreadable.pop(key, None)
             self.slots[key] = len(self.keys)
             self.keys.append(key)
             self.entities.append(followed.entity)
@@ -114,16 +120,21 @@ class PositionTracker(Generic[K]):
             self.revision += 1
 
     def _vacate(self, key: K) -> None:
-        self._unreadable.pop(key, None)
-        if (slot := self.slots.get(key)) is None:
+        """Takes a key's slot, and fills that with the last."""
+        if (slot := self.slots.pop(key, None)) is None:
+            self._unreadable.pop(key, None)
             return
-        self.slots[self.keys[-1]] = slot
-        del self.slots[key]
-        column: Any
-        for column in (self.keys, self.entities, self.numbers, self.labels, self._positions):
-            column[slot] = column[-1]
-            column.pop()
+        last, entity, number = self.keys.pop(), self.entities.pop(), self.numbers.pop()
+        label, position = self.labels.pop(), self._positions.pop()
+        if slot < len(self.keys):
+            self.keys[slot], self.entities[slot], self.numbers[slot] = last, entity, number
+            self.slots[last], self.labels[slot], self._positions[slot] = slot, label, position
         self.revision += 1
+
+    def _unfile(self, key: K, entity: int) -> None:
+        del (keys := self._by_entity[entity])[key]
+        if not keys:
+            del self._by_entity[entity]
 
 
 def distances(points: NDArray[np.float64], origin: Point) -> NDArray[np.float64]:
