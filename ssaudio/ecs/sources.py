@@ -118,9 +118,10 @@ class Sources:
             options["parameters"] = row[Parameters] | dict(source.parameters or ())
         if point := self._point(source):
             options["position"] = point
+        pose = self._shared.listener_pose
         if source.feel and (touch := source.feel(self.contacts, source.entity)):
             options["touch"] = source.touch = touch
-        elif point and math.dist(point, self._shared.listener_pose[0]) > source.reach:
+        elif point and pose and math.dist(point, pose[0]) > source.reach:
             voice = source.voice = self._launcher.skip(sound, options, "it was out of earshot")
             voice.entity = source.entity
             if self._space.units_assumed:
