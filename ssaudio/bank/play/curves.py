@@ -33,8 +33,12 @@ class Level:
         self.target, self.multiplies = target, target in ("gain", "rate")
         self.lowest, self.highest = _LIMITS[target]
         self.base = self.value = base
-        self.curves = [curve for curve in curves if curve.target == target]
-        self.fade = max([curve.fade for curve in self.curves], default=0)
+        self.curves: list[Curve] = []
+        self.fade = 0.0
+        for curve in curves:
+            if curve.target == target:
+                self.curves.append(curve)
+                self.fade = max(self.fade, curve.fade)
 
 
 class Follower(Protocol):

@@ -20,6 +20,7 @@ from ssaudio.media.stream import Stream
 from ssaudio.native import Struct, Vector, choose, ffi, lib, limits
 
 _CROSSFADE = 0.05  # to a layer that takes another's place
+_LAYERS, _IDS = ffi.typeof("ssa_layer[]"), ffi.typeof("ssa_voice[]")
 _LAYER = lib.ssa_default_layer()
 _MAX_GAIN, (_MIN_RATE, _MAX_RATE) = limits("gain")[1], limits("rate")
 
@@ -123,12 +124,13 @@ class BankVoice(Voice):
         layers, self.levels = self.choices.layers, []
         lead, longest = 0, -1.0
         for index, layer in enumerate(layers):
-            layer.gain = min(layer.gain, _MAX_GAIN)
-            layer.rate = min(max(layer.rate, _MIN_RATE), _MAX_RATE)
+            if layer.gain > _MAX_GAIN or not _MIN_RATE <= layer.rate <= _MAX_RATE:
+                layer.gain = min(layer.gain, _MAX_GAIN)
+                layer.rate = min(max(layer.rate, _MIN_RATE), _MAX_RATE)
             if len(layers) > 1:  # the first loop leads, or else the longest
                 clip = layer.asset.decoded
                 seconds = clip.frames / clip.sample_rate if clip else layer.duration()
-                length = float("inf") if layer.loops else layer.delay + seconds / layer.rate
+                length = math.inf if layer.loops else layer.delay + seconds / layer.rate
                 lead, longest = (index, length) if length > longest else (lead, longest)
             if layer.curves:
                 layer.levels = (
@@ -165,7 +167,7 @@ class BankVoice(Voice):
         params = to_params(options, control.bus_ids)
 
         described, streams = self._describe(layers, own_fades)
-        ids = ffi.new("ssa_voice[]", 1 + len(layers))
+        ids = ffi.new(_IDS, 1 + len(layers))
         if result := lib.ssa_play_layers(
             control.engine, described, len(layers), params, ids, ids + 1
         ):
@@ -305,7 +307,7 @@ class BankVoice(Voice):
 
     def _describe(self, layers: Sequence[Layer], own_fades: bool) -> tuple[Struct, list[Stream]]:
         """Opens the layers' sounds. Returns an array of `ssa_layer`, and the streams among them."""
-        described, streams = ffi.new("ssa_layer[]", [_LAYER] * len(layers)), []
+        described, streams = ffi.new(_LAYERS, [_LAYER] * len(layers)), []
         for index, layer in enumerate(layers):
             options, core = layer.options, described[index]
             source = layer.asset.decoded or layer.asset.open(options.get("stream"))
@@ -329,12 +331,16 @@ class BankVoice(Voice):
         defaults = self._defaults | {"bus": "music"} if self.choices.tempo else self._defaults
         if whole := self.choices.voice_options:
             defaults = defaults | {name: whole[name] for name in whole if name != "start"}
+        laid: Options | None = None
         for layer in self.choices.layers:
-            options = layer.options = merge(defaults | layer.bank_options, self.options)
-            if layer.bank_options.get("loop") is False:  # an Emitter asks for a loop by default
-                options["loop"] = False
-            layer.loops = is_endless(options)
-            self._looped |= layer.loops
+            if layer.bank_options is not laid:  # layers that add none of their own share theirs
+                laid = layer.bank_options
+                options = merge(defaults | laid, self.options)
+                if laid.get("loop") is False:  # an Emitter asks for a loop by default
+                    options["loop"] = False
+                loops = is_endless(options)
+                self._looped |= loops
+            layer.options, layer.loops = options, loops
 
     def _lay_again(self, name: str) -> None:
         """Lays an option that the game has changed over the bank's, and the curves over both."""
@@ -361,14 +367,16 @@ class BankVoice(Voice):
         self.follows = {(self.bank, self.name), None} if self.silence else {(self.bank, self.name)}
         for _, name, _ in self.choices.switches:
             self.follows.add(name)
+        is_shaped = False
         for layer in self.choices.layers:
             for level in layer.levels:
                 level.id = layer.id
             for curve in layer.curves:
                 self.follows.add(curve.parameter)
+                is_shaped |= curve.target in SHAPING
         for key in self.follows:
             self._shared.followers[key][self] = None
-        if len(self.follows) > 1:
+        if is_shaped:
             self._send_shaping()
         if DISTANCE in self.follows and DISTANCE not in self._own:
             send(self._control.engine, self.measure_distance(), at_once=True)

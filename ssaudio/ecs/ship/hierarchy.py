@@ -183,6 +183,7 @@ class Contacts:
     ) -> None:
         self._structure = structure
         self._grabbed, self._near, self._reactors = grabbed, near, reactors
+        self._parts = {*grabbed, *near}
         grabs, proxes = Counter(self._with_groups(grabbed)), Counter(self._with_groups(near))
         self.touched = {e: Touches(grabs[e], proxes[e]) for e in grabs.keys() | proxes.keys()}
 
@@ -195,6 +196,10 @@ class Contacts:
             return _UNTOUCHED
         parts = self._structure.hierarchy(entity)
         return Touches(sum(p in parts for p in self._grabbed), sum(p in parts for p in self._near))
+
+    def reaches(self, entity: int) -> bool:
+        """Returns True if anything that is joined to a Part or a Group is touched."""
+        return not self._structure.hierarchy(entity).isdisjoint(self._parts)
 
     def of_reactors(self, entity: int | None) -> Touches:
         """Returns the touch on the Hierarchy of a Reactor or, for any other entity, of any."""

@@ -93,5 +93,5 @@ class CollisionSystem(System):
 
 
 def _felt(pair: tuple[int, int], contacts: Contacts, _: int | None) -> Touch:
-    touched = contacts.touched and any(contacts.of_hierarchy(body).route for body in pair)
+    touched = contacts.touched and (contacts.reaches(pair[0]) or contacts.reaches(pair[1]))
     return "physics" if touched else None
