@@ -251,7 +251,7 @@ static bool render_voice(ssa_playback *voice, const ssa_stage *stage) {
 }
 
 static void render_voices(ssa_mixer *mixer) {
-    enum { LOOK_AHEAD = 2 };
+    enum { LOOK_AHEAD = 6 };
     uint16_t *slots = mixer->started.slots;
     uint32_t kept = 0, count = mixer->started.count;
     for (uint32_t i = 0; i < count; i++) {

@@ -121,11 +121,15 @@ static inline void ssa_reader_advance(ssa_reader *reader) {
 
 /* With hundreds of voices in turn, the CPU cannot guess where each will read. */
 static inline void ssa_reader_prefetch(const ssa_reader *reader) {
-    enum { LINE = 16, USUAL = QUANTUM * 5 / 4 };
-    int64_t frame = reader->head.frame + reader->behind;
-    if (frame < reader->run.begin || frame + USUAL > reader->run.end) return;
-    const float *next = reader->planes[0] + (frame + reader->run.offset);
-    for (int i = 0; i < USUAL; i += LINE) SSA_PREFETCH(next + i);
+    enum { LINE = 16, USUAL = QUANTUM * 3 / 2, MOST = 5 * QUANTUM };
+    int64_t first = reader->head.frame - reader->behind, count = earlier(reader->span, MOST);
+    if (first < reader->run.begin || first + later(count, USUAL) > reader->run.end) return;
+    for (int channel = 0; channel < 2 && reader->planes[channel]; channel++) {
+        const float *next = reader->planes[channel] + (first + reader->run.offset);
+        /* The first count never varies, so most voices cost no branch that is hard to guess. */
+        for (int i = 0; i < USUAL; i += LINE) SSA_PREFETCH(next + i);
+        for (int i = USUAL; i < count; i += LINE) SSA_PREFETCH(next + i);
+    }
 }
 
 #endif
