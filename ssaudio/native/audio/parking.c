@@ -27,7 +27,7 @@ static bool can_be_left(const ssa_playback *part, const ssa_stage *stage) {
     bool unheard = part->kind == VOICE_GROUP || (part->is_virtual && part->level == 0) ||
                    (part->kind == VOICE_LAYER && ssa_reader_is_past(&part->reader, part->end));
     bool sends_rest =
-        part->shares_sends || (part->sends.only_to_bus && ssa_sends_are_at_rest(&part->sends));
+        part->shares_sends || (part->sends.count == 1 && ssa_sends_are_at_rest(&part->sends));
     return unheard && sends_rest && part->settings.cap_count == 0 && !placement->hazard &&
            !stage->routes[part->settings.bus].is_music &&
            (has_distance(placement) || !placement->has_cone);

@@ -67,8 +67,10 @@ void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage) {
     voice->distance = bearing.distance;
     bool unheard = voice->is_parked || (voice->level == 0 && voice->old_level.value == 0) ||
                    (whole != voice && whole->level == 0);
+    float reach = voice->sends.resynth_reach.target;
     ssa_sends_place(&voice->sends, stage, placement, bearing, unheard ? 0 : stage->format.glide);
-    if (placement->hazard) whole->calm_until = SSA_NOT_CALM;
+    if (placement->hazard && (placement->is_shaped || voice->sends.resynth_reach.target != reach))
+        whole->calm_until = SSA_NOT_CALM;
 }
 
 /* ---- Where it ends ---- */

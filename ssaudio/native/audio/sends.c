@@ -31,19 +31,19 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
         steady &= sends->touches[i].quanta_left == 0;
         levels[SEND_GRAB + i] = ssa_ramp_next(&sends->touches[i]);
     }
-    sends->only_to_bus = true;
+    sends->count = 1;
     for (int send = 0; send < SENDS; send++) {
         ssa_slope level = {first ? levels[send] : sends->levels[send].to, levels[send]};
         sends->levels[send] = level;
         steady &= level.from == level.to;
-        sends->only_to_bus &= send == SEND_BUS || level.from + level.to == 0;
+        if (level.from + level.to > 0) sends->count = (uint8_t)(send + 1);
     }
     return steady;
 }
 
 float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage) {
     float loudest = 0;
-    for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
+    for (int send = 0; send < sends->count; send++) {
         float level = ssa_send_level(sends, send).to * ssa_send_strip(sends, stage, send)->reach;
         loudest = greater(loudest, send < SEND_GRAB ? level * sends->falloff : level);
     }
@@ -58,7 +58,7 @@ void ssa_sends_mix(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,
     for (uint32_t channel = 0; channel < sends->source_channels; channel++) {
         _Alignas(64) ssa_row row;
         const float *frames = NULL; /* read once something turns out to be audible */
-        for (int send = 0; send < (sends->only_to_bus ? 1 : SENDS); send++) {
+        for (int send = 0; send < sends->count; send++) {
             ssa_slope level = ssa_send_level(sends, send);
             level = (ssa_slope){gain.from * level.from, gain.to * level.to};
             if (level.from + level.to == 0) continue;

@@ -35,7 +35,8 @@ typedef struct ssa_sends {
     ssa_strip *bus;
     uint32_t source_channels;
     uint32_t pan_quanta_left;
-    bool only_to_bus, is_shaped;
+    uint8_t count; /* of its sends, as far as the last that is in use: 1 for its bus alone */
+    bool is_shaped;
     bool has_shaping;                      /* `shaping` has been cleared for this voice */
     ssa_slope levels[SENDS];               /* in this quantum */
     ssa_pan_gain pan[2][SSA_MAX_CHANNELS]; /* by source channel and speaker, with the falloff */
@@ -81,7 +82,7 @@ float ssa_sends_audibility(const ssa_sends *sends, const ssa_stage *stage);
 static inline bool ssa_sends_are_silent(const ssa_sends *sends) {
     ssa_slope level = sends->levels[SEND_BUS];
     bool out_of_range = sends->falloff == 0 && sends->pan_quanta_left == 0;
-    if (!sends->only_to_bus || (!out_of_range && level.from + level.to > 0)) return false;
+    if (sends->count != 1 || (!out_of_range && level.from + level.to > 0)) return false;
     return !sends->is_shaped || sends->shaping->reverb.now + sends->shaping->reverb.target == 0;
 }
 
@@ -185,7 +186,7 @@ static SSA_INLINE void ssa_mix_to_pair(ssa_sends *sends, const ssa_stage *stage,
  * mono. It must not be shaped. Gives false, having done nothing, for any other. */
 static SSA_INLINE bool ssa_sends_mix_plain(ssa_sends *sends, const ssa_stage *stage,
                                            ssa_reader *reader, ssa_slope gain) {
-    if (!sends->only_to_bus || stage->format.channels > 2) return false;
+    if (sends->count != 1 || stage->format.channels > 2) return false;
     float pace = ssa_pan_pace(sends);
     sends->pan_quanta_left -= sends->pan_quanta_left > 0;
     gain.from *= sends->levels[SEND_BUS].from;

@@ -186,8 +186,7 @@ static inline void run(ssa_sends *sends, const ssa_stage *stage, ssa_signal *sig
         ssa_ears_turn(shaping->ears, stage->settings.binaural, format, &shaping->direction);
 
     ssa_voice_filter_process(&shaping->own, format, shaping->own_cutoff, signal, stage->rows);
-    for (int to = SEND_RESYNTH; to < SENDS && !sends->only_to_bus; to++)
-        send(sends, stage, to, signal, head);
+    for (int to = SEND_RESYNTH; to < sends->count; to++) send(sends, stage, to, signal, head);
     if (reverb.from + reverb.to > 0) send_to_reverb(sends, stage, signal, reverb);
     ssa_voice_filter_process(&shaping->walls, format, shaping->wall_cutoff, signal, stage->rows);
     send(sends, stage, SEND_BUS, signal, head);
