@@ -152,7 +152,8 @@ TEST(a_crowd_that_is_parked_keeps_time_ends_and_is_ranked_as_one_that_is_not) {
         uint64_t unheard = check_alike(both);
         steady_blocks = unheard == was_unheard && block % 20 ? steady_blocks + 1 : 0;
         was_unheard = unheard;
-        /* One that was parked comes back with its pan in place, where the other's may still glide.
+        /* A group that was parked comes back with its pan in place, where the other's may still
+         * glide.
          */
         if (steady_blocks < 10) continue;
         for (int i = 0; i < 2 * BLOCK; i++) NEAR(second[i], first[i], 1e-5);

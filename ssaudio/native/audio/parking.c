@@ -73,6 +73,8 @@ static void park(ssa_parking *parking, const ssa_stage *stage, ssa_playback *par
 
 static void park_if_possible(ssa_parking *parking, const ssa_stage *stage, ssa_playback *whole) {
     if (whole->kind == VOICE_LAYER || whole->reader.head.frame >= whole->calm_until) return;
+    /* Its pan stands still, part of the way, and unparking would put it at the end. */
+    if (whole->kind == VOICE_PLAIN && whole->sends.pan_quanta_left > 0) return;
     bool is_virtual = false; /* without one, no ranking would come to unpark it */
     EACH_PART(part, whole) {
         if (!can_be_left(part, stage)) return;
