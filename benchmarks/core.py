@@ -19,11 +19,21 @@ from benchmarks.rows import Row
 from ssaudio import Engine
 
 CROWD, STREAMS = 40_000, 200
+NO_SLOWER = {
+    "voices in mono": {"channels": 1},
+    "voices in 7.1": {"channels": 8},
+    "voices that are grabbed": {"touch": "grab"},
+    "hazards in a vacuum": {"hazard": True},
+}
 
 
 def _voices(**options: object) -> float:
     """Seconds for each voice and frame."""
     return mixing.crowd(**options) / 1e9
+
+
+def mix_second() -> float:
+    return 1 / mixing.mix(256)
 
 
 def crowd_tick() -> float:
@@ -88,6 +98,9 @@ def rows() -> Iterator[Row]:
         yield release.faster(name, partial(_voices, rate=rate), 1.5, "ns")
     name = "256 moving voices from 96 kHz files"
     yield release.faster(name, partial(_voices, file_rate=96_000, rate=1), 3, "ns")
+    for name, options in NO_SLOWER.items():
+        yield release.faster(f"256 moving {name}", partial(_voices, **options), 1, "ns")
+    yield release.faster("A second of the default mix with music and 256 voices", mix_second, 1)
     yield release.faster("A tick of 40,000 moving voices, 256 of them mixed", crowd_tick, 3)
     yield release.faster("Their slowest block of 128 frames", slowest_crowd_block, 1)
     yield from _stream_rows()

@@ -27,7 +27,7 @@ def voice_costs() -> dict[str, float]:
 
 def voice_rows(costs: dict[str, float]) -> Iterator[Row]:
     peer = costs["FAudio, linear"]
-    for name, target in [("AVX-512", 3), ("AVX2", 2), ("baseline", 1)]:
+    for name, target in [("AVX-512", 3.3), ("AVX2", 2), ("baseline", 1)]:
         if ours := costs.get(f"ssaudio, {name}"):
             detail = f"{ours:.3f} ns against {peer:.3f}"
             yield at_least(f"1,024 moving voices, {name}", detail, peer / ours, target, "FAudio")
