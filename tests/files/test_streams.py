@@ -122,7 +122,8 @@ def test_a_change_of_track_and_a_first_play_never_give_up_the_gil(files, monkeyp
     """Another thread that wants it would then run, as it is never made to take its turn."""
     monkeypatch.chdir(files["a.ogg"].parent)
     engine, turns, asked = unity(), [], threading.Lock()
-    samples_of("a.wav")  # which imports its library
+    for name in ("a.wav", "a.flac"):  # each library is set up once, which lets go of the GIL
+        samples_of(name)
 
     def take_a_turn():
         with asked:
