@@ -10,7 +10,7 @@ import esper
 from ssaudio.device import native_rate
 from ssaudio.ecs import sound_handle
 from ssaudio.ecs.components import BusVolumes, Listener, Position
-from ssaudio.ecs.explain import explain_on, why_voiceless
+from ssaudio.ecs.explain import circumstances, why_voiceless
 from ssaudio.ecs.settings import Settings, settings_path
 from ssaudio.ecs.shared import CollisionSettings, Occlusion, Shared, WarpSettings
 from ssaudio.ecs.ship import cutting
@@ -23,7 +23,7 @@ from ssaudio.ecs.view import WorldsView
 from ssaudio.ecs.watch.world import NO_ROW, has_processor
 from ssaudio.ecs.worlds import FullStage, Stages
 from ssaudio.engine.engine import Engine
-from ssaudio.engine.explain import Explanation, silent
+from ssaudio.engine.explain import Explanation, explain_voice, silent
 from ssaudio.engine.hooks import Hook
 from ssaudio.engine.inspection import OpenInspector
 from ssaudio.engine.mix import Mix
@@ -280,7 +280,8 @@ class Audio(esper.Processor):
         """Says why a sound is not heard, or by which routes it is and how loud."""
         stage, entity = self._stages.current(), entity_or_voice
         if isinstance(entity, Voice):
-            return explain_on(stage, entity)
+            with self.engine.batch():
+                return explain_voice(self.engine, entity, *circumstances(stage, entity))
         for system in stage.with_voices:
             if reason := system.why_silent(entity):
                 return silent(reason)
@@ -291,7 +292,8 @@ class Audio(esper.Processor):
 
     def inspect(self) -> OpenInspector:
         """Serves a page that shows what is playing and where, and prints its address."""
-        return self.engine.inspect()
+        (inspector := self.engine.inspect()).after_tick(WorldsView(self._stages))
+        return inspector
 
     def _after_sound(self) -> None:
         self._open_device()

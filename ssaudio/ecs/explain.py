@@ -6,15 +6,13 @@ import esper
 
 from ssaudio.ecs.components import Ambience, Emitter, MusicTrack
 from ssaudio.ecs.stage import Stage
-from ssaudio.engine.explain import Explanation, explain_voice
+from ssaudio.engine.inspection import Passage
 from ssaudio.engine.voice import Voice
 
 
-def explain_on(stage: Stage, voice: Voice) -> Explanation:
-    """Explains a voice, with its way through the scene's doors."""
-    with stage.engine.batch():
-        notes = _notes_on_places(stage, voice)
-        return explain_voice(stage.engine, voice, stage.ways.passage(voice), notes)
+def circumstances(stage: Stage, voice: Voice) -> tuple[Passage, list[str]]:
+    """Returns a voice's way through the scene's doors, and notes on it. Needs the lock."""
+    return stage.ways.passage(voice), list(_notes_on_places(stage, voice))
 
 
 def why_voiceless(entity: int) -> str:

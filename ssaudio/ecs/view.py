@@ -4,22 +4,21 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ssaudio.ecs.explain import explain_on
+from ssaudio.ecs.explain import circumstances
 from ssaudio.ecs.worlds import FullStage, Stages
-from ssaudio.engine.explain import Explanation
-from ssaudio.engine.inspection import Landmark, Landmarks
+from ssaudio.engine.inspection import Landmark, Landmarks, Passage
 from ssaudio.engine.voice import Voice
 
 
 class WorldsView:
-    """Explains each voice in the world that it is from, and maps the listener's."""
+    """Looks for each voice in the world that it is from, and maps the listener's."""
 
     def __init__(self, stages: Stages) -> None:
         self._stages = stages
 
-    def explain(self, voice: Voice) -> Explanation:
+    def circumstances(self, voice: Voice) -> tuple[Passage, list[str]]:
         homes = (stage for stage in self._stages.in_play() if voice in stage.sources.by_voice)
-        return explain_on(next(homes, None) or self._heard(), voice)
+        return circumstances(next(homes, None) or self._heard(), voice)
 
     def landmarks(self) -> Landmarks:
         stage = self._heard()
@@ -40,7 +39,9 @@ def _landmarks(
 ) -> list[Landmark]:
     space, found = stage.space, []
     for entity, component in components.items():
-        with suppress(KeyError, ValueError, TypeError):  # the systems report what is amiss
+        with suppress(
+            KeyError, ValueError, TypeError, OverflowError
+        ):  # the systems report what is amiss
             x, _, z = space.to_engine(space.read(stage.world.row(entity)[space.kind]))
             found.append((entity, x, z, float(size(component))))
     return found

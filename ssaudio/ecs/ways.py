@@ -17,7 +17,7 @@ from ssaudio.ecs.sources import Source, Sources
 from ssaudio.ecs.space import FAR, Space
 from ssaudio.ecs.walls import Walls
 from ssaudio.ecs.watch.world import World
-from ssaudio.engine.explain import Passage
+from ssaudio.engine.inspection import Passage
 from ssaudio.engine.voice import Voice
 from ssaudio.engine.ways import REVERB, WAY, set_reverbs, set_ways
 from ssaudio.native import lib, limits

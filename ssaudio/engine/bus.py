@@ -112,7 +112,7 @@ class Bus:
 
     @property
     def output_gain(self) -> float:
-        """`reach` with every duck, compressor and make-up gain from here to the output."""
+        """A meter: all gains from here to the output now, ducks and compressors included."""
         return tidy(self.meter().output_gain)
 
     @property
@@ -123,6 +123,7 @@ class Bus:
     @muted.setter
     def muted(self, muted: bool) -> None:
         self._control.change(muted, lib.ssa_bus_set_muted, self._index, bool(muted))
+        self._control.tried.pop(("muted", self.name), None)
 
     @property
     def solo(self) -> bool:
@@ -132,6 +133,7 @@ class Bus:
     @solo.setter
     def solo(self, solo: bool) -> None:
         self._control.change(solo, lib.ssa_bus_set_solo, self._index, bool(solo))
+        self._control.tried.pop(("solo", self.name), None)
 
     @property
     def silenced(self) -> bool:

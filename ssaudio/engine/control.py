@@ -28,6 +28,7 @@ class Control:
         self.bus_ids: dict[str, int] = {}
         self.cursors: list[_Cursor] = []  # of the voices whose markers or beats the game awaits
         self.journal: Callable[[str, Any], None] | None = None  # the inspector's: (event, voice)
+        self.tried: dict[tuple[str, str], Any] = {}  # by the inspector; a game's own write ends it
         self.before_commit: list[Callable[[], None]] = []  # each is run once, in a batch
 
     @property

@@ -2,22 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Self
+from typing import Self
 
 from ssaudio.engine.bus import Bus
 from ssaudio.engine.engine import Engine
+from ssaudio.engine.inspection import Passage
 from ssaudio.engine.options import FALLOFF, falloff_of
 from ssaudio.engine.status import VoiceStatus, decibels
 from ssaudio.engine.voice import Voice
-
-
-class Passage(NamedTuple):
-    """Describes one sound's way, for `explain`."""
-
-    doors: list[int]  # their entities, from the source to the listener
-    blocked: str | None  # why it carries nothing
-    rings: bool  # whether the reverb of its room can be heard
-
 
 STRAIGHT = Passage([], None, False)
 
@@ -61,7 +53,7 @@ def _explain(engine: Engine, voice: Voice, way: Passage, notes: list[str]) -> Ex
         return silent(*reasons)
 
     powers: dict[str, float] = {}  # layers are different sounds, so their powers add
-    output = 0.0
+    output, dynamics = 0.0, dict[str, dict[str, float]]()
     for layer in layers:
         if hold := _layer_hold(engine, layer):
             reasons.append(hold)
@@ -71,7 +63,8 @@ def _explain(engine: Engine, voice: Voice, way: Passage, notes: list[str]) -> Ex
         for name, send in _sends(layer):
             if send and not (bus := engine.buses[name]).silenced:
                 gains[name] = gains.get(name, 0) + send * bus.reach * bus.ducked
-                power += (send * layer.share * bus.output_gain) ** 2
+                causes = dynamics[name] = dynamics.get(name) or _dynamics(bus)
+                power += (send * layer.share * bus.reach * math.prod(causes.values())) ** 2
         if not any(gains.values()):
             reasons += _losses(engine, layer, way)
         elif layer.virtual:
@@ -90,22 +83,27 @@ def _explain(engine: Engine, voice: Voice, way: Passage, notes: list[str]) -> Ex
     routes = {name: math.sqrt(power) for name, power in powers.items()}
     levels = " and ".join(f"{name} at {decibels(g):z.0f} dB" for name, g in routes.items())
     level = math.sqrt(output)
-    changes = ", ".join(_changes(engine.buses[max(routes, key=routes.__getitem__)], status))
+    loudest = max(routes, key=routes.__getitem__)
+    changes = ", ".join(_changes(engine.buses[loudest], dynamics[loudest], status.share))
     at_output = f"{decibels(level):z.0f} dB at the output" + (f" ({changes})" if changes else "")
     return Explanation("; ".join([f"heard through {levels}", at_output, *notes]), routes, level)
 
 
-def _changes(bus: Bus, status: VoiceStatus) -> Iterator[str]:
-    """Yields what lies between a route's gain and the level at the output."""
-    makeup = compressed = 1.0
-    ducked = 1 / (bus.ducked or 1)  # which is in the route's gain
+def _dynamics(bus: Bus) -> dict[str, float]:
+    """Returns what compressors and ducks now do, from a bus to the output."""
+    makeup = compressed = ducked = 1.0
     above: Bus | None = bus
     while above:
         meter, above = above.meter(), above.parent
         makeup, compressed = makeup * meter.makeup, compressed * meter.compressed
         ducked *= meter.ducked
-    causes = {"make-up gain": makeup, "compression": compressed, "ducking": ducked}
-    for cause, gain in (causes | {"starting among copies": status.share}).items():
+    return {"make-up gain": makeup, "compression": compressed, "ducking": ducked}
+
+
+def _changes(bus: Bus, causes: dict[str, float], share: float) -> Iterator[str]:
+    """Yields what lies between a route's gain, which has its own duck, and that at the output."""
+    causes = causes | {"ducking": causes["ducking"] / bus.ducked, "starting among copies": share}
+    for cause, gain in causes.items():
         if abs(decibels(gain)) >= 0.5:
             yield f"{cause} {decibels(gain):+.0f} dB"
 

@@ -1,4 +1,4 @@
-"""All that an engine, and the ECS above it, know of the inspector.
+"""All that an engine, the ECS above it, and the inspector know of each other.
 
 `ssaudio.inspector` is built on the engine, and is imported only when it is asked for. The package's
 root joins the two, by setting `Engine.start_inspector`.
@@ -19,10 +19,18 @@ class Landmarks(NamedTuple):
     doors: list[Landmark]
 
 
+class Passage(NamedTuple):
+    """Describes one sound's way, for `explain`."""
+
+    doors: list[int]  # their entities, from the source to the listener
+    blocked: str | None  # why it carries nothing
+    rings: bool  # whether the reverb of its room can be heard
+
+
 class GameView(Protocol):
     """What a game's world adds to the engine's own account. It is asked on the game's thread."""
 
-    def explain(self, voice: Voice) -> str: ...
+    def circumstances(self, voice: Voice) -> tuple[Passage, list[str]]: ...
     def landmarks(self) -> Landmarks: ...
 
 

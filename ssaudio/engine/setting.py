@@ -27,5 +27,6 @@ class Setting(Generic[T]):
         except (TypeError, ValueError, OverflowError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"{self._name}: {error}") from None
+        engine.control.tried.pop(("setting", self._name), None)
         if engine.banks and self._name in ENGINE_PARAMETERS:
             engine.banks.set_measured(self._name, getattr(engine, self._name))

@@ -1,11 +1,9 @@
 """The inspector's life, and when it takes a frame."""
 
 import os
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from ssaudio.engine.engine import Engine
 from ssaudio.engine.inspection import GameView
@@ -57,25 +55,23 @@ class Inspector:
         with self._lock:
             if not self._closed.is_set():
                 self._take_frame(explained=None)
-        page, target = saved_page(self._recording), Path(path).resolve()
-        if not target.parent.is_dir():
-            raise FileNotFoundError(f"there is no folder {target.parent} to save {target.name} in")
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)  # so that a full disk spoils no earlier file
-            draft.write_bytes(page)
-            draft.replace(target)
+        page = saved_page(self._recording)
+        with open(path, "wb") as file:  # noqa: PTH123  (a Path would take "folder/" for a file)
+            file.write(page)
 
     def close(self) -> None:
         """Stops serving and recording, and ends whatever was being tried."""
         with self._lock:
             if self._closed.is_set():
                 return
-            self._take_frame(explained=None)
-            self._closed.set()
-            self._engine.inspector = self._view = None
-            self._trials.close()
-            self._recorder.close()
-        self._server.close()
+            try:
+                self._take_frame(explained=None)
+            finally:
+                self._closed.set()
+                self._engine.inspector = self._view = None
+                self._trials.close()
+                self._recorder.close()
+                self._server.close()
 
     # ---- For the engine's own use ----
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ssaudio.engine.engine import Engine
 from ssaudio.engine.explain import explain_voice
-from ssaudio.engine.inspection import GameView, Landmarks
-from ssaudio.engine.status import Stats, live_ids, meter_voices
+from ssaudio.engine.inspection import GameView, Landmarks, Passage
+from ssaudio.engine.status import Stats, decibels, live_ids, meter_voices
 from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioWarning
 from ssaudio.inspector.recording import Frame, Note, encode
@@ -53,6 +53,7 @@ class Recorder:
         self._stats = engine.stats
         self._landmarks = dict.fromkeys(Landmarks._fields, b"")
         self._journal: list[tuple[float, str, Voice]] = []
+        self._starts: list[str] = []  # how each of those began
         self._unlisted = 0  # events since the last frame, past the most
         self._warnings: deque[Event] = deque(maxlen=MOST_EVENTS)  # any thread may add to it
         # By slot: the voice that was listed last, and when it is next to be explained.
@@ -60,6 +61,7 @@ class Recorder:
         self._turns = np.zeros(lib.SSA_MAX_LIVE_VOICES)
         self._virtual = np.zeros(lib.SSA_MAX_LIVE_VOICES, np.uint64)  # its id, while it is
         self._listed_slots = np.zeros(0, np.uint64)
+        self._circumstances: dict[int, tuple[Passage, list[str]]] = {}  # for when no world is seen
         self._control.journal = self._note
         AudioWarning.observers.append(self._warned)
 
@@ -135,23 +137,40 @@ class Recorder:
         self._turns[slots[due]] = now + _SILENT_WAIT * (levels[due] == 0)
 
         voices, notes = self._engine.launcher.voices, dict[int, Note]()
+        known = self._circumstances
         for id in ids[new].tolist():
             if voice := voices.get(id):
                 notes[id] = *_label(voice), None, [], now
         for id in {*ids[due].tolist(), *self._trials.selected.values()}:
-            # Without its world, what is said of an entity's voice might be wrong.
-            if (voice := voices.get(id)) and (view or voice.entity is None):
-                text = view.explain(voice) if view else explain_voice(self._engine, voice)
-                notes[id] = *_label(voice), str(text), getattr(text, "doors", []), now
+            if voice := voices.get(id):
+                if view:
+                    known[id] = view.circumstances(voice)
+                text = explain_voice(self._engine, voice, *known.get(id, ()))
+                notes[id] = *_label(voice), str(text), text.doors, now
+        if len(known) > 2 * len(voices):
+            self._circumstances = {id: each for id, each in known.items() if id in voices}
         return notes
 
     # ---- Events ----
 
     def _note(self, kind: str, voice: Voice) -> None:
         if len(self._journal) < MOST_EVENTS:
+            steps = self._control.before_commit
+            if steps[:1] != [self._meter_starts]:
+                steps.insert(0, self._meter_starts)  # to run last, once ways and caps are settled
             self._journal.append((self._engine.time, kind, voice))
         else:
             self._unlisted += 1
+
+    def _meter_starts(self) -> None:
+        """Notes each new play's gain, as a short one may be over before the next frame."""
+        ids, buses = (
+            [voice.id for *_, voice in self._journal[len(self._starts) :]],
+            list(self._control.bus_ids),
+        )
+        for meter in meter_voices(self._control, ids):
+            gain = f", at {decibels(meter.output_gain):z.0f} dB" if meter.output_gain else ""
+            self._starts.append(f"on {buses[meter.bus]}{gain}" if meter.playing else "")
 
     def _warned(self, message: str) -> None:
         event = self._engine.time, "warning", "", None, message[:_LONGEST_WARNING], 0
@@ -166,27 +185,28 @@ class Recorder:
     def _events(self, now: float, stats: Stats, gone_virtual: list[int]) -> list[Event]:
         """Empties the journal. Only by now is it known which plays a cap or a cooldown refused."""
         events: list[Event] = []
-        for time, kind, voice in self._journal:
-            detail = "a newer play took its place under its cap" if kind == "steal" else ""
+        self._meter_starts()
+        for (time, kind, voice), start in zip(self._journal, self._starts, strict=True):
+            detail = "a newer play took its place under its cap" if kind == "steal" else start
             if kind == "play" and voice.silence:
                 kind, detail = "skip", voice.silence
             events.append((time, kind, *_label(voice), detail, voice.id))
         counts = {
-            ("play", "more plays, which are too many to list"): self._unlisted,
-            ("underrun", "times, a stream ran dry"): stats.underruns - self._stats.underruns,
+            ("play", "plays that are too many to list"): self._unlisted,
+            ("underrun", "streams that ran dry"): stats.underruns - self._stats.underruns,
         }
         if steals := stats.steals - self._stats.steals:
             voices = self._engine.launcher.voices
             named = [voices[id] for id in gone_virtual[:MOST_EVENTS] if id in voices]
             detail = "it went virtual, as more important sounds take every voice or fill its cap"
             events += [(now, "steal", *_label(voice), detail, voice.id) for voice in named]
-            counts["steal", "more voices or layers went virtual"] = steals - len(named)
+            counts["steal", "other voices or layers that went virtual"] = steals - len(named)
         events += [
-            (now, kind, "", None, f"{n} {text}", 0) for (kind, text), n in counts.items() if n > 0
+            (now, kind, "", None, f"{text}: {n}", 0) for (kind, text), n in counts.items() if n > 0
         ]
         while self._warnings:
             events.append(self._warnings.popleft())
-        self._journal, self._unlisted = [], 0
+        self._journal, self._starts, self._unlisted = [], [], 0
         return events
 
 

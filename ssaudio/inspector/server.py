@@ -2,7 +2,6 @@
 
 GET   /TOKEN/             the page
 GET   /TOKEN/frames       the last minute and then each new frame, as server-sent events
-GET   /TOKEN/saved.html   the page with that minute inside it
 POST  /TOKEN/command      [page, kind, name, value], for `Trials.obey`
 """
 
@@ -20,7 +19,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from ssaudio.inspector.page import live_page, saved_page
+from ssaudio.inspector.page import live_page
 from ssaudio.inspector.recording import Recording
 from ssaudio.inspector.trials import Trials
 
@@ -42,7 +41,6 @@ class Server(socketserver.ThreadingTCPServer):
         self.url = f"http://{self.hosts[0]}/{self.token}/"
         self.page_numbers = itertools.count(1)
         self.closed = False
-        self.saving = threading.Lock()  # one at a time, as each takes as much memory as the minute
         self._connections: set[object] = set()
         threading.Thread(
             target=self.serve_forever, args=[0.05], name="ssaudio server", daemon=True
@@ -79,9 +77,6 @@ class _Handler(BaseHTTPRequestHandler):
         match self._resource():
             case "":
                 self._reply(HTTPStatus.OK, live_page(), "text/html")
-            case "saved.html":
-                with self.server.saving:
-                    self._reply(HTTPStatus.OK, saved_page(self.server.recording), "text/html")
             case "frames":
                 self._follow()
             case other:

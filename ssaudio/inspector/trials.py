@@ -17,8 +17,8 @@ class Trials:
         self.changed = False  # since the last frame
         self._engine = engine
         self._pages: set[int] = set()
-        self._undo: dict[tuple[str, str], tuple[int, Callable[[], None]]] = {}  # with its page
-        self._written: dict[tuple[object, str], tuple[object, object]] = {}  # the game's, and ours
+        # By kind and name: the page that is trying it, and how to undo that.
+        self._undo: dict[tuple[str, str], tuple[int, Callable[[], None]]] = engine.control.tried
 
     def tunables(self) -> list[tuple[Tunable, bool]]:
         """Returns all that can be tried, each with whether it is being. Needs the lock."""
@@ -63,7 +63,7 @@ class Trials:
         """Makes a change, and returns what undoes it."""
         engine, banks = self._engine, self._engine.banks
         if kind in ("muted", "solo"):
-            return self._write(engine.buses[name], kind, bool(value))
+            return self._write((kind, name), engine.buses[name], kind, bool(value))
         known = {f"{each.kind} {each.name}": each for each, _ in self.tunables()}
         tunable = choose("control", f"{kind} {name}", known)
         if tunable.cases:
@@ -71,20 +71,15 @@ class Trials:
         elif not tunable.lowest <= value <= tunable.highest:
             raise ValueError(f"{name} is from {tunable.lowest:g} to {tunable.highest:g}")
         if kind == "setting" or banks is None:
-            return self._write(engine, name, value)
+            return self._write((kind, name), engine, name, value)
         attempt = banks.try_parameter if kind == "parameter" else banks.try_snapshot
         attempt(name, value)
         return partial(attempt, name, None)
 
-    def _write(self, owner: object, field: str, value: object) -> Callable[[], None]:
-        """Sets a field that the game may set too. Whatever the game has set last is put back."""
-        now = getattr(owner, field)
-        games, tried = self._written.get((owner, field), (now, now))
+    def _write(
+        self, key: tuple[str, str], owner: object, field: str, value: object
+    ) -> Callable[[], None]:
+        """Sets a field. Returns what puts back the game's own value, not an earlier trial's."""
+        _, undo = self._undo.get(key, (0, partial(setattr, owner, field, getattr(owner, field))))
         setattr(owner, field, value)
-        self._written[owner, field] = games if now == tried else now, getattr(owner, field)
-        return partial(self._put_back, owner, field)
-
-    def _put_back(self, owner: object, field: str) -> None:
-        games, tried = self._written.pop((owner, field))
-        if getattr(owner, field) == tried:
-            setattr(owner, field, games)
+        return undo

@@ -155,6 +155,43 @@ def test_the_gain_follows_fades_pauses_ducks_copies_and_the_ceiling():
     assert sum("starting among copies -18 dB" in explain_voice(engine, v) for v in copies) == 8
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda engine, voice: engine.buses["game"].set(gain=0, fade=1),
+        lambda engine, voice: engine.buses["glue"].set(gain=0, fade=1),
+        lambda engine, voice: setattr(engine, "pressure", 0),
+        lambda engine, voice: voice.set_pressure(0),
+    ],
+)
+def test_the_level_is_that_of_the_moment_in_a_slow_change(change):
+    engine = unity()
+    engine.replace_rush(None)
+    voice = engine.play(steady(0.5, 5), bus="air")
+    hear(engine, 0.128)
+    change(engine, voice)
+    heard = hear(engine, 0.64)[-1, 0]
+    assert 0.05 < heard < 0.48
+    assert voice.level == pytest.approx(heard, rel=0.02)
+
+
+def test_the_level_hears_nothing_that_lies_outside_a_loop():
+    engine = unity()
+    samples = np.repeat(np.float32([0.9, 0.01, 0.9]), 4800)
+    voice = engine.play(Clip.from_array(samples, RATE), loop=True, loop_start=0.1, loop_end=0.2)
+    for seconds in (0.19, 0.02):
+        hear(engine, seconds)
+        assert voice.level == pytest.approx(0.01)
+
+
+def test_the_last_meter_is_of_the_output_after_the_ceiling():
+    engine = Engine(mix=ssaudio.Mix.flat())
+    engine.play(tone(500), gain=16, loop=True)
+    assert np.abs(hear(engine, 1)[-4800:]).max() == pytest.approx(
+        engine.buses["limiter"].level, rel=0.02
+    )
+
+
 @pytest.mark.parametrize("instructions", SETS)
 def test_a_buss_meters_are_those_of_its_samples(instructions):
     engine = unity(instruction_set=instructions)

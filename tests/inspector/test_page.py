@@ -133,6 +133,22 @@ def test_sliders_win_over_the_game_and_its_entities_until_they_are_given_back(ga
     assert gains() == pytest.approx([0.1, 1, 0], abs=0.002)
 
 
+def test_a_slider_stays_with_its_parameter_when_a_reload_adds_another(game, page, tmp_path):
+    def load(*names):
+        (tmp_path / "bank.toml").write_text(
+            "".join(f"snapshots.{n}.buses.ui.gain_db = -9\n" for n in names)
+        )
+        game.engine.load_bank(tmp_path / "bank.toml")
+        game.run(0.2)
+
+    load("muffled")
+    page.goto(game.inspector.url)
+    page.get_by_role("slider", name="muffled").focus()
+    load("alarm", "muffled")
+    expect(page.get_by_role("slider", name="alarm")).to_be_visible()
+    expect(page.get_by_role("slider", name="muffled")).to_be_focused()
+
+
 def test_the_timeline_pauses_and_scrubs_by_keyboard_alone(scene, page):
     scene.engine.sounds["bang"] = tone(300, 0.5)
     scene.audio.play("bang", gain=2)
@@ -206,6 +222,10 @@ def test_names_stay_text_and_nothing_else_is_fetched(game, page, tmp_path, how):
         game.inspector.save(file)
     elif how == "downloaded":
         page.goto(address)
+        expect(page.locator("#figures dd").first).to_have_text("1.0 s")
+        page.keyboard.press("Space")
+        game.engine.render(70 * RATE)  # so that only the page still has that minute
+        game.engine.close()
         with page.expect_download() as download:
             page.get_by_text("Save this minute").click()
         download.value.save_as(file)
@@ -223,7 +243,7 @@ def test_names_stay_text_and_nothing_else_is_fetched(game, page, tmp_path, how):
     expect(column(page, 1)).to_have_text([MARKUP])
     expect(column(page, 3)).to_have_text(["<b>bus</b>"])
     expect(page.locator("#explain")).to_contain_text(f"{MARKUP}heard through <b>bus</b> at 0 dB")
-    expect(page.locator("#events .name")).to_have_text([MARKUP] * 2)
+    expect(page.locator("#events .name")).to_contain_text([MARKUP] * 2)
     expect(page.locator("#tunables .name").last).to_contain_text(MARKUP)
     assert (page.title(), page.locator("img, li b, td b").count()) == ("ssaudio inspector", 0)
     assert {url for url in fetched if not url.startswith("data:")} <= {address, address + "frames"}

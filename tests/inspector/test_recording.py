@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import warnings
+from base64 import b64decode
 from collections import Counter
 
 import esper
@@ -113,7 +114,7 @@ def test_a_flood_is_counted_and_the_loudest_voices_are_listed(game, tmp_path):
     frames = saved_frames(game.inspector, tmp_path)
     plays = [event for event in events_in(frames) if event[1] == "play"]
     assert len(plays) == MOST_EVENTS + 1
-    assert plays[-1][4] == "2000 more plays, which are too many to list"
+    assert plays[-1][4] == "plays that are too many to list: 2000"
     last = frames[-1]
     assert (last["live"], len(ids_in(last))) == (3000, MOST_VOICES)
     assert {voice.id for voice in voices[-16:]} <= set(ids_in(last))
@@ -157,10 +158,37 @@ def test_a_running_engine_is_recorded_with_no_tick(tmp_path):
     assert frames[-2]["loudness"]["momentary"] < -100
 
 
-def test_a_save_that_fails_names_the_cause_and_spoils_nothing(game, tmp_path):
-    with pytest.raises(FileNotFoundError, match="no folder"):
-        game.inspector.save(tmp_path / "nowhere" / "bug.html")
-    (tmp_path / "folder" / "kept").mkdir(parents=True)
-    with pytest.raises(OSError, match="folder"):
-        game.inspector.save(tmp_path / "folder")
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["folder", "kept"]
+def test_a_save_that_fails_names_the_cause(game, tmp_path):
+    for path in (tmp_path / "nowhere" / "bug.html", f"{tmp_path}/nowhere/"):
+        with pytest.raises(OSError, match="nowhere"):
+            game.inspector.save(path)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_game_that_has_stopped_ticking_is_still_explained(game, player, tmp_path):
+    pump = esper.create_entity(ecs.Position(4), ecs.Emitter(tone(500)))
+    game.run(0.3)
+    game.engine.buses["game"].pause()
+    other = threading.Thread(target=game.inspector.close)
+    other.start()
+    other.join()
+    [note] = saved_frames(game.inspector, tmp_path)[-1]["notes"].values()
+    assert note[1:3] == [pump, "silent: the air bus is paused"]
+
+
+def test_a_save_straight_after_the_start_has_the_world(game, player, tmp_path):
+    game.inspector.close()
+    esper.create_entity(ecs.Position(4), ecs.WarpPuddle(2))
+    esper.create_entity(ecs.Position(4), ecs.WarpPuddle(10**400))
+    with pytest.warns(ssaudio.AudioWarning, match="radius"):
+        game.run(0.1)
+    puddles = saved_frames(game.audio.inspect(), tmp_path)[-1]["puddles"]
+    assert np.frombuffer(b64decode(puddles))[1:].tolist() == [4, 0, 2]
+
+
+def test_a_sound_too_short_for_any_frame_has_its_gain_in_its_event(game, player, tmp_path):
+    game.run(0.12)
+    game.audio.play(tone(500, 0.01), position=(20, 0))
+    game.run(0.2)
+    [event] = events_in(saved_frames(game.inspector, tmp_path))
+    assert event[4] == "on air, at -20 dB"

@@ -11,7 +11,7 @@ from ssaudio.inspector.server import MOST_CONNECTIONS
 from tests.ecs.game import tone
 from tests.inspector.reading import Reader, eventually, status_of
 
-RESOURCES = [("", "GET"), ("frames", "GET"), ("saved.html", "GET"), ("command", "POST")]
+RESOURCES = [("", "GET"), ("frames", "GET"), ("command", "POST")]
 
 
 def test_it_listens_on_loopback_behind_a_token(game):
@@ -70,9 +70,11 @@ def test_what_a_page_tries_ends_with_that_page_and_what_the_game_sets_stays(game
                 leaving.send("setting", "depth", value)
             leaving.send("setting", "warp", 1)
             assert (engine.buses["music"].muted, engine.depth, engine.warp) == (False, 0.75, 1)
-            engine.warp = 0.5
+            leaving.send("setting", "pressure", 0)
+            engine.warp, engine.pressure = 0.5, 0
         eventually(lambda: engine.buses["music"].muted)
-        assert (engine.depth, engine.warp, engine.buses["ui"].solo) == (0.25, 0.5, True)
+        assert (engine.depth, engine.warp, engine.pressure) == (0.25, 0.5, 0)
+        assert engine.buses["ui"].solo
         game.inspector.close()
         assert not engine.buses["ui"].solo
 

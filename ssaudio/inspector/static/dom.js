@@ -23,6 +23,17 @@ export function fill(parent, items, create, update) {
   });
 }
 
+/** The same, for rows that must each stay with one item as others come and go, even in mid-drag. */
+export function fillByKey(parent, items, keyOf, create, update) {
+  const keys = new Set(items.map(keyOf));
+  for (const child of [...parent.children]) if (!keys.has(keyOf(child.item))) child.remove();
+  items.forEach((item, index) => {
+    const child = parent.children[index];
+    if (child && keyOf(child.item) !== keyOf(item)) child.before(Object.assign(create(), { item }));
+  });
+  fill(parent, items, create, update);
+}
+
 const colours = getComputedStyle(document.documentElement);
 export const colour = (name) => colours.getPropertyValue(`--${name}`);
 

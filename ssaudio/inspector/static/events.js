@@ -21,9 +21,8 @@ export function events(view) {
 
   function create() {
     const onclick = () => {
-      const { id } = row.item;
       view.goTo(view.recording.frames.findIndex((frame) => frame.events.includes(row.item)));
-      if (id) view.select(id);
+      view.select(row.item.id, row.item);
     };
     const parts = ["number", "kind", "name"].map((className) => make("span", { className }));
     const row = make("li", {}, make("button", { type: "button", onclick }, ...parts));

@@ -12,7 +12,7 @@ export function figures() {
       ["True peak", figure(loudness.true_peak_db, 1, "dB"), loudness.true_peak_db > 0],
       ["Voices", `${live}`],
       ["Load", figure(100 * load, 1, "%"), load > 0.7],
-      ["Underruns", `${underruns}`, underruns > 0],
+      ["Streams run dry", `${underruns}`, underruns > 0],
     ];
     const create = () => make("div", {}, make("dt"), make("dd"));
     fill(find("#figures"), shown, create, (element, [name, text, alarm]) => {

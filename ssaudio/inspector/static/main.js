@@ -4,13 +4,13 @@ import { buses } from "buses.js";
 import { clamp, find, write } from "dom.js";
 import { events } from "events.js";
 import { figures } from "figures.js";
+import { isSaved, save, savedLines } from "file.js";
 import { map } from "map.js";
-import { bytesOf, Recording } from "recording.js";
+import { Recording } from "recording.js";
 import { timeline } from "timeline.js";
 import { tunables } from "tunables.js";
 import { voices } from "voices.js";
 
-const packed = find("#recording").textContent;
 let latest = new Recording();
 let held = null; // while paused: a copy of the minute, and a place in it
 let page = null; // the game's number for this page, while it is connected
@@ -19,6 +19,7 @@ let isStale = false;
 
 const view = {
   selected: null,
+  event: null,
   filter: "",
 
   get recording() {
@@ -41,8 +42,9 @@ const view = {
     view.redraw();
   },
 
-  select(id) {
-    view.selected = id;
+  /** Chooses a voice. One that was too short for any frame is known only by its `event`. */
+  select(id, event = null) {
+    [view.selected, view.event] = [id, event];
     view.send("select", id);
     view.redraw();
   },
@@ -68,11 +70,11 @@ function draw() {
   isStale = false;
   const frame = view.recording.frames[view.index];
   const connection = page === null ? (frame ? "The game has gone" : "Connecting") : "Live";
-  const state = packed ? "Saved" : held ? "Paused" : connection;
+  const state = isSaved ? "Saved" : held ? "Paused" : connection;
   write(find("#state"), state);
   find("#state").dataset.state = state;
   write(find("#pause"), held ? "Resume" : "Pause");
-  find("#save").hidden = page === null;
+  find("#save").hidden = isSaved || !frame;
   if (!frame) return;
   const moment = view.recording.open(frame);
   for (const panel of panels) panel(moment);
@@ -89,10 +91,10 @@ function follow() {
   source.addEventListener("page", ({ data }) => {
     page = Number(data);
     latest = new Recording();
-    if (view.selected) view.select(view.selected);
+    if (view.selected) view.send("select", view.selected);
   });
   source.addEventListener("message", ({ data }) => {
-    latest.add(JSON.parse(data));
+    latest.add(data);
     if (!held) view.redraw();
   });
   source.addEventListener("error", () => {
@@ -104,21 +106,21 @@ function follow() {
 }
 
 async function unpack() {
-  const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  for (const line of (await new Response(stream).text()).split("\n")) latest.add(JSON.parse(line));
+  for (const line of await savedLines()) latest.add(line);
   find("#pause").hidden = true;
   view.redraw();
 }
 
 find("#pause").addEventListener("click", togglePause);
+find("#save").addEventListener("click", () => save(view.recording.lines()));
 addEventListener("resize", view.redraw);
-addEventListener("pageshow", ({ persisted }) => persisted && !packed && follow());
+addEventListener("pageshow", ({ persisted }) => persisted && !isSaved && follow());
 addEventListener("keydown", (event) => {
   if (event.target.matches("input[type=search], select") || event.ctrlKey || event.metaKey) return;
   if (event.key === "/") find("#filter").focus();
-  else if (event.key === " " && !packed && !event.target.matches("button")) togglePause();
+  else if (event.key === " " && !isSaved && !event.target.matches("button")) togglePause();
   else return;
   event.preventDefault();
 });
-if (packed) await unpack();
+if (isSaved) await unpack();
 else follow();

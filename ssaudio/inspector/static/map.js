@@ -135,13 +135,17 @@ export function map(view) {
   }
 
   function drawVoices(pen, width) {
+    const radiusOf = (voice) => 2.5 + 4.5 * onMeter(decibels(voice.level));
+    const colourOf = (voice) =>
+      voice.id === view.selected ? "accent" : voice.gain ? "play" : "dim";
+    for (const voice of placed.toReversed()) {
+      pen.fillStyle = colour(colourOf(voice));
+      circle(pen, voice, radiusOf(voice) * (placed.length > 200 ? 0.5 : 1));
+      pen.fill();
+    }
     const taken = [];
     placed.forEach((voice, rank) => {
-      const isChosen = voice.id === view.selected;
-      const radius = 2.5 + 4.5 * onMeter(decibels(voice.level));
-      pen.fillStyle = colour(isChosen ? "accent" : voice.gain ? "play" : "dim");
-      circle(pen, voice, radius);
-      pen.fill();
+      const [isChosen, radius] = [voice.id === view.selected, radiusOf(voice)];
       if (rank >= LABELLED && !isChosen) return;
       pen.strokeStyle = isChosen ? colour("accent") : "#4fd6a62a";
       circle(pen, voice, voice.range * camera.scale);
@@ -152,6 +156,9 @@ export function map(view) {
       const left = x + length + 12 < width ? x + radius + 3 : x - radius - 3 - length;
       if (taken.some(([a, b, c]) => left < b && left + length > a && Math.abs(y - c) < 12)) return;
       taken.push([left, left + length, y]);
+      pen.fillStyle = "#161a25cc";
+      pen.fillRect(left - 2, y - 16, length + 4, 13);
+      pen.fillStyle = colour(colourOf(voice));
       pen.fillText(name, left, y - 9);
     });
   }
@@ -171,7 +178,10 @@ export function map(view) {
     const listener = { x, z };
     placed = moment.voices.filter((voice) => voice.placed && Math.abs(voice.x) < FAR);
     placed.sort((a, b) => b.gain - a.gain || a.id - b.id);
-    const puddles = moment.puddles.map((puddle) => ({ ...puddle, radius: puddle.size || 0 }));
+    const puddles = moment.puddles.map((puddle) => ({
+      ...puddle,
+      radius: puddle.size < FAR ? puddle.size : 0,
+    }));
     if (fits) fit([listener, ...placed, ...puddles, ...moment.doors], width, height);
     drawGrid(pen, width, height);
     drawLandmarks(pen, moment);

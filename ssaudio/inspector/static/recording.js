@@ -11,7 +11,8 @@ export class Recording {
   frames = [];
   notes = new Map(); // by voice, oldest first
 
-  add(frame) {
+  add(line) {
+    const frame = { ...JSON.parse(line), line };
     for (const [id, [name, entity, text, doors, time]] of Object.entries(frame.notes)) {
       const notes = this.notes.get(Number(id)) ?? [];
       this.notes.set(Number(id), [...notes, { name, entity, text, doors, time }]);
@@ -31,6 +32,16 @@ export class Recording {
 
   copy() {
     return Object.assign(new Recording(), { frames: [...this.frames], notes: new Map(this.notes) });
+  }
+
+  /** Returns the lines that `add` would make it again from. */
+  lines() {
+    const older = {};
+    for (const [id, notes] of this.notes) {
+      const note = notes.findLast(({ time }) => time <= this.frames[0].time);
+      if (note) older[id] = [note.name, note.entity, note.text, note.doors, note.time];
+    }
+    return [JSON.stringify({ notes: older }), ...this.frames.map((frame) => frame.line)];
   }
 
   /** Returns the index of the first frame at or after a time, or else of the last. */

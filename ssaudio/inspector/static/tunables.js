@@ -1,6 +1,6 @@
 // A slider or a menu for each parameter and snapshot.
 
-import { figure, fill, find, make, write } from "dom.js";
+import { figure, fill, fillByKey, find, make, write } from "dom.js";
 
 const HOLD_MS = 500; // a control that was just moved waits so long for the game to catch up
 
@@ -64,6 +64,6 @@ export function tunables(view) {
       cases,
       tried,
     }));
-    fill(find("#tunables"), items, create, update);
+    fillByKey(find("#tunables"), items, ({ kind, name }) => `${kind} ${name}`, create, update);
   };
 }

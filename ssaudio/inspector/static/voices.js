@@ -44,7 +44,8 @@ const COLUMNS = [
   {
     key: "distance",
     title: "Distance",
-    text: ({ distance }) => (distance ? figure(distance, distance < 100 ? 1 : 0, "m") : ""),
+    text: ({ distance }) =>
+      distance >= 1e6 ? "far" : distance ? figure(distance, distance < 100 ? 1 : 0, "m") : "",
     isNumber: true,
   },
   { key: "time", title: "Time", text: (voice) => figure(voice.time, 1, "s"), isNumber: true },
@@ -124,14 +125,18 @@ export function voices(view) {
     const [heading, text] = find("#explain").children;
     const id = view.selected ?? rows[0]?.id;
     const note = view.recording.notes.has(id) && view.recording.noteOn(id, moment.time);
+    if (!note) {
+      write(heading, view.event ? titleOf(view.event) : "");
+      write(text, view.event?.detail ?? "Choose a voice to see why it is as loud as it is.");
+      return;
+    }
     const isListed = moment.voices.some((voice) => voice.id === id);
-    const isFresh = Math.abs(note.time - moment.time) < 1;
-    const when = note.text && !(isFresh && isListed) ? `At ${figure(note.time, 1, "s")}: ` : "";
-    write(heading, note ? titleOf(note) + (isListed ? "" : " (not playing)") : "");
-    const instead = note
-      ? "Its turn to be explained has not come."
-      : "Choose a voice to see why it is as loud as it is.";
-    write(text, note.text ? when + note.text : instead);
+    const isCut = moment.voices.length < moment.live;
+    const absence = isCut ? " (not among the loudest)" : " (not playing)";
+    const isFresh = isListed && Math.abs(note.time - moment.time) < 1;
+    const when = isFresh ? "" : `At ${figure(note.time, 1, "s")}: `;
+    write(heading, titleOf(note) + (isListed ? "" : absence));
+    write(text, note.text ? when + note.text : "Its turn to be explained has not come.");
   }
 
   return (moment) => {
@@ -146,9 +151,11 @@ export function voices(view) {
     fill(table.tBodies[0], rows, create, update);
     table.setAttribute("aria-activedescendant", `voice-${view.selected}`);
     const heard = `${moment.voices.filter((voice) => voice.gain).length} heard`;
+    const listed = moment.voices.length;
+    const among = listed < moment.live ? `the loudest ${listed}` : listed;
     write(
       find("#voice-count"),
-      rows.length < moment.live ? `${rows.length} of ${moment.live} shown, ${heard}` : heard,
+      rows.length < moment.live ? `${rows.length} of ${among}, ${heard}` : heard,
     );
     explain(moment);
   };

@@ -8,7 +8,7 @@ void ssa_buses_init(ssa_buses *buses, const ssa_stage *stage, const ssa_mix *mix
     float quantum = stage->format.quantum_seconds;
     buses->cutoff_following = -expm1f(-quantum / stage->tuning.warp_smoothing);
     buses->meter_fall = powf(0.001f, quantum);
-    buses->power_following = -expm1f(-quantum / 0.1f);
+    buses->power_following = 1 - buses->meter_fall * buses->meter_fall;
     buses->rush.random = random_bits(&seed);
     ssa_ceiling_init(&buses->ceiling, &stage->format, mix, arena);
     if (mix->wet)
@@ -126,6 +126,11 @@ static void steer_strip(ssa_buses *buses, ssa_stage *stage, const ssa_scene *now
     controls.room_send *= above;
     controls.chorus_send *= above;
     strip->controls = controls;
+
+    float top = bus == SSA_BUS_LIMITER ? 1 : stage->strips[SSA_BUS_GLUE]->controls.gain;
+    top *= stage->strips[SSA_BUS_LIMITER]->controls.gain * strip->audible.value;
+    atomic_store_explicit(&stage->mailbox->buses[bus].faders, strip->reach * top,
+                          memory_order_relaxed);
 }
 
 void ssa_buses_steer(ssa_buses *buses, ssa_stage *stage, ssa_strip_controls *before) {
@@ -196,12 +201,13 @@ static void scale_voices(ssa_strip *strip, const ssa_format *format, ssa_slope g
 }
 
 /* `rows` must still hold the strip's output. */
-static void report_strip(const ssa_buses *buses, const ssa_stage *stage, ssa_strip *strip) {
+static void report_strip(const ssa_buses *buses, const ssa_stage *stage, ssa_strip *strip,
+                         float peak) {
     const ssa_format *format = &stage->format;
     float power = 0, fallen = strip->meter > 1e-6f ? strip->meter * buses->meter_fall : 0;
-    for (uint32_t channel = 0; strip->peak > 0 && channel < format->channels; channel++)
+    for (uint32_t channel = 0; peak > 0 && channel < format->channels; channel++)
         power += format->kernels->power(strip->rows[channel]) / (float)format->channels;
-    strip->meter = greater(strip->peak, fallen);
+    strip->meter = greater(peak, fallen);
     strip->power = strip->meter > 0 ? between(strip->power, power, buses->power_following) : 0;
     ssa_bus_report *report = &stage->mailbox->buses[strip->bus];
     atomic_store_explicit(&report->peak, strip->meter, memory_order_relaxed);
@@ -237,7 +243,8 @@ void ssa_buses_render(ssa_buses *buses, ssa_stage *stage, const ssa_strip_contro
         strip->peak = strip->heard_peak = 0;
         bool awake = ssa_strip_is_awake(strip);
         if (awake) ssa_strip_process(strip, format, before[bus]);
-        if (awake || strip->meter > 0) report_strip(buses, stage, strip);
+        if (bus != SSA_BUS_LIMITER && (awake || strip->meter > 0))
+            report_strip(buses, stage, strip, strip->peak);
         if (strip->peak > 0) pass_on(buses, stage, bus, before);
     }
 
@@ -248,6 +255,8 @@ void ssa_buses_render(ssa_buses *buses, ssa_stage *stage, const ssa_strip_contro
     bool sounds = ssa_ceiling_process(&buses->ceiling, format, wet || last->peak > 0, last->rows);
     atomic_store_explicit(&stage->mailbox->ceiling_loss, 1 - buses->ceiling.gain,
                           memory_order_relaxed);
+    if (sounds || last->meter > 0) /* the last meter is of the output itself */
+        report_strip(buses, stage, last, format->kernels->peak(last->rows, format->channels));
     measure_loudness(stage, last->rows);
     if (sounds) interleave(format, last->rows, out);
     memset(sounds ? (void *)last->rows : out, 0, bytes);

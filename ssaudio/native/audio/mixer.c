@@ -156,9 +156,11 @@ static void report_state(ssa_mixer *mixer, uint32_t slot) {
     else if (ssa_layer_is_idle(voice))
         state = ssa_reader_is_early(&voice->reader) ? REPORT_WAITING : REPORT_ENDED;
     ssa_mailbox *mailbox = mixer->stage.mailbox;
-    if (voice->share < 1) {
-        state |= REPORT_COPY;
-        atomic_store_explicit(&mailbox->shares[slot], voice->share, memory_order_relaxed);
+    float pressure = (voice->shares_sends && voice->group ? voice->group : voice)->sends.pressure;
+    if (voice->share < 1 || pressure != voice->settings.pressure) {
+        state |= REPORT_DETAILED;
+        atomic_store_explicit(&mailbox->details[slot].share, voice->share, memory_order_relaxed);
+        atomic_store_explicit(&mailbox->details[slot].pressure, pressure, memory_order_relaxed);
     }
     report_frame(mixer, slot);
     atomic_store_explicit(&mailbox->reports[slot].level, voice->level, memory_order_relaxed);

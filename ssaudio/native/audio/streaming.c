@@ -75,7 +75,7 @@ void ssa_streaming_steer_decoder(ssa_playback *voice, const ssa_stage *stage) {
 
 /* Only this thread may read a ring, so it keeps the meter. A third of the quanta are enough. */
 static void meter(ssa_stream *stream, const ssa_stage *stage, int64_t played) {
-    const float FALL = 6.9f; /* 60 dB a second, as a bus's meter falls */
+    const float FALL = 23; /* 200 dB a second, to be about as quick as a clip's */
     if (stage->frame / QUANTUM % 3) return;
     float peak = atomic_load_explicit(&stream->peak, memory_order_relaxed);
     peak *= 1 - 3 * stage->format.quantum_seconds * FALL;

@@ -99,6 +99,7 @@ ssa_result ssa_append_bus(ssa_engine *engine, const ssa_bus_config *config) {
     }
     engine->buses[bus].rate = 1;
     atomic_store(&engine->mailbox.buses[bus].ducked, 1);
+    atomic_store(&engine->mailbox.buses[bus].faders, -1);
     atomic_store(&engine->mailbox.buses[bus].cutoff, SSA_CUTOFF_OPEN);
     draft->scene.bus_count++;
     find_silenced(engine);

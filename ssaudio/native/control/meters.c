@@ -23,10 +23,11 @@ ssa_result ssa_meter_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_meter *m
     ssa_bus_status status;
     ssa_result result = meter ? ssa_get_bus(engine, bus, &status) : SSA_ERROR_NULL;
     if (result) return result;
-    float gain = status.silenced || engine->draft.scene.scene.muted ? 0 : status.reach;
+    float gain = engine->mailbox.buses[bus].faders;
+    if (gain < 0) gain = status.silenced || engine->draft.scene.scene.muted ? 0 : status.reach;
     for (ssa_bus each = bus; each >= 0; each = engine->mixer.stage.routes[each].parent) {
         ssa_bus_meter strip = read_strip(engine, each);
-        gain = lesser(gain * strip.ducked * strip.compressed * strip.makeup, 1e9f);
+        gain = lesser(gain * strip.compressed * strip.makeup, 1e9f);
         if (each == bus) *meter = strip;
     }
     meter->output_gain = gain;
@@ -75,8 +76,10 @@ static float own_peak(const ssa_engine *engine, const ssa_voice_settings *voice)
     if (source->is_stream) return ssa_stream_of(source)->peak;
     ssa_loop loop = ssa_loop_within(voice->loop, source->frames);
     int64_t frame = ssa_voice_frame(engine, voice), reach = source->sample_rate / 40;
-    if (frame >= loop.end) frame = ssa_frame_in_sound(loop, frame);
-    int64_t first = later(frame - reach, 0), end = earlier(frame + reach, source->frames);
+    bool has_looped = frame >= loop.end;
+    if (has_looped) frame = ssa_frame_in_sound(loop, frame);
+    int64_t first = later(frame - reach, has_looped ? loop.start : 0);
+    int64_t end = earlier(frame + reach, earlier(loop.end, source->frames));
     uint32_t rows = (uint32_t)(later(end - first, 0) / QUANTUM);
     float peak = 0;
     for (uint32_t channel = 0; channel < source->channels; channel++) {
@@ -100,26 +103,38 @@ static void meter_voice(const ssa_engine *engine, const ssa_voice_settings *whol
     if (whole->group) whole = ssa_find_voice(engine, whole->group);
     double power = 0, heard = 0;
     float reach = 0;
+    ssa_bus loudest_bus = status.bus;
+    double most = 0;
     for (; voice; voice = is_group ? ssa_next_layer(engine, voice) : NULL) {
         ssa_voice_status route;
         float gain = gain_now(engine, voice) * (voice == whole ? 1 : gain_now(engine, whole));
-        ssa_read_route(engine, voice, whole, gain, &route);
-        double own =
-            power_by(engine, voice->bus, route.bus_send, paths) +
-            power_by(engine, SSA_BUS_RESYNTH, route.resynth_send, paths) +
-            power_by(engine, SSA_BUS_GRAB + voice->touch - SSA_TOUCH_GRAB, route.touch_send, paths);
+        bool vents = ssa_voice_state(engine, voice) & REPORT_DETAILED;
+        float pressure =
+            vents ? engine->mailbox.details[ssa_slot_of(voice->id)].pressure : voice->pressure;
+        ssa_read_route(engine, voice, whole, gain, pressure, &route);
+        const ssa_bus buses[] = {voice->bus, SSA_BUS_RESYNTH,
+                                 SSA_BUS_GRAB + voice->touch - SSA_TOUCH_GRAB};
+        const float sends[] = {route.bus_send, route.resynth_send, route.touch_send};
+        double own = 0;
+        for (int i = 0; i < 3; i++) {
+            double sent = power_by(engine, buses[i], sends[i], paths);
+            if (sent > most) most = sent, loudest_bus = buses[i];
+            own += sent;
+        }
         power += own;
         if (own > 0) heard += own * pow((double)own_peak(engine, voice), 2);
         reach = greater(reach, voice->placement.max_distance);
     }
+    /* Touch and resynthesis pass through walls. */
+    float cutoff = loudest_bus == status.bus ? status.cutoff : whole->placement.cutoff;
     *meter = (ssa_voice_meter){.level = (float)sqrt(heard),
                                .output_gain = (float)sqrt(power),
-                               .cutoff = lowest_cutoff(engine, status.bus, status.cutoff),
+                               .cutoff = lowest_cutoff(engine, loudest_bus, cutoff),
                                .time = (float)status.time,
                                .distance = status.distance,
                                .max_distance = reach,
                                .position = status.position,
-                               .bus = status.bus,
+                               .bus = loudest_bus,
                                .playing = true,
                                .positioned = status.positioned,
                                .paused = status.paused || engine->draft.buses[status.bus].paused,

@@ -36,10 +36,11 @@ static inline uint32_t ssa_voice_state(const ssa_engine *engine, const ssa_voice
     return atomic_load(&engine->mailbox.reports[ssa_slot_of(voice->id)].state);
 }
 
-/* Fills in the place and the sends of a plain voice or a layer, as they would be at `gain`. `whole`
- * is the voice itself, or the layer's group. */
+/* Fills in the place and the sends of a plain voice or a layer, as they would be at this gain and
+ * pressure. `whole` is the voice itself, or the layer's group. */
 void ssa_read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
-                    const ssa_voice_settings *whole, float gain, ssa_voice_status *status);
+                    const ssa_voice_settings *whole, float gain, float pressure,
+                    ssa_voice_status *status);
 
 /* Each leaves `placement` alone unless it gives SSA_OK. */
 ssa_result ssa_place_falloff(ssa_placement *placement, const ssa_falloff *falloff);

@@ -38,16 +38,17 @@ static void read_time(const ssa_engine *engine, const ssa_voice_settings *voice,
 }
 
 void ssa_read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
-                    const ssa_voice_settings *whole, float gain, ssa_voice_status *status) {
+                    const ssa_voice_settings *whole, float gain, float pressure,
+                    ssa_voice_status *status) {
     const ssa_stage *stage = &engine->mixer.stage;
     const ssa_scene *scene = &engine->draft.scene.scene;
     const ssa_placement *placement = &voice->placement;
     ssa_point position = engine->draft.positions[ssa_slot_of(whole->id)];
     ssa_bearing bearing =
         ssa_find_bearing(placement, position, &engine->draft.scene, &stage->tuning);
-    float air = ssa_source_air_gain(&stage->routes[voice->bus], voice->pressure);
+    float air = ssa_source_air_gain(&stage->routes[voice->bus], pressure);
     float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
-                    ssa_vacuum_between(scene->pressure, voice->pressure);
+                    ssa_vacuum_between(scene->pressure, pressure);
     status->position = vec3_of(position);
     float added = ssa_added_gain(engine, voice->bus);
     status->resynth_send = gain * added * bearing.falloff * resynth;
@@ -66,13 +67,14 @@ void ssa_read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
     status->bus = voice->bus;
     uint32_t state = ssa_voice_state(engine, voice);
     status->is_virtual = state & REPORT_VIRTUAL;
-    status->share = state & REPORT_COPY ? engine->mailbox.shares[ssa_slot_of(voice->id)] : 1;
+    status->share =
+        state & REPORT_DETAILED ? engine->mailbox.details[ssa_slot_of(voice->id)].share : 1;
 }
 
 static void read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
                        const ssa_voice_settings *whole, ssa_voice_status *status) {
     float gain = voice->gain.target * (whole == voice ? 1 : whole->gain.target);
-    ssa_read_route(engine, voice, whole, gain, status);
+    ssa_read_route(engine, voice, whole, gain, voice->pressure, status);
 }
 
 static void read_layers(const ssa_engine *engine, const ssa_voice_settings *group,

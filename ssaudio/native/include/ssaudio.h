@@ -891,11 +891,11 @@ SSA_API ssa_result ssa_voice_set_label(ssa_engine *engine, ssa_voice voice, cons
 SSA_API ssa_result ssa_get_label(const ssa_engine *engine, ssa_voice voice, ssa_label *label);
 
 /* A voice as it is heard now. The powers of its routes and layers add, and all but the first two
- * figures are its loudest layer's. Those two leave out its pan, and what filters take away. */
+ * figures are of the loudest. Those two leave out its pan, and what filters take away. */
 typedef struct ssa_voice_meter {
     float level;       /* the peak of its sound within 25 ms or so, as that reaches the output */
     float output_gain; /* every fade, loss, fader, duck and compressor on its way there */
-    float cutoff;      /* Hz, of the lowest low-pass on its way through its own bus */
+    float cutoff;      /* Hz, of the lowest low-pass on its way */
     float time, distance, max_distance;
     ssa_vec3 position;
     ssa_bus bus;
@@ -917,7 +917,7 @@ typedef struct ssa_bus_meter {
     uint8_t reserved[40];
 } ssa_bus_meter;
 
-/* The limiter's `compressed` takes in what the ceiling turns down. */
+/* The limiter's is of the output itself, and its `compressed` takes in the ceiling. */
 SSA_API ssa_result ssa_meter_bus(const ssa_engine *engine, ssa_bus bus, ssa_bus_meter *meter);
 
 /* The output's loudness by ITU-R BS.1770, in LUFS, which is renewed every 0.1 s. Silence is

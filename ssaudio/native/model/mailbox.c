@@ -15,7 +15,7 @@ void ssa_mailbox_init(ssa_mailbox *mailbox, ssa_arena *arena) {
     mailbox->ended_slots = ssa_arena_take(arena, SSA_MAX_LIVE_VOICES, sizeof(uint16_t));
     mailbox->parked_heads = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof(ssa_parked_head));
     mailbox->reports = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->reports);
-    mailbox->shares = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->shares);
+    mailbox->details = ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *mailbox->details);
 }
 
 void ssa_mailbox_prepare_slot(ssa_mailbox *mailbox, ssa_packet *draft, uint32_t slot) {

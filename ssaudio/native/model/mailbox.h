@@ -24,7 +24,7 @@ typedef struct ssa_packet {
 } ssa_packet;
 
 enum { REPORT_STARTED = 1, REPORT_VIRTUAL = 2, REPORT_ENDED = 4, REPORT_WAITING = 8 };
-enum { REPORT_COPY = 16, REPORT_SEEK_SHIFT = 5 };
+enum { REPORT_DETAILED = 16, REPORT_SEEK_SHIFT = 5 };
 
 typedef struct ssa_voice_report {
     _Atomic int64_t frame;
@@ -32,7 +32,13 @@ typedef struct ssa_voice_report {
     _Atomic float level;    /* its gain, fade and presence together */
 } ssa_voice_report;
 
+/* What few voices have to report, kept apart so that the rest lie close together. */
+typedef struct ssa_voice_detail {
+    _Atomic float share, pressure;
+} ssa_voice_detail;
+
 typedef struct ssa_bus_report {
+    _Atomic float faders; /* all gains from its voices to the output but the compressors'; or -1 */
     _Atomic float peak, power, ducked;
     _Atomic float cutoff;      /* of its low-pass, unless most of the signal passes that by */
     _Atomic float compression; /* 1 less the compressor's g */
@@ -56,7 +62,7 @@ typedef struct ssa_mailbox {
     uint16_t *ended_slots;
     _Atomic uint64_t ended_count;
     ssa_voice_report *reports; /* by slot */
-    _Atomic float *shares;     /* by slot, for those that are reported as a copy */
+    ssa_voice_detail *details; /* by slot, for those whose report says so */
     _Atomic uint64_t frames_rendered, steals, underruns;
     ssa_parked_head *parked_heads;  /* by slot */
     _Atomic int64_t frames_mixed;   /* whole quanta, which the host may not have taken all of */
