@@ -125,7 +125,7 @@ def test_on_windows_it_plays_and_passes_its_tests(
     program = with_an_ogg(first_program)
     check_heard(pulse, windows_python, "-W", "error", program, run=run_on_windows)
     check_ogg()
-    more = "tests/shipping/test_world_library.py", "--basetemp=temporary"
+    more = "tests/test_world_library.py", "--basetemp=temporary"
     check_suite(windows_python, *more, run=run_on_windows)
 
 
