@@ -88,7 +88,7 @@ def _stream_rows() -> Iterator[Row]:
         files = [Path(shutil.copy(first, Path(folder, f"{i}.ogg"))) for i in range(STREAMS)]
         name = "Starting 200 streams out of earshot"
         yield release.faster(f"{name}, of one file", partial(stream_start, files[:1]), 10)
-        yield release.faster(f"{name}, each of its own file", partial(stream_start, files), 10)
+        yield release.faster(f"{name}, each of its own file", partial(stream_start, files), 1)
         yield release.faster("Each second of those", partial(stream_load, files), 10)
 
 

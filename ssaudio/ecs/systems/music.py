@@ -102,6 +102,7 @@ class MusicSystem(System):
             self.stage.sources.remove(self._source)
         self._source = source
         if source:
+            source.voice.entity = source.entity
             self.stage.sources.add(source)
 
     def _fade(self, track: MusicTrack) -> float:
