@@ -7,7 +7,7 @@ from ssaudio.ecs.systems.voices import Playing, VoiceSystem
 from ssaudio.ecs.watch.world import ComponentTable
 from ssaudio.engine.options import FALLOFF, NO_CONE, SHAPING, TOUCHES, Cone, Options, is_endless
 from ssaudio.engine.voice import Voice
-from ssaudio.native import choose
+from ssaudio.native import Vector, choose
 
 _AS_THEY_ARE = (
     "loop",
@@ -46,8 +46,8 @@ class EmitterSystem(VoiceSystem[Emitter]):
     def step(self) -> None:
         aimed = self.table.written.get("direction", {})  # from which `step` drops what has gone
         super().step()
-        for entity, emitter in aimed.items():
-            self._note_direction(entity, emitter)
+        if aimed:
+            self._note_directions(aimed)
         if (listener := self.stage.listener.entity) != self._listener:
             self._check_owner(self._listener)
             self._check_owner(listener)
@@ -78,7 +78,7 @@ class EmitterSystem(VoiceSystem[Emitter]):
             name: value for name in _AS_THEY_ARE if (value := getattr(component, name)) is not None
         }
         if component.direction is not None:
-            options["cone"] = Cone(component.direction, *_shape(component))
+            options["cone"] = Cone(*_cone(component, component.direction))
         hazard = Hazard in self.stage.world.row(entity)
         for name, flag in (
             ("paused", component.paused),
@@ -98,7 +98,7 @@ class EmitterSystem(VoiceSystem[Emitter]):
             if component.direction is None:
                 voice.set_cone(None)
             else:
-                voice.aim((space.direction(component.direction), *_shape(component)))
+                voice.aim(_cone(component, space.direction(component.direction)))
         elif name in FALLOFF:
             voice.set_falloff(
                 **space.in_metres({each: getattr(component, each) for each in FALLOFF})
@@ -117,7 +117,7 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self.playing[entity] = Playing(self.values_of(component), silence=_SPENT)
 
     def apply(self, entity: int, component: Emitter) -> None:
-        self._note_direction(entity, component)
+        self._note_directions({entity: component})
         playing = self.playing.get(entity)
         spent = playing and playing.silence == _SPENT and playing.values["sound"] is component.sound
         if not spent or self.loops(component):
@@ -133,9 +133,10 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self.stop(entity, self.playing[entity], component)
             self.playing[entity].silence = _SUPPLY_OFF
 
-    def _note_direction(self, entity: int, emitter: Emitter) -> None:
-        if not isinstance(emitter.direction, _STILL):
-            self._turning[entity] = emitter
+    def _note_directions(self, emitters: dict[int, Emitter]) -> None:
+        for entity, emitter in emitters.items():
+            if not isinstance(emitter.direction, _STILL):
+                self._turning[entity] = emitter
 
     def _turn(self) -> None:
         """Aims the cones whose direction is a list or a vector, which tells of no write."""
@@ -170,9 +171,10 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self.restart(entity, self.table.components[entity])
 
 
-def _shape(emitter: Emitter) -> tuple[float, float, float]:
-    """Returns the fields of an Emitter's cone that follow its direction."""
+def _cone(emitter: Emitter, direction: Vector) -> tuple[Vector, float, float, float]:
+    """Returns the fields of an Emitter's `Cone`."""
     return (
+        direction,
         NO_CONE.inner if emitter.cone_inner is None else emitter.cone_inner,
         NO_CONE.outer if emitter.cone_outer is None else emitter.cone_outer,
         NO_CONE.outer_gain if emitter.cone_outer_gain is None else emitter.cone_outer_gain,
