@@ -499,7 +499,8 @@ public static class Ssaudio
         public float occlusion;
         public float spread;
         public uint reverb;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 20)] public byte[] reserved;
+        public ssa_vec3 leaving;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public byte[] reserved;
     }
 
     public struct ssa_reverb

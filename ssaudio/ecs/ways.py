@@ -266,7 +266,7 @@ class Ways:
     def _find(self, table: Floats, reverbs: Indices) -> tuple[NDArray[Any], Floats]:
         """Returns each column's `WAY` and its loss."""
         doors, ringing, filling = self.rooms.doors, len(reverbs), 1 - table[_PLACED]
-        node, length, occlusion, thin, loss, direction = self._search(table)
+        node, length, occlusion, thin, loss, direction, leaving = self._search(table)
         if ringing:
             thin[:ringing] += (own := self.rooms.thin_where_it_rings.take(reverbs))
             loss[:ringing] += own
@@ -287,7 +287,7 @@ class Ways:
         ways["gain"] = np.exp(-np.minimum(thin, 200))  # which is 0 in 32 bits
         occlusion += table[_OCCLUSION]
         ways["occlusion"] = np.minimum(np.maximum(occlusion, 0), _MOST_WALLS)
-        ways["reverb"] = table[_REVERB]
+        ways["reverb"], ways["leaving"] = table[_REVERB], np.clip(leaving.T, -FAR, FAR)
         return ways, loss
 
     def _set_reverbs(self, reverbs: NDArray[Any] | None) -> None:

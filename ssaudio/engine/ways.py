@@ -11,7 +11,7 @@ from ssaudio.native import ffi, lib
 
 def _dtype(struct: str, **more: int) -> np.dtype[Any]:
     """Returns the layout of a struct that begins with an `ssa_way`. `more` are floats' offsets."""
-    formats = {"toward": "3f8", "reverb": "u4"}
+    formats = {"toward": "3f8", "reverb": "u4", "leaving": "3f4"}
     way = {name: at.offset for name, at in ffi.typeof("ssa_way").fields if name != "reserved"}
     offsets = way | more
     return np.dtype(

@@ -168,7 +168,7 @@ def test_a_hazard_with_no_way_is_resynthesized_from_its_true_distance():
     engine.pressure, engine.resynthesizer = 0.5, 3
     give_way(engine, engine.play(sine(300), position=(4, 0, 0), hazard=True), gain=0)
     other = flat()
-    other.pressure, other.resynthesizer, other.buses["air"].gain = 0.5, 3, 0
+    other.pressure, other.resynthesizer, other.buses["air"].gain = 0, 3, 0
     other.play(sine(300), position=(4, 0, 0), hazard=True)
     assert gains(engine) == approx(expected := gains(other), abs=1e-4)
     assert expected[1] > 0.1

@@ -19,6 +19,7 @@ class Found(NamedTuple):
     thin: Floats  # the loss to thin air
     loss: Floats  # to all three
     direction: Floats  # from the listener; of length 1, or 0 if it has none
+    leaving: Floats  # from the source to the next place on its way
 
 
 def find_ways(doors: Doors, rooms: Indices, points: Floats, placed: Floats) -> Found:
@@ -39,8 +40,9 @@ def find_ways(doors: Doors, rooms: Indices, points: Floats, placed: Floats) -> F
         door, rest, parent = door.take(near), rest.take(near), doors.parent.take(nodes.take(near))
         share = in_doorway(rest, doors.opens.take(door))
         gates[:, near] = moved = gates.take(near, 1) + beyond.take(near, 1) * share
-        leg = norms(moved - doors.points.take(doors.door.take(parent), 1))
+        leg = norms(moved - (before := doors.points.take(doors.door.take(parent), 1)))
         length[near] = doors.length.take(parent) + leg + rest * (1 - share)
+        beyond[:, near] += (doors.points.take(door, 1) - before) * share
         occlusion[near] -= doors.shut.take(door) * share
 
     # Bends are told by the detour that they make. An angle would flip as one passes its corner.
@@ -54,7 +56,8 @@ def find_ways(doors: Doors, rooms: Indices, points: Floats, placed: Floats) -> F
     best[which.take(winners)] = winners
     node = nodes.take(best)
     direction = _directions(doors, node, gates.take(best, 1), points)
-    return Found(node, length.take(best), occlusion.take(best), thin.take(best), least, direction)
+    lengths, walls, thin = length.take(best), occlusion.take(best), thin.take(best)
+    return Found(node, lengths, walls, thin, least, direction, -beyond.take(best, 1))
 
 
 def _directions(doors: Doors, nodes: Indices, gates: Floats, points: Floats) -> Floats:

@@ -25,8 +25,9 @@ bool ssa_sends_next(ssa_sends *sends, const ssa_stage *stage, const ssa_voice_se
     levels[SEND_BUS] = ssa_source_air_gain(&stage->routes[settings->bus], sends->pressure);
     if (settings->placement.is_shaped)
         steady &= ssa_shaping_next(sends, stage, &settings->placement, first, &levels[SEND_BUS]);
-    levels[SEND_RESYNTH] =
-        ssa_ramp_next(&sends->resynth_reach) * ssa_vacuum_between(stage->pressure, sends->pressure);
+    float vacuum = ssa_vacuum_between(stage->pressure, sends->pressure);
+    if (settings->placement.is_shaped) vacuum = greater(vacuum, sends->shaping->way_vacuum.value);
+    levels[SEND_RESYNTH] = ssa_ramp_next(&sends->resynth_reach) * vacuum;
     for (int i = 0; i < TOUCHES; i++) {
         steady &= sends->touches[i].quanta_left == 0;
         levels[SEND_GRAB + i] = ssa_ramp_next(&sends->touches[i]);

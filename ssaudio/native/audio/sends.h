@@ -26,7 +26,8 @@ typedef struct ssa_shaping {
     uint32_t last_reverb, next_reverb;
     float occlusion, wall_loss, wall_cutoff; /* on its way to the setting, and what that does */
     ssa_ramp way_loss;                       /* a hazard's, whose pan has the straight falloff */
-    ssa_ramp octaves;                        /* by which its own cutoff is below open */
+    ssa_ramp way_vacuum; /* a hazard's too: what the resynthesizer has to make up for */
+    ssa_ramp octaves;    /* by which its own cutoff is below open */
     float own_cutoff;
     ssa_voice_filter own, walls;
 } ssa_shaping;

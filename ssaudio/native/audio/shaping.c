@@ -43,7 +43,9 @@ void ssa_shaping_place(ssa_sends *sends, const ssa_stage *stage, const ssa_place
         reverb = reverb_level(placement, bearing, &stage->tuning);
     }
     if (placement->hazard) { /* the pan serves both sends, at the level of the louder */
-        float way = bearing.falloff;
+        float way = bearing.falloff,
+              air = placement->is_shaped ? ssa_way_pressure(&placement->way) : 1;
+        ssa_ramp_follow(&shaping->way_vacuum, 1 - air, quanta);
         bearing.falloff = greater(way, straight.falloff);
         way_share = way / greater(bearing.falloff, 1e-30f);
         reach =
@@ -87,13 +89,14 @@ bool ssa_shaping_next(ssa_sends *sends, const ssa_stage *stage, const ssa_placem
     if (first || shaping->octaves.quanta_left > 0)
         shaping->own_cutoff = SSA_CUTOFF_OPEN * exp2f(-ssa_ramp_next(&shaping->octaves));
 
+    ssa_ramp_next(&shaping->way_vacuum);
     *bus_level *= (1 - shaping->wall_loss) * (1 - ssa_ramp_next(&shaping->way_loss));
     if (!sends->is_shaped && shaping->occlusion + shaping->octaves.value > 0) {
         sends->is_shaped = true;
         shaping->own.cutoff = shaping->walls.cutoff = first ? 0 : SSA_CUTOFF_OPEN;
     }
     return shaping->occlusion == occlusion && shaping->octaves.quanta_left == 0 &&
-           shaping->way_loss.quanta_left == 0;
+           shaping->way_loss.quanta_left == 0 && shaping->way_vacuum.quanta_left == 0;
 }
 
 void ssa_shaping_gather(ssa_sends *sends, const ssa_stage *stage, ssa_reader *reader,

@@ -66,7 +66,7 @@ ssa_result ssa_voice_set_spread(ssa_engine *engine, ssa_voice voice, float sprea
 ssa_way ssa_default_way(void) { return (ssa_way){.gain = 1}; }
 
 static bool is_way(const ssa_way *way) {
-    return is_place(vec3_of(way->toward)) && way->length >= 0 &&
+    return is_place(vec3_of(way->toward)) && is_place(way->leaving) && way->length >= 0 &&
            is_quantity(SSA_QUANTITY_COORDINATE, way->length) && is_within(way->gain, 0, 1) &&
            is_quantity(SSA_QUANTITY_OCCLUSION, way->occlusion) && is_within(way->spread, 0, 1);
 }
@@ -74,7 +74,7 @@ static bool is_way(const ssa_way *way) {
 static bool same_way(const ssa_way *a, const ssa_way *b) {
     return a->length == b->length && (a->length == 0 || same_place(a->toward, b->toward)) &&
            a->gain == b->gain && a->occlusion == b->occlusion && a->spread == b->spread &&
-           a->reverb == b->reverb;
+           a->reverb == b->reverb && same_direction(a->leaving, b->leaving);
 }
 
 ssa_result ssa_set_ways(ssa_engine *engine, const ssa_voice *voices, const ssa_way *ways,

@@ -47,8 +47,9 @@ void ssa_read_route(const ssa_engine *engine, const ssa_voice_settings *voice,
     ssa_bearing bearing =
         ssa_find_bearing(placement, position, &engine->draft.scene, &stage->tuning);
     float air = ssa_source_air_gain(&stage->routes[voice->bus], pressure);
+    float way_air = placement->is_shaped ? ssa_way_pressure(&placement->way) : 1;
     float resynth = ssa_resynth_reach(placement, bearing.distance, scene, &stage->tuning) *
-                    ssa_vacuum_between(scene->pressure, pressure);
+                    ssa_vacuum_between(scene->pressure, lesser(pressure, way_air));
     status->position = vec3_of(position);
     float added = ssa_added_gain(engine, voice->bus);
     status->resynth_send = gain * added * bearing.falloff * resynth;

@@ -842,15 +842,16 @@ SSA_API ssa_result ssa_get_layers(const ssa_engine *engine, ssa_voice voice, ssa
  * which reverbs can be heard. Every change glides.
  */
 
-/* How sound gets to the listener. Like occlusion, it leaves touch and resynthesis at full level. */
+/* How sound gets to the listener. Like occlusion, it takes nothing from touch or resynthesis. */
 typedef struct ssa_way {
     ssa_point toward; /* it seems to come from this direction, such as a door's */
     float length;     /* and from this far; 0 for its own position, or none if it has none */
-    float gain;       /* 0 to 1 */
+    float gain;       /* 0 to 1: what thin air leaves. The resynthesizer makes up for the rest */
     float occlusion;  /* these two add to the voice's own */
     float spread;
-    uint32_t reverb; /* your number for the reverb that it rings in, or 0 for none */
-    uint8_t reserved[20];
+    uint32_t reverb;  /* your number for the reverb that it rings in, or 0 for none */
+    ssa_vec3 leaving; /* the direction in which it leaves its source, for a cone; or all zeros */
+    uint8_t reserved[8];
 } ssa_way;
 
 /* The straight way, which a voice starts with: a gain of 1, and the rest zeros. */

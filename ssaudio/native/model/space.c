@@ -21,7 +21,14 @@ ssa_bearing ssa_follow_way(const ssa_placement *placement, ssa_bearing straight,
         if (!has_direction) to = settings->scene.forward;
         to = (ssa_vec3){to.x * scale, to.y * scale, to.z * scale};
         bearing = ssa_bearing_of(placement, to, way->length, settings, tuning);
-        bearing.falloff *= straight.cone;
+        float leaving = placement->has_cone ? sqrtf(dot(way->leaving, way->leaving)) : 0;
+        bearing.cone = straight.cone;
+        if (leaving > 1e-6f && placement->positioned) {
+            float back = -way->length / leaving;
+            ssa_vec3 along = {way->leaving.x * back, way->leaving.y * back, way->leaving.z * back};
+            bearing.cone = ssa_cone_gain(placement, along, way->length);
+        }
+        bearing.falloff *= bearing.cone;
     }
     bearing.falloff *= way->gain;
     return bearing;

@@ -105,6 +105,11 @@ static inline float ssa_vacuum_between(float listener_pressure, float source_pre
 /* The level holds up while the first of the air goes, so that the highs go first. */
 static inline float ssa_air_gain(float pressure) { return quarter_sine(pressure); }
 
+/* The one pressure that would take as much as all the air on a way does. */
+static inline float ssa_way_pressure(const ssa_way *way) {
+    return way->gain < 1 ? asinf(way->gain) / SSA_HALF_PI_F : 1;
+}
+
 /* What the air at a source leaves of its send to its own bus. */
 static inline float ssa_source_air_gain(const ssa_bus_route *route, float pressure) {
     return route->is_airborne ? ssa_air_gain(pressure) : 1;
