@@ -5,7 +5,9 @@
 #include "support.h"
 
 #ifdef _WIN32
+#pragma push_macro("NEAR") /* which Windows defines as nothing */
 #include <windows.h>
+#pragma pop_macro("NEAR")
 typedef HANDLE thread_handle;
 #else
 #include <pthread.h>
