@@ -142,7 +142,10 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add(play)
     command.add_argument(
-        "file", nargs="?", metavar="FILE", help="WAV, AIFF, FLAC, MP3, Vorbis, or a name in BANK"
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a file such as WAV, AIFF, FLAC, MP3, Vorbis or Opus, or a name in BANK",
     )
     command.add_argument("--bank", type=Path, help="a sound bank, which is reloaded as you save it")
     command.add_argument(

@@ -173,7 +173,7 @@ ssa_world_result ssa_world_set_suspended(ssa_world *world, bool suspended);
 
 /* ---- Sounds: wherever one is wanted, give a path, or a name from these calls ---- */
 
-/* Decodes a WAV, AIFF, FLAC, MP3 or Vorbis file now. */
+/* Decodes a file now, such as a WAV, AIFF, FLAC, MP3, Vorbis or Opus one. */
 ssa_world_result ssa_world_load(ssa_world *world, const char *name, const char *path);
 
 /* The same for a file that you have read, as from an archive. */
