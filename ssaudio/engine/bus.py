@@ -1,15 +1,19 @@
 """The buses of a running engine."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from ssaudio.engine.control import Control
-from ssaudio.engine.mix import Duck
+from ssaudio.engine.mix import Duck, Mix
 from ssaudio.engine.strip import PARAMS, SLIDERS, Strip, to_params
+from ssaudio.errors import AudioWarning
 from ssaudio.native import Struct, choose, ffi, lib, tidy
 
 Overlay: TypeAlias = Callable[[float, bool], float]
 """From a setting's own value, and whether the game has set it, to the value that is heard."""
+
+_SENDS = ("room_send", "chorus_send")
 
 
 class Bus:
@@ -172,6 +176,8 @@ class Bus:
 
     def _write(self, setting: str, value: float, fade: float) -> None:
         self._control.change(fade, lib.ssa_bus_set, self._index, PARAMS[setting], value, fade)
+        if value > 0 and setting in _SENDS:
+            _check_send(self._control, self.name, setting)
 
     def _status(self) -> Struct:
         return self._control.read(ffi.new("ssa_bus_status *"), lib.ssa_get_bus, self._index)
@@ -189,11 +195,12 @@ class UnknownBusError(KeyError, ValueError):
 class Buses(Mapping[str, Bus]):
     """Holds an engine's buses, by name."""
 
-    def __init__(self, control: Control, strips: Mapping[str, Strip]) -> None:
+    def __init__(self, control: Control, mix: Mix) -> None:
         self._control = control
         self._buses: dict[str, Bus] = {}
         self._ids = control.bus_ids
-        for name, strip in strips.items():
+        control.warns_of_sends = not mix.wet
+        for name, strip in mix.buses.items():
             self._register(name, strip)
 
     def add(self, name: str, strip: Strip | None = None) -> Bus:
@@ -212,6 +219,10 @@ class Buses(Mapping[str, Bus]):
         parent = self._buses.get(strip.parent or "")
         self._ids[name] = len(self._ids)
         self._buses[name] = Bus(self._control, name, self._ids[name], parent, strip)
+        for send in _SENDS if self._control.warns_of_sends else ():
+            # The default mix's own sends are no mistake in a game that has turned `wet` off.
+            if (value := getattr(strip, send)) and value != _usual(name, send):
+                _check_send(self._control, name, send)
         return self._buses[name]
 
     def __getitem__(self, name: str) -> Bus:
@@ -225,3 +236,18 @@ class Buses(Mapping[str, Bus]):
 
     def __len__(self) -> int:
         return len(self._buses)
+
+
+def _usual(bus: str, setting: str) -> float:
+    return float(getattr(Mix.default().buses.get(bus), setting, 0))
+
+
+def _check_send(control: Control, bus: str, send: str) -> None:
+    """Warns, once for each engine, of a send that leads nowhere."""
+    if control.warns_of_sends:
+        control.warns_of_sends = False
+        message = (
+            f"the {send} of bus {bus!r} does nothing, as this mix has no room or chorus: "
+            "set mix.wet = True before the engine is made"
+        )
+        warnings.warn(message, AudioWarning, stacklevel=4)

@@ -26,6 +26,7 @@ class Control:
         self.lock = threading.RLock()  # a change takes several calls, and the GIL may go between
         self.batches = 0
         self.bus_ids: dict[str, int] = {}
+        self.warns_of_sends = False  # in a mix that is not wet, until it has warned
         self.cursors: list[_Cursor] = []  # of the voices whose markers or beats the game awaits
         self.journal: Callable[[str, Any], None] | None = None  # the inspector's: (event, voice)
         self.tried: dict[tuple[str, str], Any] = {}  # by the inspector; a game's own write ends it

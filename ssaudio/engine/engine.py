@@ -97,7 +97,7 @@ class Engine:
         self.control = Control(renderer.engine, self.sample_rate)
         self.launcher = Launcher(self.control, seed)
         self.sounds = self.launcher.sounds
-        self.buses = Buses(self.control, mix.buses)
+        self.buses = Buses(self.control, mix)
         self.music = Music(self.launcher, Playhead(renderer, self.control, mix.warp_rate))
         self.banks: Banks | None = None  # made on first use, so that other games pay nothing
         self.inspector: OpenInspector | None = None
