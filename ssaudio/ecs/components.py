@@ -140,7 +140,7 @@ class Emitter(Component):
     touch: Touch = None  # always hear it through the suit as well, by this route
     fade: float = FADE  # how long it takes to fade when it goes
     pan: float | None = None  # -1 (left) to 1 (right), while it has no position
-    times: int | None = None  # above 1, it plays this many times and no more
+    times: int | None = None  # plays this many times and no more, whatever `loop` says
     occlusion: float | None = None  # 1 is behind a wall; doors and `audio.occlusion` add to it
     cutoff: float | None = None  # Hz, of its own low-pass
     spread: float | None = None  # from a point (0) to all around (1)

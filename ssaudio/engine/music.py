@@ -54,6 +54,7 @@ class Music:
         With `sync`, the change waits for the next "beat" or "bar" of a track that has a tempo,
         or for the "end" of its pass. A `transition` is played once between the two.
         """
+        loop = loop and options.get("times") != 1
         options |= {"loop": loop, "loop_start": loop_start, "loop_end": loop_end}
         with self._batch():
             heard = self._heard()

@@ -120,6 +120,8 @@ def check_options(options: Options, draw: Callable[[float, float], float]) -> No
         elif name == "loop":
             if value not in (True, False):
                 raise ValueError(f"loop is True or False (got {value!r}); for a count, give times")
+        elif name == "times" and value == 1 and options.get("loop"):
+            del options[name]  # the default, spelt out
         elif name in ("times", "max_instances"):
             if not value >= 1 or (name == "times" and not (value < 2**32 and value % 1 == 0)):
                 raise ValueError(f"{name} must be a whole number of at least 1 (got {value!r})")
@@ -149,7 +151,7 @@ def merge(weak: Options, strong: Options) -> Options:
 
 def is_endless(options: Options) -> bool:
     """Returns True if a play with these options goes on until it is stopped."""
-    return bool(options.get("loop")) and options.get("times", 1) == 1
+    return bool(options.get("loop")) and "times" not in options
 
 
 def passes_of(options: Options) -> float:

@@ -5,7 +5,7 @@ from ssaudio.ecs.index import Index
 from ssaudio.ecs.sources import Source, felt_directly
 from ssaudio.ecs.systems.voices import Playing, VoiceSystem
 from ssaudio.ecs.watch.world import ComponentTable
-from ssaudio.engine.options import FALLOFF, NO_CONE, SHAPING, TOUCHES, Cone, Options, is_endless
+from ssaudio.engine.options import FALLOFF, NO_CONE, SHAPING, TOUCHES, Cone, Options
 from ssaudio.engine.voice import Voice
 from ssaudio.native import Vector, choose
 
@@ -77,6 +77,8 @@ class EmitterSystem(VoiceSystem[Emitter]):
         options = {
             name: value for name in _AS_THEY_ARE if (value := getattr(component, name)) is not None
         }
+        if component.times == 1:
+            options["loop"] = False
         if component.direction is not None:
             options["cone"] = Cone(*_cone(component, component.direction))
         hazard = Hazard in self.stage.world.row(entity)
@@ -90,7 +92,7 @@ class EmitterSystem(VoiceSystem[Emitter]):
         return Source(entity, follows=in_world, airborne=in_world, feel=feel), options
 
     def loops(self, component: Emitter) -> bool:
-        return is_endless({"loop": component.loop, "times": component.times or 1})
+        return bool(component.loop) and component.times is None
 
     def edit(self, voice: Voice, component: Emitter, name: str) -> None:
         space = self.stage.space
