@@ -149,7 +149,7 @@ class Music:
         self.on_bar.assign(functions)
 
     def pause(self) -> None:
-        """Holds the current track. One that is fading out ends."""
+        """Holds the current track, and any that is fading out."""
         with self._batch():
             for voice in self._voices():
                 voice.pause()
@@ -279,7 +279,7 @@ class Music:
         """Makes the current track loop, or not, from here on."""
         self._drop_all_but(track)
         self._tracks, track.hands_over_at = deque([track]), math.inf
-        track.voice.resume()
+        self.resume()
         if not options["loop"]:
             track.end_with_pass()
         elif track.last_pass or not track.voice.options.get("loop", track.voice.loop):

@@ -206,3 +206,22 @@ def test_queueing_takes_no_more_calls_as_the_queue_grows(engine):
     clip = synth.click()
     counts = [calls() for _ in range(200)]
     assert counts[-1] == counts[5]
+
+
+@pytest.mark.parametrize("how", ["track", "switch"])
+def test_a_pause_holds_a_banks_crossfade(studio, engine, how):
+    studio.file("left.wav", np.full((BAR, 2), [A, 0]))
+    studio.file("right.wav", np.full((BAR, 2), [0, A]))
+    studio.load(
+        "[sounds.right]\nfiles = 'right.wav'\n[sounds.s]\nswitch = 'p'\ncrossfade = 2\n"
+        "cases = { left = { files = 'left.wav' }, right = { files = 'right.wav' } }",
+        preload=True,
+    )
+    engine.music.play("s")
+    studio.render(0.2)
+    engine.music.play("right", fade=2) if how == "track" else engine.set_parameter("p", "right")
+    studio.render(0.5)
+    engine.music.pause()
+    assert silent(studio.render(3)[CUT:])
+    engine.music.resume()
+    assert studio.render(0.5)[-1] == approx([A * 0.5**0.5] * 2, rel=0.02)

@@ -94,6 +94,38 @@ def test_a_crossfade_keeps_its_power(track):
     assert not old.playing
 
 
+@pytest.mark.parametrize("before", [0, 0.2])
+@pytest.mark.parametrize("how", ["music", "bus", "play again"])
+def test_a_pause_holds_a_crossfade(track, how, before):
+    engine, new = unity(), track(np.full((100, 2), [0, 1], "f4"))
+    old = engine.music.play(track(np.full((100, 2), [1, 0], "f4")))
+    hear(engine, 0.2)
+    engine.music.play(new, fade=4)
+    hear(engine, before)
+    paused = engine.buses["music"] if how == "bus" else engine.music
+    paused.pause()
+    assert not hear(engine, 5)[960:].any()
+    engine.music.play(new) if how == "play again" else paused.resume()
+    out = hear(engine, 4)[960:]
+    angle = np.minimum((before + 0.02 + np.arange(len(out)) / RATE) / 4, 1) * np.pi / 2
+    np.testing.assert_allclose(out, np.c_[np.cos(angle), np.sin(angle)], atol=0.006)
+    assert not old.playing
+
+
+@pytest.mark.parametrize("how", ["music", "bus"])
+def test_a_stop_ends_a_crossfade_that_is_paused(track, how):
+    engine = unity()
+    engine.music.play(track(sine(200)))
+    hear(engine, 0.2)
+    engine.music.play(tone(300), fade=4)
+    hear(engine, 0.2)
+    paused = engine.buses["music"] if how == "bus" else engine.music
+    paused.pause()
+    paused.stop(fade=4)
+    hear(engine, 0.1)
+    assert engine.stats.voices == 0
+
+
 def test_the_track_that_is_playing_plays_on(track):
     engine, samples = unity(), noise(RATE, 2)
     sound = track(samples)

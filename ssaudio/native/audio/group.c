@@ -245,21 +245,22 @@ static void render_layer(ssa_playback *layer, const ssa_stage *stage, layer_sum 
     if (!stands) ssa_playback_advance(layer, stage, sends_rest);
 }
 
-static bool has_been_stopped(const ssa_playback *layer) {
+static bool has_been_stopped(const ssa_playback *layer, const ssa_stage *stage) {
     const ssa_playback *group = layer->group;
-    if (layer->fading_out && (layer->fade.quanta_left == 0 || ssa_layer_is_idle(layer) ||
-                              (ssa_playback_is_held(group) && group->level == 0)))
+    bool dropped = ssa_playback_is_held(group) && group->level == 0 &&
+                   (group->starved || ssa_playback_ends_if_held(layer, stage));
+    if (layer->fading_out && (layer->fade.quanta_left == 0 || ssa_layer_is_idle(layer) || dropped))
         return layer->old_level.value == 0;
     return layer->stops_unfaded && layer->settings.stop_frame != SSA_NEVER &&
            ssa_reader_is_past(&layer->reader, layer->cut);
 }
 
 /* Lets go of the layers that have been stopped. Gives whether any of the rest has more to play. */
-static bool review_layers(ssa_playback *group) {
+static bool review_layers(ssa_playback *group, const ssa_stage *stage) {
     bool more = group->settings.open && group->reader.head.frame < group->end;
     for (ssa_playback **link = &group->next_layer; *link;) {
         ssa_playback *layer = *link;
-        if (has_been_stopped(layer)) {
+        if (has_been_stopped(layer, stage)) {
             remove_layer(group, link);
             continue;
         }
@@ -294,15 +295,15 @@ bool ssa_group_render(ssa_playback *group, const ssa_stage *stage) {
             if (!layer->shares_sends) ssa_sends_glide(&layer->sends, stage);
         }
         ssa_sends_glide(&group->sends, stage);
-        review_layers(group);
-        return !group->fading_out || ssa_sends_ring(&group->sends);
+        review_layers(group, stage);
+        return !ssa_playback_ends_if_held(group, stage) || ssa_sends_ring(&group->sends);
     }
 
     sum.group_level = ssa_playback_next_level(group);
     EACH_LAYER (layer, group) render_layer(layer, stage, &sum);
     send_sum(group, stage, &sum);
     ssa_playback_advance(group, stage, sends_rest);
-    bool over = !review_layers(group) && !held;
+    bool over = !review_layers(group, stage) && !held;
     bool rings = ssa_sends_ring(&group->sends);
     EACH_LAYER (layer, group) rings |= over && ssa_sends_ring(&layer->sends);
     return !(over || ssa_playback_has_faded(group)) || group->old_level.value > 0 || rings;

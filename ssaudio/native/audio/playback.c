@@ -320,7 +320,8 @@ bool ssa_playback_render_changing(ssa_playback *voice, const ssa_stage *stage) {
     }
     if (held && voice->presence.value == 0) {
         ssa_sends_glide(&voice->sends, stage); /* the old head may still be heard */
-        return !voice->fading_out || voice->old_level.value > 0 || ssa_sends_ring(&voice->sends);
+        return !ssa_playback_ends_if_held(voice, stage) || voice->old_level.value > 0 ||
+               ssa_sends_ring(&voice->sends);
     }
 
     ssa_sends *sends = &voice->sends;

@@ -81,6 +81,12 @@ static inline bool ssa_playback_is_leaving(const ssa_playback *voice, const ssa_
     return voice->fading_out && voice->fade.quanta_left <= 2 * stage->format.glide;
 }
 
+/* A pause holds a fade that was being heard. Any other ends once the voice is held. */
+static inline bool ssa_playback_ends_if_held(const ssa_playback *voice, const ssa_stage *stage) {
+    return ssa_playback_is_leaving(voice, stage) ||
+           (voice->fading_out && (voice->settings.stopped_while_paused || voice->starved));
+}
+
 static inline bool ssa_playback_has_faded(const ssa_playback *voice) {
     return voice->fading_out && voice->fade.quanta_left == 0;
 }

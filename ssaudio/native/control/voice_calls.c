@@ -219,6 +219,9 @@ ssa_result ssa_voice_stop(ssa_engine *engine, ssa_voice voice, float fade) {
     ssa_voice_settings *settings = ssa_edit_voice(engine, voice);
     settings->stop_fade = settings->stopping ? lesser(settings->stop_fade, fade) : fade;
     settings->stopping = true;
+    const ssa_voice_settings *group = ssa_find_voice(engine, settings->group);
+    settings->stopped_while_paused =
+        (group ? group : settings)->paused || engine->draft.buses[settings->bus].paused;
     return SSA_OK;
 }
 

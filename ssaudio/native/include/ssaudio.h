@@ -725,7 +725,8 @@ SSA_API ssa_result ssa_set_rates(ssa_engine *engine, const ssa_voice *voices, co
  */
 SSA_API ssa_result ssa_voice_seek(ssa_engine *engine, ssa_voice voice, double time);
 
-/* Fades out with equal power, and ends. With 0 seconds, as fast as it can without a click. */
+/* Fades out with equal power, and ends. With 0 seconds, as fast as it can without a click.
+ * A later pause holds the fade. A voice that is paused already ends at once. */
 SSA_API ssa_result ssa_voice_stop(ssa_engine *engine, ssa_voice voice, float fade);
 
 /* The same, once the voice reaches `time` on its timeline. With 0 seconds it ends on that very

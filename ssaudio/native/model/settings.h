@@ -71,6 +71,7 @@ typedef struct ssa_voice_settings {
     uint32_t cap_count; /* 0 if it is under none */
     uint8_t kind;
     bool paused, stopping, last_pass, cap_keeps_oldest;
+    bool stopped_while_paused;
 
     bool open, from_start, labelled;
     ssa_bus usual_bus; /* a group's, for a layer that names none; its `bus` is its first layer's */
