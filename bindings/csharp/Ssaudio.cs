@@ -435,7 +435,8 @@ public static class Ssaudio
         public float occlusion;
         public float cutoff;
         public float spread;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 24)] public byte[] reserved;
+        public float pickup;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 20)] public byte[] reserved;
     }
 
     public struct ssa_voice_status

@@ -80,16 +80,10 @@ class Music:
     def queue(self, sound: Sound, *, loop: bool | None = None, **options: Any) -> Voice:
         """Plays `sound` from the frame after the last track ends. A loop ends with its pass.
 
-        By default it plays once, unless a bank says that it loops.
+        By default it plays once, unless a bank says that it loops. A pickup comes before that end.
         """
         with self._batch():
-            last = self._tracks[-1] if self._current() else None
-            options |= {"loop": loop, "after": None} | (last.following() if last else {})
-            self._tracks.append(self._start(sound, self._sounds.pick(sound), options))
-            if last:
-                last.end_with_pass()
-                last.hands_over_at = self._tracks[-1].voice.options.get("after_time", math.inf)
-            return self._tracks[-1].voice
+            return self._append(sound, options | {"loop": loop}, early=True)
 
     def stop(self, fade: float = 0) -> None:
         """Stops the current track and any that still fade, and drops the queue."""
@@ -197,6 +191,18 @@ class Music:
             self._beats.follow(track)
         return track
 
+    def _append(self, sound: Sound, options: Options, early: bool) -> Voice:
+        """Adds a track to the queue. If it is `early`, its pickup plays over the one before."""
+        last, picked = self._tracks[-1] if self._current() else None, self._sounds.pick(sound)
+        options |= {"after": None} | (last.following() if last else {})
+        if last and early and isinstance(picked, LayeredSound):
+            options["cued_by"] = last.following
+        self._tracks.append(track := self._start(sound, picked, options))
+        if last:
+            last.end_with_pass()
+            last.hands_over_at = track.voice.options.get("after_time", math.inf)
+        return track.voice
+
     def _use_beats(self) -> Beats:
         with self._batch():
             if self._beats is None:
@@ -285,7 +291,7 @@ class Music:
         elif track.last_pass or not track.voice.options.get("loop", track.voice.loop):
             loop = track.voice.loop
             options["start"] = loop and loop[0]
-            self.queue(sound, **options)
+            self._append(sound, options, early=False)
 
     def _current(self) -> Track | None:
         """Returns the current track, having dropped those at either end that are over."""
@@ -313,8 +319,10 @@ class Music:
             return tempo.count(unit, self._playhead.time(track.voice.id))
 
     def _voices(self) -> list[Voice]:
-        """Returns every track that can be heard, which leaves out the queue."""
+        """Returns every track that can be heard, which of the queue is only a pickup."""
         tracks = [*self._outgoing, *filter(None, [self._current()])]
+        if len(self._tracks) > 1 and self._tracks[1].voice.options.get("pickup"):
+            tracks.append(self._tracks[1])
         return [voice for voice in self._fading if voice.playing] + _voices_of(tracks)
 
 

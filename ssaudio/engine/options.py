@@ -100,9 +100,10 @@ _NUMBERS = {  # each with its field in `ssa_play_params`
     **{"after_time": "after_time", "pressure": "pressure", "priority": "priority"},
     **{name: name for name in SHAPING},
     "fade": "fade_in",
+    "pickup": "pickup",
 }
-_NAMES = frozenset({*PlayOptions.__annotations__, "replaces", "cued_by"})
-"""`Voice.hand_over` gives "replaces", and the music gives a bank's sound "cued_by"."""
+_NAMES = frozenset({*PlayOptions.__annotations__, "replaces", "cued_by", "pickup"})
+"""`Voice.hand_over` gives "replaces", and the music gives a bank's sound "cued_by" and "pickup"."""
 
 
 def check_options(options: Options, draw: Callable[[float, float], float]) -> None:

@@ -34,15 +34,13 @@ class Track:
     def cue(self, sync: Sync, pickup: float) -> Options:
         """Returns the options that start a play `pickup` seconds before its next line, if any."""
         line = self.voice.next_line(sync, pickup)
-        if line is None:
-            return {}
-        return {"after": self.voice, "after_time": line - pickup * self.voice.pace}
+        return {} if line is None else self._leading_up_to(line, pickup)
 
     def line_of(self, cued: Voice) -> float | None:
         """Returns the line that a voice has been cued to, if it waits for this track."""
         if cued.options.get("after") is not self.voice:
             return None
-        return float(cued.options.get("after_time", math.inf) + cued.pickup * self.voice.pace)
+        return float(cued.options.get("after_time", math.inf))
 
     def hand_over(self, line: float, fade: float) -> None:
         """Ends it at a line. If that is the end of its music, its tail rings on."""
@@ -60,11 +58,11 @@ class Track:
         self.voice.end_loop()
         self._ring_on()
 
-    def following(self) -> Options:
+    def following(self, pickup: float = 0) -> Options:
         """Returns the options of a track that is to follow it with no gap, over its tail."""
         if self.voice.loop or not (timing := self.voice.timing).has_tail:
-            return {"after": self.voice}
-        return {"after": self.voice, "after_time": max(timing.length, self.voice.elapsed)}
+            return self._leading_up_to(math.inf, pickup)
+        return self._leading_up_to(max(timing.length, self.voice.elapsed), pickup)
 
     def play_on(self) -> None:
         """Takes back any end that it has been given."""
@@ -73,6 +71,9 @@ class Track:
         if self.voice.tail:
             self.voice.tail.stop()
             self.voice.tail = None
+
+    def _leading_up_to(self, line: float, pickup: float) -> Options:
+        return {"after": self.voice, "after_time": line, "pickup": pickup * self.voice.pace}
 
     def _ring_on(self) -> None:
         """Has what follows its loop play from the frame on which it ends."""

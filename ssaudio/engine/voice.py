@@ -324,6 +324,7 @@ class Voice:
             same_loop = all(options.get(k) == self.options.get(k) for k in _LOOP)
             start = status.elapsed if same_loop else status.time
             options |= {"after": self, "after_time": status.elapsed, "start": start, "fade": SEAM}
+            options.pop("pickup", None)
             self.options.pop("after", None)  # or each voice would keep all before it alive
         self.options.pop("replaces", None)
         return options

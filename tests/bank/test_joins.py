@@ -225,3 +225,37 @@ def test_a_pause_holds_a_banks_crossfade(studio, engine, how):
     assert silent(studio.render(3)[CUT:])
     engine.music.resume()
     assert studio.render(0.5)[-1] == approx([A * 0.5**0.5] * 2, rel=0.02)
+
+
+@pytest.mark.parametrize("how", ["queue", "end"])
+@pytest.mark.parametrize("loop", [True, False])
+@pytest.mark.parametrize("old", ["a", "a.wav", "ringing"])
+def test_a_downbeat_is_on_the_end_of_the_track_before(studio, engine, music, old, loop, how):
+    music.play(studio.folder / old if "." in old else old, loop=loop)
+    before = engine.render(777)
+    music.queue("upbeat") if how == "queue" else music.play("upbeat", sync="end")
+    tail = TAIL if old == "ringing" else 0
+    expected = steps((A, 2 * BAR - BEAT), (A + PICKUP, BEAT), (B + tail, BEAT), (B, BEAT))
+    assert_same([before, engine.render(len(expected) - 777)], expected)
+
+
+def test_a_queued_pickup_follows_a_seek_a_pause_and_a_gap_in_the_queue(engine, music):
+    music.play("a")
+    engine.render(3 * BAR)
+    skipped = music.queue("upbeat")
+    music.queue("upbeat")
+    skipped.stop()
+    music.seek(0.8)
+    assert engine.render(BAR)[-1, 0] == approx(A + PICKUP)
+    music.pause()
+    assert silent(engine.render(BAR)[CUT:])
+    music.resume()
+    heard = engine.render(BAR)[CUT:, 0]
+    assert set(heard.round(3)) == {np.float32(A + PICKUP), np.float32(B)}  # they meet on one frame
+
+
+def test_a_track_that_loops_on_after_all_does_not_overlap_itself(engine, music):
+    music.play("upbeat", loop=False)
+    music.play("upbeat")
+    expected = steps(*[(PICKUP, BEAT), (B, 2 * BAR)] * 2)
+    assert_same([engine.render(len(expected))], expected)

@@ -149,6 +149,7 @@ static void play(script *s) {
         case 9:
             params.after = some_voice(s);
             params.after_time = seconds(from);
+            if (one_in(from, 4)) params.pickup = (float)seconds(from);
             break;
         case 10: params.fade_in = seconds(from); break;
         case 11: params.position = place(from); break;

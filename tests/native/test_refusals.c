@@ -251,6 +251,7 @@ TEST(nan_infinity_and_numbers_out_of_range_are_refused) {
         REFUSES_PLAY(SSA_ERROR_NOT_FINITE, params.pressure = bad);
         if (bad > 0) continue; /* which for these means never */
         REFUSES_PLAY(SSA_ERROR_TIME, params.after_time = bad);
+        REFUSES_PLAY(SSA_ERROR_TIME, params.pickup = (float)bad);
         REFUSES_PLAY(SSA_ERROR_RANGE, params.falloff.max_distance = bad);
         GIVES(SSA_ERROR_TIME, ssa_voice_stop_at(engine, voice, bad, 0));
     }

@@ -21,7 +21,7 @@ static ssa_result check_params(const ssa_engine *engine, const ssa_play_params *
     if (!is_gain(params->gain)) return SSA_ERROR_GAIN;
     if (!is_rate(params->rate)) return SSA_ERROR_LIMIT_RATE;
     if (!is_time(params->start) || !is_time(fabs(params->at)) || !is_fade(params->fade_in) ||
-        !is_time_or_never(params->after_time))
+        !is_time_or_never(params->after_time) || !is_fade(params->pickup))
         return SSA_ERROR_TIME;
     if (!is_time(params->loop_start) || !is_time(params->loop_end)) return SSA_ERROR_LOOP;
     if (!is_place(vec3_of(position_of(params)))) return SSA_ERROR_POSITION;
@@ -79,6 +79,7 @@ static ssa_result describe_voice(const ssa_engine *engine, const ssa_source *sou
     if (awaited) {
         voice->after = params->after;
         voice->after_frame = frame_at(params->after_time, awaited->sample_rate);
+        voice->pickup = frame_at((double)params->pickup, awaited->sample_rate);
     }
     result = ssa_place_falloff(&voice->placement, &params->falloff);
     return result ? result : ssa_place_cone(&voice->placement, &params->cone);

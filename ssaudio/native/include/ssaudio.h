@@ -669,7 +669,8 @@ typedef struct ssa_play_params {
     float occlusion; /* how many walls it is behind: each makes it quieter and duller */
     float cutoff;    /* Hz, of its own low-pass, or 0 for none */
     float spread;    /* from a point (0) to no direction at all (1) */
-    uint8_t reserved[24];
+    float pickup;    /* begins this much of the timeline of `after` before its after_time or end */
+    uint8_t reserved[20];
 } ssa_play_params;
 
 /* Plays now, at gain and rate 1, with no loop or position. The falloff is from 2 m to 100 m. */

@@ -60,6 +60,7 @@ typedef struct ssa_voice_settings {
     int64_t at; /* on the audio clock */
     ssa_voice after;
     int64_t after_frame;            /* on the timeline of `after` */
+    int64_t pickup;                 /* the frames of that by which it comes early */
     int64_t seek_frame, stop_frame; /* a layer's stop is on its group's timeline */
     uint32_t seeks;                 /* a change is what asks for one */
     uint32_t times;
