@@ -489,7 +489,8 @@ public static class Ssaudio
         [MarshalAs(UnmanagedType.I1)] public bool loop;
         [MarshalAs(UnmanagedType.I1)] public bool from_start;
         [MarshalAs(UnmanagedType.I1)] public bool leads;
-        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 57)] public byte[] reserved;
+        public byte tail;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 56)] public byte[] reserved;
     }
 
     public struct ssa_way

@@ -14,6 +14,13 @@ NOTICE = 0.05
 _SEAM = 0.002  # a line this near the end of a loop is the first of the next pass
 
 
+def seam_near(line: float, loop: tuple[float, float]) -> float | None:
+    """Returns the end of a pass of a loop, if a place on the timeline is at one."""
+    start, end = loop
+    seam = start + max(1, round((line - start) / (end - start))) * (end - start)
+    return seam if abs(line - seam) < _SEAM else None
+
+
 @dataclass(frozen=True, slots=True)
 class Timing:
     """Says how a voice's timeline runs, as far as a bank has told."""

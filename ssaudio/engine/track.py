@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.options import Options
 from ssaudio.engine.sounds import Sound
-from ssaudio.engine.tempo import Sync
+from ssaudio.engine.tempo import Sync, seam_near
 from ssaudio.engine.voice import Voice
 from ssaudio.native import lib
 
@@ -45,8 +45,8 @@ class Track:
     def hand_over(self, line: float, fade: float) -> None:
         """Ends it at a line. If that is the end of its music, its tail rings on."""
         self.play_on()
-        self.hands_over_at, loop, timing = line, self.voice.loop, self.voice.timing
-        if timing.has_tail and loop and (seam := _seam_near(line, loop)):
+        self.hands_over_at, loop, timing = line, self._loop(), self.voice.timing
+        if timing.has_tail and loop and (seam := seam_near(line, loop)):
             self.voice.stop_at(seam)
             self._ring_on()
         elif loop or not timing.has_tail or line < timing.length - _ROUNDING:
@@ -60,7 +60,7 @@ class Track:
 
     def following(self, pickup: float = 0) -> Options:
         """Returns the options of a track that is to follow it with no gap, over its tail."""
-        if self.voice.loop or not (timing := self.voice.timing).has_tail:
+        if self._loop() or not (timing := self.voice.timing).has_tail:
             return self._leading_up_to(math.inf, pickup)
         return self._leading_up_to(max(timing.length, self.voice.elapsed), pickup)
 
@@ -72,21 +72,21 @@ class Track:
             self.voice.tail.stop()
             self.voice.tail = None
 
+    def _loop(self) -> tuple[float, float] | None:
+        """Returns its loop, unless that has had all its passes and only a tail is left."""
+        if (loop := self.voice.loop) and (timing := self.voice.timing).has_tail:
+            start, end = loop
+            return loop if self.voice.elapsed < start + timing.passes * (end - start) else None
+        return loop
+
     def _leading_up_to(self, line: float, pickup: float) -> Options:
         return {"after": self.voice, "after_time": line, "pickup": pickup * self.voice.pace}
 
     def _ring_on(self) -> None:
         """Has what follows its loop play from the frame on which it ends."""
         voice = self.voice
-        if voice.tail is None and (loop := voice.loop) and voice.timing.has_tail:
+        if voice.tail is None and (loop := self._loop()) and voice.timing.has_tail:
             kept = {k: v for k, v in voice.options.items() if k in ("bus", "gain", "rate", "pan")}
             kept |= {"replaces": voice, "after": voice, "start": loop[1], "loop": False, "times": 1}
             kept["max_instances"] = lib.SSA_MAX_LIVE_VOICES  # or it might push its own track out
             voice.tail = self.launcher.play(self.sound, kept, TRACK_DEFAULTS)
-
-
-def _seam_near(line: float, loop: tuple[float, float]) -> float | None:
-    """Returns the end of a pass of a loop, if a place on the timeline is at one."""
-    start, end = loop
-    seam = start + max(1, round((line - start) / (end - start))) * (end - start)
-    return seam if abs(line - seam) < _ROUNDING else None

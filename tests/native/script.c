@@ -107,6 +107,10 @@ static ssa_layer some_layer(script *s) {
     else
         layer.clip = s->clips[source];
     layer.loop = one_in(from, 2);
+    if (layer.loop && one_in(from, 4)) {
+        layer.loop_end = seconds(from) / 16;
+        layer.tail = one_in(from, 4) ? 2 : 1;
+    }
     for (uint32_t left = pick(from, 4); left > 0; left--) switch (pick(from, 9)) {
         case 0: layer.gain = gain(from); break;
         case 1: layer.rate = rate(from); break;

@@ -2,8 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from ssaudio.bank.load.assets import Asset
@@ -13,12 +13,16 @@ from ssaudio.bank.play.curves import Level
 from ssaudio.engine.banks import Value
 from ssaudio.engine.cursor import Strand, marker_strand
 from ssaudio.engine.launcher import Launcher
-from ssaudio.engine.options import Options, merge, passes_of
-from ssaudio.engine.tempo import Tempo, Timing
+from ssaudio.engine.options import Options, loop_of, merge, passes_of
+from ssaudio.engine.tempo import Tempo, Timing, seam_near
 from ssaudio.errors import AudioError, AudioWarning
+from ssaudio.media.clip import Clip
 from ssaudio.media.marker import Marker
+from ssaudio.media.stream import Stream
+from ssaudio.native import Struct, choose
 
 _FIXED = ("bus", "loop", "times", "loop_start", "loop_end")  # only a new layer can take these
+_MOST_TAILS = 16
 
 Branch: TypeAlias = tuple[str, ...]
 """The children that lead from a sound down to one within it."""
@@ -41,6 +45,7 @@ class Layer:
     levels: tuple[Level, ...] = ()  # its gain and its rate, if it has curves
     id: int = 0  # the core's handle; 0 if it was left out
     origin: float = 0  # the place on the voice's timeline at which its sound begins
+    tail: int = 0  # above 0, it plays only what rings on from so many passes before
 
     def duration(self) -> float:
         try:
@@ -53,6 +58,42 @@ class Layer:
         tail = self.options.get("tail_start")
         length = self.origin + (tail or self.duration() or math.inf)
         return Timing(self.rate, passes_of(self.options), length, has_tail=bool(tail))
+
+    def tails(self) -> list["Layer"]:
+        """Returns the layers that ring over its next passes, if it loops at its `tail_start`."""
+        start, end = loop_of(self.options, None)
+        if end != self.options.get("tail_start") or end <= start or passes_of(self.options) == 1:
+            return []
+        left = self.duration() - end
+        count = 1 if left == math.inf else min(math.ceil(left / (end - start)), _MOST_TAILS)
+        return [
+            replace(self, branch=(*self.branch, "", str(n)), tail=n) for n in range(1, count + 1)
+        ]
+
+    def lag(self, line: float, lead: "Layer") -> float:
+        """Returns how long after a line a tail is to change, as it belongs to the pass before."""
+        if not self.tail:
+            return 0
+        (start, end), pace = loop_of(self.options, None), self.rate / lead.rate
+        at_seam = seam_near((line - self.origin) * pace, (start, end))
+        return self.tail * (end - start) / pace if at_seam else 0
+
+    def describe(self, core: Struct, bus_ids: Mapping[str, int]) -> Stream | None:
+        """Opens its sound, and fills in an `ssa_layer`. Returns the sound if that is a stream."""
+        options = self.options
+        source = self.asset.decoded or self.asset.open(options.get("stream"))
+        core.gain, core.rate, core.delay = self.gain, self.rate, self.origin
+        if "bus" in options:
+            core.bus = choose("bus", options["bus"], bus_ids)
+        times = options.get("times", 1)
+        if self.loops or times > 1:
+            core.loop, core.times, core.tail = True, 0 if self.loops else int(times), self.tail
+            core.loop_start, core.loop_end = loop_of(options, source.loop_points)
+        if isinstance(source, Clip):
+            core.clip = source.handle
+            return None
+        core.stream = source.handle
+        return source
 
     def can_become(self, new: "Layer") -> bool:
         return self.asset is new.asset and all(
@@ -139,7 +180,7 @@ class Choices:
 
     def marker_strands(self, voice: object) -> list[Strand]:
         """Lays the markers of each layer that plays along its voice's timeline."""
-        layers, strands = [layer for layer in self.layers if layer.id], []
+        layers, strands = [layer for layer in self.layers if layer.id and not layer.tail], []
         for layer in layers:
             if markers := self._markers_of(layer, layers):
                 strands.append(strand := marker_strand(layer.id, markers, layer.options, voice))

@@ -11,13 +11,12 @@ from ssaudio.bank.play.layers import Branch, Choices, Layer
 from ssaudio.bank.play.shared import Followed, SharedState
 from ssaudio.engine.banks import Value
 from ssaudio.engine.cursor import Strand
-from ssaudio.engine.options import SHAPING, Options, is_endless, loop_of, merge, to_params
+from ssaudio.engine.options import SHAPING, Options, is_endless, merge, to_params
 from ssaudio.engine.tempo import Tempo, Timing
 from ssaudio.engine.voice import CUT, LAYERED, Voice
 from ssaudio.errors import AudioError, AudioWarning
-from ssaudio.media.clip import Clip
 from ssaudio.media.stream import Stream
-from ssaudio.native import Struct, Vector, choose, ffi, lib, limits
+from ssaudio.native import Struct, Vector, ffi, lib, limits
 
 _CROSSFADE = 0.05  # to a layer that takes another's place
 _LAYERS, _IDS = ffi.typeof("ssa_layer[]"), ffi.typeof("ssa_voice[]")
@@ -86,6 +85,7 @@ class BankVoice(Voice):
             and "start" not in x.options
             and self.layer(x.id).starts_anywhere
             for x in self.choices.layers
+            if not x.tail
         )
 
     def set_parameter(self, name: str, value: Value | None) -> None:
@@ -122,6 +122,7 @@ class BankVoice(Voice):
         self.choices.choose(sound, self._value_of)
         self._merge_options()
         layers, self.levels = self.choices.layers, []
+        layers += [tail for x in layers if "tail_start" in x.options for tail in x.tails()]
         lead, longest = 0, -1.0
         for index, layer in enumerate(layers):
             if layer.gain > _MAX_GAIN or not _MIN_RATE <= layer.rate <= _MAX_RATE:
@@ -214,6 +215,7 @@ class BankVoice(Voice):
             self._line = line if line < math.inf else 0
         elif status.elapsed >= self._line or all(self._has_started(x) for x in leaving.values()):
             self._line, self._looped = 0, False
+        old_lead = self.choices.layers[:1]
         new = self._compare(sound, leaving, switched and status.started)
 
         def enter(layers: list[Layer]) -> None:
@@ -224,8 +226,10 @@ class BankVoice(Voice):
         limited = {k: v for k, v in self.choices.limited.items() if switched and k not in counted}
         self._shared.limits.admit(self, self.choices, limited, list(new), enter)
         for layer in leaving.values():
-            if self._line and self._has_started(layer):
-                lib.ssa_voice_stop_at(self._control.engine, layer.id, self._line, fade)
+            if self._line and (layer.tail or self._has_started(layer)):
+                lag = layer.lag(self._line, *old_lead)
+                end = self._line + lag
+                lib.ssa_voice_stop_at(self._control.engine, layer.id, end, 0 if lag else fade)
             else:
                 lib.ssa_voice_stop(self._control.engine, layer.id, fade)
         layers = self.choices.layers = [x for x in self.choices.layers if x.id or x not in new]
@@ -285,7 +289,9 @@ class BankVoice(Voice):
             core = described[0]
             core.leads = layer is self.choices.layers[0]
             core.enter, core.from_start = self._line, from_start
-            if not from_start and layer.origin <= elapsed:
+            if lag := 0 if from_start else layer.lag(self._line, self.choices.layers[0]):
+                core.enter, core.fade_in = self._line + lag, 0
+            elif not from_start and layer.origin <= elapsed:
                 core.fade_in = fade
             if result := lib.ssa_add_layer(self._control.engine, self.id, described, added):
                 self._launcher.refuse(result, layer.options)
@@ -309,22 +315,10 @@ class BankVoice(Voice):
         """Opens the layers' sounds. Returns an array of `ssa_layer`, and the streams among them."""
         described, streams = ffi.new(_LAYERS, [_LAYER] * len(layers)), []
         for index, layer in enumerate(layers):
-            options, core = layer.options, described[index]
-            source = layer.asset.decoded or layer.asset.open(options.get("stream"))
-            if isinstance(source, Clip):
-                core.clip = source.handle
-            else:
-                core.stream = source.handle
-                streams.append(source)
-            core.gain, core.rate, core.delay = layer.gain, layer.rate, layer.origin
-            if "bus" in options:
-                core.bus = choose("bus", options["bus"], self._control.bus_ids)
+            if stream := layer.describe(described[index], self._control.bus_ids):
+                streams.append(stream)
             if own_fades:
-                core.fade_in = layer.bank_options.get("fade", 0)
-            times = options.get("times", 1)
-            if layer.loops or times > 1:
-                core.loop, core.times = True, 0 if layer.loops else int(times)
-                core.loop_start, core.loop_end = loop_of(options, source.loop_points)
+                described[index].fade_in = layer.bank_options.get("fade", 0)
         return described, streams
 
     def _merge_options(self) -> None:

@@ -6,7 +6,7 @@ static const float UNHEARD = 1e-9f; /* so that copies which start in silence go 
 static bool is_starting_one_shot(const ssa_playback *voice) {
     const ssa_voice_settings *settings = &voice->settings;
     bool starting = voice->fresh || voice->reader.head.frame <= voice->reader.timeline.begin;
-    return starting && !voice->bus_paused && settings->source &&
+    return starting && !voice->bus_paused && settings->source && !settings->is_tail &&
            (settings->loop.start == SSA_NEVER || settings->times > 0);
 }
 

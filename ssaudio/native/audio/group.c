@@ -65,7 +65,8 @@ static ssa_playhead find_head(const ssa_playback *layer, const ssa_playback *lea
     double entered = ssa_playhead_place(group->reader.head) - (double)layer->enter;
     double first = (double)(layer->enter - layer->origin) * pace;
     if (entered < 0) pace = (double)layer->reader.step / (double)group->reader.step;
-    *begin = (int64_t)(first + 0.5);
+    *begin =
+        later((int64_t)(first + 0.5), layer->settings.is_tail ? layer->settings.loop.start : 0);
     double place = ssa_reader_following(&layer->reader, &group->reader, first + entered * pace);
     return ssa_playhead_from(0, fmin(place, (double)SSA_NEVER / 2));
 }
@@ -87,6 +88,8 @@ static void keep_in_step(ssa_playback *layer, const ssa_playback *lead, const ss
         ssa_playhead head = find_head(layer, lead, &begin);
         ssa_playback_jump(layer, stage, head, begin);
         layer->presence = ssa_ramp_at(group->fresh || head.frame <= begin ? 1 : 0);
+        if (layer->settings.is_tail && begin == layer->settings.loop.start)
+            layer->fade = ssa_ramp_at(1); /* it takes over from the end of a pass */
         layer->joined = true;
         ssa_sends_next(&layer->sends, stage, &layer->settings, true);
     } else if (sought && !layer->fading_out) {

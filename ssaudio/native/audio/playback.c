@@ -78,8 +78,10 @@ void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage) {
 int64_t ssa_playback_find_loop_stop(const ssa_playback *voice, const ssa_playback *looping) {
     const ssa_voice_settings *settings = &voice->settings;
     if (!settings->times && !settings->last_pass) return SSA_NEVER;
-    ssa_loop loop = ssa_playback_loop(looping);
+    ssa_loop loop = ssa_loop_of(&looping->settings);
     int64_t stop = settings->times ? ssa_end_of_passes(loop, settings->times) : SSA_NEVER;
+    if (settings->is_tail && stop != SSA_NEVER) /* its last pass needs no silence */
+        stop -= later(loop.end - atomic_load(&settings->source->length), 0);
     if (!settings->last_pass) return stop;
     return earlier(stop, ssa_end_of_pass(loop, looping->reader.head.frame));
 }

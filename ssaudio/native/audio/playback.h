@@ -91,10 +91,6 @@ static inline bool ssa_playback_has_faded(const ssa_playback *voice) {
     return voice->fading_out && voice->fade.quanta_left == 0;
 }
 
-static inline ssa_loop ssa_playback_loop(const ssa_playback *voice) {
-    return ssa_loop_within(voice->settings.loop, atomic_load(&voice->settings.source->length));
-}
-
 /* Puts the head elsewhere, with silence before `begin`. A stream is asked for what lies there. */
 void ssa_playback_jump(ssa_playback *voice, const ssa_stage *stage, ssa_playhead head,
                        int64_t begin);

@@ -74,11 +74,11 @@ static float gain_now(const ssa_engine *engine, const ssa_voice_settings *voice)
 static float own_peak(const ssa_engine *engine, const ssa_voice_settings *voice) {
     ssa_source *source = voice->source;
     if (source->is_stream) return ssa_stream_of(source)->peak;
-    ssa_loop loop = ssa_loop_within(voice->loop, source->frames);
+    ssa_loop loop = ssa_loop_of(voice);
     int64_t frame = ssa_voice_frame(engine, voice), reach = source->sample_rate / 40;
     bool has_looped = frame >= loop.end;
     if (has_looped) frame = ssa_frame_in_sound(loop, frame);
-    int64_t first = later(frame - reach, has_looped ? loop.start : 0);
+    int64_t first = later(frame - reach, has_looped || voice->is_tail ? loop.start : 0);
     int64_t end = earlier(frame + reach, earlier(loop.end, source->frames));
     uint32_t rows = (uint32_t)(later(end - first, 0) / QUANTUM);
     float peak = 0;

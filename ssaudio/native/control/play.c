@@ -113,7 +113,7 @@ static ssa_voice admit(ssa_engine *engine, ssa_voice_settings *voice, ssa_point 
         if (is_written_by_host(source)) {
             voice->start = 0;
         } else if (source->is_stream) {
-            ssa_stream_begin(ssa_stream_of(source), voice->start, voice->loop);
+            ssa_stream_begin(ssa_stream_of(source), voice->start, voice->loop, voice->is_tail);
         }
     }
     uint32_t slot = take_slot(engine);
@@ -170,7 +170,8 @@ static ssa_result check_layer(const ssa_engine *engine, const ssa_layer *layer) 
         return SSA_ERROR_TIME;
     ssa_loop loop;
     if (!layer->loop) return SSA_OK;
-    return describe_loop(source_of(layer), layer->loop_start, layer->loop_end, &loop);
+    ssa_result result = describe_loop(source_of(layer), layer->loop_start, layer->loop_end, &loop);
+    return !result && layer->tail && loop.end == SSA_NEVER ? SSA_ERROR_LOOP : result;
 }
 
 /* Puts a layer in the draft. It must have been checked, and its source claimed. */
@@ -193,12 +194,17 @@ static ssa_voice add_layer(ssa_engine *engine, ssa_voice_settings *group, const 
         .touch = group->touch,
         .kind = VOICE_LAYER,
         .from_start = given->from_start,
+        .is_tail = given->loop && given->tail,
         .group = group->id,
         .next_layer = group->next_layer,
         .delay = frame_at(given->delay, group->sample_rate),
         .enter = frame_at(given->enter, group->sample_rate),
     };
     if (given->loop) describe_loop(source, given->loop_start, given->loop_end, &layer.loop);
+    if (layer.is_tail) {
+        int64_t shift = given->tail * (layer.loop.end - layer.loop.start);
+        layer.loop = (ssa_loop){layer.loop.start + shift, layer.loop.end + shift};
+    }
 
     /* The audio thread decides where it joins. This guess lets a stream be ready by then. */
     const ssa_voice_settings *lead = given->leads ? NULL : ssa_find_voice(engine, group->lead);
@@ -206,6 +212,7 @@ static ssa_voice add_layer(ssa_engine *engine, ssa_voice_settings *group, const 
     layer.origin = layer.delay + (layer.from_start ? enter : 0);
     double start = (double)later(enter - layer.origin, 0) * ssa_layer_pace(&layer, group, lead);
     layer.start = (int64_t)fmin(start, (double)SSA_NEVER / 2);
+    if (layer.is_tail) layer.start = later(layer.start, layer.loop.start);
 
     group->next_layer = admit(engine, &layer, (ssa_point){0, 0, 0});
     if (!lead) group->lead = layer.id;

@@ -28,7 +28,7 @@ static void read_time(const ssa_engine *engine, const ssa_voice_settings *voice,
     int64_t frame = ssa_voice_frame(engine, voice);
     status->time = status->elapsed = (double)frame / voice->sample_rate;
     if (!sounding) return;
-    ssa_loop loop = ssa_loop_within(sounding->loop, atomic_load(&sounding->source->length));
+    ssa_loop loop = ssa_loop_of(sounding);
     if (loop.start == SSA_NEVER) return;
     double rate = sounding->sample_rate;
     status->loop_start = origin + (double)loop.start / rate;

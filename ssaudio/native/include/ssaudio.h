@@ -816,7 +816,10 @@ typedef struct ssa_layer {
     bool loop;
     bool from_start; /* `delay` counts from where it enters, so that none of it is missed */
     bool leads;      /* it takes the lead as it enters; the first layer leads in any case */
-    uint8_t reserved[57];
+    /* With a loop, 1 plays only what follows loop_end in the sound, over each next pass. Give it
+     * beside a layer that is the same but for this. 2 plays what is left for the pass after. */
+    uint8_t tail;
+    uint8_t reserved[56];
 } ssa_layer;
 
 /* Plays once, on the voice's bus, at gain and rate 1. */

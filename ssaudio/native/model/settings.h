@@ -75,6 +75,7 @@ typedef struct ssa_voice_settings {
     bool stopped_while_paused;
 
     bool open, from_start, labelled;
+    bool is_tail; /* a layer that is silent before its loop, and where that is past its sound */
     ssa_bus usual_bus; /* a group's, for a layer that names none; its `bus` is its first layer's */
     ssa_voice lead;    /* a group's */
     ssa_voice group;   /* a layer's */
@@ -82,6 +83,12 @@ typedef struct ssa_voice_settings {
     int64_t delay, enter; /* a layer's, on its group's timeline */
     int64_t origin;       /* where the control side expects its sound to begin on that */
 } ssa_voice_settings;
+
+/* Its loop, as far as the length of its sound is known. */
+static inline ssa_loop ssa_loop_of(const ssa_voice_settings *voice) {
+    if (voice->is_tail) return voice->loop;
+    return ssa_loop_within(voice->loop, atomic_load(&voice->source->length));
+}
 
 /* How many of a layer's frames pass for each of its group's, whose pace is that of `lead`. */
 static inline double ssa_layer_pace(const ssa_voice_settings *layer,

@@ -130,10 +130,17 @@ static bool repeat(ssa_stream *stream, ssa_loop loop, int64_t written) {
 static bool write_on(ssa_stream *stream, int64_t most) {
     if (ssa_stream_room(stream) < stream->chunk_frames) return false;
     int64_t length = atomic_load(&stream->source.length), written = atomic_load(&stream->written);
-    ssa_loop loop = ssa_loop_within(stream->loop, length);
+    bool pads = stream->is_tail && stream->loop.start < length;
+    ssa_loop loop = pads ? stream->loop : ssa_loop_within(stream->loop, length);
     int64_t frame = written - stream->shift, in_sound = ssa_frame_in_sound(loop, frame);
-    if (in_sound >= length || atomic_load(&stream->broken_at) != SSA_NEVER) return false;
+    if ((in_sound >= length && !pads) || atomic_load(&stream->broken_at) != SSA_NEVER) return false;
     if (repeat(stream, loop, written)) return true;
+    if (in_sound >= length) {
+        int64_t frames = earlier(most, loop.end - in_sound);
+        memset(stream->chunk, 0, (size_t)frames * stream->source.channels * sizeof(float));
+        append(stream, stream->chunk, frames);
+        return true;
+    }
 
     int64_t wanted = earlier(most, earlier(loop.end, length) - in_sound);
     int64_t read = decode(stream, in_sound, wanted);
@@ -154,8 +161,9 @@ static void answer(ssa_stream *stream) {
     atomic_store(&stream->answered, request);
 }
 
-void ssa_stream_begin(ssa_stream *stream, int64_t start, ssa_loop loop) {
+void ssa_stream_begin(ssa_stream *stream, int64_t start, ssa_loop loop, bool is_tail) {
     stream->loop = loop;
+    stream->is_tail = is_tail;
     stream->shift = -start;
     int64_t at_hand = stream->decoder.frames_at_hand - start, left;
     do left = at_hand - atomic_load(&stream->written);

@@ -24,6 +24,7 @@ struct ssa_stream {
 
     ssa_decoder decoder; /* all zeros if the host writes */
     ssa_loop loop;       /* set before the first request */
+    bool is_tail;        /* the loop runs on past the end of the sound, as silence */
     _Atomic int64_t wanted_frame, wanted_place;
     _Atomic uint32_t requests, answered, demand;
     _Atomic int64_t broken_at; /* the frame at which the decoder failed, or SSA_NEVER */
@@ -40,7 +41,7 @@ struct ssa_stream {
 static inline ssa_stream *ssa_stream_of(ssa_source *source) { return (ssa_stream *)source; }
 
 /* Makes the first request, as the stream is played, and writes whatever of that is at hand. */
-void ssa_stream_begin(ssa_stream *stream, int64_t start, ssa_loop loop);
+void ssa_stream_begin(ssa_stream *stream, int64_t start, ssa_loop loop, bool is_tail);
 
 /* Decodes a little, if that is wanted and there is room. Gives whether it did. */
 bool ssa_stream_fill_piece(ssa_stream *stream);

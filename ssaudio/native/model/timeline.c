@@ -4,7 +4,8 @@
 
 #include "dsp/maths.h"
 
-ssa_run ssa_timeline_run(const ssa_timeline *timeline, int64_t frame) {
+/* The run, with any silence that fills a loop out past the end of its sound. */
+static ssa_run padded_run(const ssa_timeline *timeline, int64_t frame) {
     if (frame < timeline->begin || frame >= timeline->end) return (ssa_run){0, 0, 0};
     int64_t shift = timeline->shift;
     int64_t offset = ssa_frame_in_sound(timeline->loop, frame + shift) - frame;
@@ -13,15 +14,24 @@ ssa_run ssa_timeline_run(const ssa_timeline *timeline, int64_t frame) {
                      earlier(timeline->loop.end - offset, timeline->end), offset};
 }
 
+ssa_run ssa_timeline_run(const ssa_timeline *timeline, int64_t frame) {
+    ssa_run run = padded_run(timeline, frame);
+    run.end = earlier(run.end, timeline->source->frames - run.offset);
+    return run;
+}
+
 static void copy_sound(const ssa_timeline *timeline, const float *plane, int64_t first,
                        int64_t count, float *out) {
     int64_t loop = later(timeline->loop.end - timeline->loop.start, 1);
     int64_t loop_from = later(timeline->loop.start - timeline->shift - first, 0);
     int64_t done = 0;
     while (done < count && done - loop_from < loop) {
-        ssa_run run = ssa_timeline_run(timeline, first + done);
+        ssa_run run = padded_run(timeline, first + done);
         int64_t frames = earlier(run.end - first, count) - done;
-        memcpy(out + done, plane + first + done + run.offset, (size_t)frames * sizeof(float));
+        int64_t from = earlier(first + done + run.offset, timeline->source->frames);
+        int64_t sound = earlier(frames, timeline->source->frames - from);
+        memcpy(out + done, plane + from, (size_t)sound * sizeof(float));
+        if (sound < frames) memset(out + done + sound, 0, (size_t)(frames - sound) * sizeof(float));
         done += frames;
     }
     /* Once a whole pass is here, a short loop doubles what there is. */
