@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from ssaudio.engine.beats import Beats
@@ -321,8 +322,8 @@ class Music:
     def _voices(self) -> list[Voice]:
         """Returns every track that can be heard, which of the queue is only a pickup."""
         tracks = [*self._outgoing, *filter(None, [self._current()])]
-        if len(self._tracks) > 1 and self._tracks[1].voice.options.get("pickup"):
-            tracks.append(self._tracks[1])
+        queue = (track for track in islice(self._tracks, 1, None) if not track.voice.stopped)
+        tracks += [track for track in islice(queue, 1) if track.voice.options.get("pickup")]
         return [voice for voice in self._fading if voice.playing] + _voices_of(tracks)
 
 

@@ -56,7 +56,8 @@ def test_a_tail_rings_on_over_the_next_track(engine, music, how, loop):
     blocks = [before, engine.render(BEAT + BEAT // 2)]
     assert (music.voice, music.beat) == (voice, approx(0.5, abs=0.02))
     blocks.append(engine.render(BEAT + BEAT // 2))
-    assert_same(blocks, steps((A, bars * BAR), (B + TAIL, BEAT), (B, BEAT)))
+    second_pass = [(A + TAIL, BEAT), (A, 2 * BAR - BEAT)] if loop else []
+    assert_same(blocks, steps((A, 2 * BAR), *second_pass, (B + TAIL, BEAT), (B, BEAT)))
 
 
 @pytest.mark.parametrize("how", ["play", "queue"])
@@ -64,7 +65,8 @@ def test_no_tail_rings_once_the_change_is_called_off_or_stopped(studio, engine, 
     music.play("ringing")
     music.play("b", sync="end")
     music.play("ringing")
-    assert_same([engine.render(3 * BAR)], steps((A, 3 * BAR)))
+    only_its_own = steps((A, 2 * BAR), (A + TAIL, BEAT), (A, BAR - BEAT))
+    assert_same([engine.render(3 * BAR)], only_its_own)
     music.queue("b") if how == "queue" else music.play("b", sync="end")
     music.stop()
     assert silent(studio.render(1.5)[CUT:])

@@ -129,7 +129,7 @@ def test_a_track_that_is_queued_during_the_last_tail_does_not_bring_it_back(engi
 
 def test_a_curve_reaches_the_tail_and_a_marker_comes_once_a_pass(studio, engine, load):
     curve = "curves = [{ parameter = 'p', target = 'gain', points = [[0, 1], [1, 0]] }]"
-    marker = "markers = [{ time = 0.1, name = 'm' }]"
+    marker = "markers = [{ time = 0.1, text = 'm' }]"
     load(noise(END + 3000), f"s = {{ files = 's.wav', {curve}, {marker}, OPTIONS }}")
     markers = []
     engine.music.play("s", on_marker=lambda _, marker: markers.append(marker))
