@@ -180,6 +180,7 @@ class Game(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("games", [40, pytest.param(1500, marks=pytest.mark.long)])
+@pytest.mark.filterwarnings("ignore:the .*_send of bus .* does nothing")
 def test_output_is_bounded_each_play_ends_once_and_nothing_is_left(games):
     quick_and_seeded = settings(
         max_examples=games,
