@@ -29,7 +29,10 @@ class Track:
 
     @property
     def voices(self) -> list[Voice]:
-        return [self.voice, self.voice.tail] if self.voice.tail else [self.voice]
+        voices = [self.voice]
+        while tail := voices[-1].tail:
+            voices.append(tail)
+        return voices
 
     def cue(self, sync: Sync, pickup: float) -> Options:
         """Returns the options that start a play `pickup` seconds before its next line, if any."""
@@ -48,7 +51,7 @@ class Track:
         self.hands_over_at, loop, timing = line, self._loop(), self.voice.timing
         if timing.has_tail and loop and (seam := seam_near(line, loop)):
             self.voice.stop_at(seam)
-            self._ring_on()
+            self._ring_on(seam - _ROUNDING)
         elif loop or not timing.has_tail or line < timing.length - _ROUNDING:
             self.voice.stop_at(line, fade)
 
@@ -56,7 +59,7 @@ class Track:
         """Ends it with this pass of its loop, and then its tail."""
         self.last_pass = True
         self.voice.end_loop()
-        self._ring_on()
+        self._ring_on(self.voice.elapsed)
 
     def following(self, pickup: float = 0) -> Options:
         """Returns the options of a track that is to follow it with no gap, over its tail."""
@@ -82,11 +85,17 @@ class Track:
     def _leading_up_to(self, line: float, pickup: float) -> Options:
         return {"after": self.voice, "after_time": line, "pickup": pickup * self.voice.pace}
 
-    def _ring_on(self) -> None:
-        """Has what follows its loop play from the frame on which it ends."""
+    def _ring_on(self, place: float) -> None:
+        """Has each pass that still rings play on, from the end of the pass that holds a place."""
         voice = self.voice
-        if voice.tail is None and (loop := self._loop()) and voice.timing.has_tail:
-            kept = {k: v for k, v in voice.options.items() if k in ("bus", "gain", "rate", "pan")}
-            kept |= {"replaces": voice, "after": voice, "start": loop[1], "loop": False, "times": 1}
-            kept["max_instances"] = lib.SSA_MAX_LIVE_VOICES  # or it might push its own track out
-            voice.tail = self.launcher.play(self.sound, kept, TRACK_DEFAULTS)
+        if voice.tail or not (loop := self._loop()) or not (timing := voice.timing).has_tail:
+            return
+        kept = {k: v for k, v in voice.options.items() if k in ("bus", "gain", "rate", "pan")}
+        kept |= {"replaces": voice, "after": voice, "loop": False, "times": 1}
+        kept["max_instances"] = lib.SSA_MAX_LIVE_VOICES  # or it might push its own track out
+        period = loop[1] - loop[0]
+        played = math.floor((place - loop[0]) / period) + 1
+        for earlier in range(max(1, min(played, timing.tail_passes))):
+            options = kept | {"start": loop[1] + earlier * period}
+            voice.tail = self.launcher.play(self.sound, options, TRACK_DEFAULTS)
+            voice = voice.tail

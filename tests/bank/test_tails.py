@@ -95,12 +95,13 @@ def test_a_file_that_still_rings_at_its_tail_does_not_click(studio, engine, load
     assert largest_step(heard) < 0.5 / 1000
 
 
-@pytest.mark.parametrize("passes", [1, 3])
+@pytest.mark.parametrize("tail", [3000, 25_000])
+@pytest.mark.parametrize("passes", [1, 2, 4])
 @pytest.mark.parametrize("how", ["queue", "end", "switch"])
-def test_the_last_pass_rings_once_over_what_follows(studio, engine, load, how, passes):
-    studio.file("next.wav", following := noise(END + 2000, seed=1))
+def test_each_pass_rings_once_over_what_follows(studio, engine, load, how, passes, tail):
+    studio.file("next.wav", following := noise(END + tail - 1000, seed=1))
     samples = load(
-        noise(END + 3000),
+        noise(END + tail),
         "rest = { synth = 'click', gain = 0 }\ns = { switch = 'p', sync = 'end', crossfade = 0, "
         "cases = { a = { files = 's.wav', OPTIONS }, b = { files = 'next.wav', OPTIONS } } }",
     )
