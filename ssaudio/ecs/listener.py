@@ -23,6 +23,7 @@ class ListenerState:
         self._shared, self._world, self._space, self._faults = shared, world, space, shared.faults
         self._listeners = ComponentTable(world, Listener)
         self._unheard_since: float | None = None
+        self._given: object = None  # what the pose was last made from, if it is not turned
 
     def update(self) -> None:
         """Reads where the Listener is and how it is turned, and tells the engine of any change."""
@@ -46,6 +47,9 @@ class ListenerState:
         try:
             listener, (x, y, z) = row[Listener], self.point
             forward, up, width = listener.forward, listener.up, listener.pan_width
+            given = self.point, listener.height, width, shared.listener_pose
+            if forward is None and up is None and given == self._given:
+                return  # as it is for each of a tick's many plays
             pose = (
                 space.to_engine((x, y, z + listener.height)),
                 _AHEAD if forward is None else space.direction(forward),
@@ -58,6 +62,7 @@ class ListenerState:
             )
             if pose != shared.listener_pose:
                 self._set(pose)
+            self._given = forward is None and up is None and (*given[:3], shared.listener_pose)
         except Exception as error:
             self._faults.report(self.entity, Listener, error)
             self._set(

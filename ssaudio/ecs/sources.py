@@ -306,7 +306,9 @@ class Sources:
     def _point(self, source: Source) -> Any:
         point, space = source.point, self._space
         if source.follows:
-            entity, row = self._holder(source, space.kind)
+            entity, row = source.entity, source.row
+            if space.kind not in row:
+                entity, row = self._holder(source, space.kind)
             try:
                 point = space.read(row[space.kind]) if space.kind in row else None
             except ValueError as error:

@@ -37,6 +37,8 @@ class Space:
         self.limit = FAR * units_per_meter
         self._reader = reader
         self._toward_viewer = 1 if y_down else -1
+        self._scale = 1 / units_per_meter
+        self._scale_of_y = self._scale * self._toward_viewer
 
     def read(self, position: Any) -> Point:
         """Returns a position component's point, or raises a ValueError with the cause."""
@@ -95,8 +97,7 @@ class Space:
     def to_engine(self, point: Any) -> Any:
         """Converts one point, or three arrays. The top of the screen becomes ahead, and z up."""
         x, y, z = point
-        scale = 1 / self.units_per_meter
-        return x * scale, z * scale, y * (scale * self._toward_viewer)
+        return x * self._scale, z * self._scale, y * self._scale_of_y
 
     def direction(self, vector: Any) -> Point:
         x, y, z = self.point(vector)

@@ -130,7 +130,8 @@ class Launcher:
         if self.voices or self.control.cursors:
             with self.control.lock:
                 self.run_endings()
-                self.control.advance_cursors()
+                if self.control.cursors:
+                    self.control.advance_cursors()
         while self._due:
             try:
                 function, *arguments = self._due.popleft()

@@ -144,6 +144,8 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
 
     def anchored(self, sound: Sound) -> Sound:
         """Returns a path in full, so that it outlasts a change of directory, and else the sound."""
+        if type(sound) is Clip:  # the test for a path is slow
+            return sound
         is_path = isinstance(sound, str | os.PathLike) and sound not in self._named
         return absolute(sound) if is_path else sound  # type: ignore[arg-type]
 
@@ -164,8 +166,8 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
 
     def identity(self, sound: Sound) -> Hashable:
         """Returns a key that is equal for two ways of asking for the same sound."""
-        key = self.anchored(sound) if isinstance(sound, str | os.PathLike) else sound
-        return key if isinstance(key, Hashable) else id(sound)
+        key = self.anchored(sound)
+        return id(sound) if key.__hash__ is None else cast(Hashable, key)
 
     def __setitem__(self, name: str, sound: Sound | Sequence[Sound]) -> None:
         if not isinstance(name, str):

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ssaudio.bank.load.assets import Asset
 from ssaudio.bank.load.schema import RANDOM, Curve, SoundSchema
@@ -122,7 +122,7 @@ class Choices:
         self.limited: dict[Branch, SoundSchema] = {}  # the sounds with a cooldown or a cap
         self.tempo: Tempo | None = None
         self._launcher = launcher
-        self.draws: dict[tuple[Branch, str], float | str] = {}
+        self.draws: dict[tuple[Branch, str], Any] = {}  # shares, and the names that were picked
 
     def choose(self, sound: SoundSchema, value_of: Callable[[str], Value | None]) -> None:
         """Walks down a sound to its takes, and fills in the attributes above."""
@@ -209,9 +209,10 @@ class Choices:
         return float(low + (high - low) * self._share((), "start")) if high < math.inf else 0
 
     def _share(self, branch: Branch, name: str) -> float:
-        if (branch, name) not in self.draws:
-            self.draws[branch, name] = self._launcher.random.random()
-        return float(self.draws[branch, name])
+        share: float = self.draws.get((branch, name), -1)
+        if share < 0:
+            share = self.draws[branch, name] = self._launcher.random.random()
+        return share
 
     def _pick(self, sound: SoundSchema, branch: Branch, names: tuple[str, ...]) -> str:
         if self.draws.get((branch, "")) not in names:
