@@ -23,6 +23,7 @@ from ssaudio.native import Struct, choose
 
 _FIXED = ("bus", "loop", "times", "loop_start", "loop_end")  # only a new layer can take these
 _MOST_TAILS = 16
+_NONE: dict[Any, Any] = {}  # most plays share it, which spares the collector; never changed
 
 Branch: TypeAlias = tuple[str, ...]
 """The children that lead from a sound down to one within it."""
@@ -116,29 +117,29 @@ class Choices:
     def __init__(self, launcher: Launcher, bank: Bank) -> None:
         self.bank = bank
         self.layers: list[Layer] = []
-        self.switches: list[tuple[SoundSchema, str, Value | None]] = []  # and what each followed
-        self.markers: dict[Branch, tuple[float, tuple[Marker, ...]]] = {}  # the bank's, and delays
-        self.voice_options: Options = {}
-        self.limited: dict[Branch, SoundSchema] = {}  # the sounds with a cooldown or a cap
+        self.switches: tuple[tuple[SoundSchema, str, Value | None], ...] = ()  # and their values
+        self.markers: dict[Branch, tuple[float, tuple[Marker, ...]]] = _NONE  # with their delays
+        self.voice_options: Options = _NONE
+        self.limited: dict[Branch, SoundSchema] = _NONE  # the sounds with a cooldown or a cap
         self.tempo: Tempo | None = None
         self._launcher = launcher
         self.draws: dict[tuple[Branch, str], Any] = {}  # shares, and the names that were picked
 
     def choose(self, sound: SoundSchema, value_of: Callable[[str], Value | None]) -> None:
         """Walks down a sound to its takes, and fills in the attributes above."""
-        self.layers, self.switches, self.limited, self.tempo = [], [], {}, None
-        self.markers, self.voice_options = {}, {}
+        self.layers, self.switches, self.tempo = [], (), None
+        self.markers = self.voice_options = self.limited = _NONE
         waiting: list[tuple[SoundSchema, Branch, float, float, float, Options, tuple[Curve, ...]]]
-        waiting = [(sound, (), 1, 1, 0, {}, ())]
+        waiting = [(sound, (), 1, 1, 0, _NONE, ())]
         while waiting:
             sound, branch, gain, rate, delay, options, curves = waiting.pop()
             if sound.chance < 1 and self._share(branch, "chance") >= sound.chance:
                 continue
             self.tempo = self.tempo or sound.tempo
             if sound.voice_options:
-                self.voice_options |= sound.voice_options
+                self.voice_options = self.voice_options | sound.voice_options
             if sound.cooldown or sound.max_instances:
-                self.limited[branch] = sound
+                self.limited = self.limited | {branch: sound}
             for name, (low, high) in sound.ranges.items():
                 value = low if low == high else low + (high - low) * self._share(branch, name)
                 if name == "gain_db":
@@ -153,11 +154,11 @@ class Choices:
                 options = merge(options, sound.options) if options else sound.options
             curves += sound.curves
             if sound.markers is not None:
-                self.markers[branch] = delay, sound.markers
+                self.markers = self.markers | {branch: (delay, sound.markers)}
 
             names = sound.takes or tuple(sound.children)
             if sound.switch is not None:
-                self.switches.append((sound, sound.switch, switched := value_of(sound.switch)))
+                self.switches += ((sound, sound.switch, switched := value_of(sound.switch)),)
                 names = (_case(sound, switched),)
             elif len(names) > 1 and not sound.layered:
                 names = (self._pick(sound, branch, names),)
