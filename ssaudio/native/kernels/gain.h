@@ -67,32 +67,30 @@ static inline vec loudest_channel(ssa_row *rows, uint32_t channels, size_t frame
     return loudest;
 }
 
+/* The greatest of the lanes or, with `adds`, their sum. */
+static inline float fold_lanes(vec v, bool adds) {
+    for (int left = LANES; left > 1; left /= 2) {
+        vec even, odd;
+        vec_unzip(v, v, &even, &odd);
+        v = adds ? vec_add(even, odd) : vec_max(even, odd);
+    }
+    float lanes[LANES];
+    vec_store(lanes, v);
+    return lanes[0];
+}
+
 static float peak(ssa_row *rows, uint32_t channels) {
     vec peaks = vec_splat(0);
     for (size_t i = 0; i < QUANTUM; i += LANES)
         peaks = vec_max(peaks, loudest_channel(rows, channels, i));
-    for (int left = LANES; left > 1; left /= 2) {
-        vec even, odd;
-        vec_unzip(peaks, peaks, &even, &odd);
-        peaks = vec_max(even, odd);
-    }
-    float lanes[LANES];
-    vec_store(lanes, peaks);
-    return lanes[0];
+    return fold_lanes(peaks, false);
 }
 
 static float power(const float *row) {
     vec sums = vec_splat(0);
     for (size_t i = 0; i < QUANTUM; i += LANES)
         sums = vec_mul_add(vec_load(row + i), vec_load(row + i), sums);
-    for (int left = LANES; left > 1; left /= 2) {
-        vec even, odd;
-        vec_unzip(sums, sums, &even, &odd);
-        sums = vec_add(even, odd);
-    }
-    float lanes[LANES];
-    vec_store(lanes, sums);
-    return lanes[0] / QUANTUM;
+    return fold_lanes(sums, true) / QUANTUM;
 }
 
 static inline void store_zipped(float *to, vec a, vec b) {
