@@ -32,7 +32,7 @@ void ssa_buses_apply(ssa_buses *buses, ssa_stage *stage, const ssa_packet *packe
             ssa_strip_apply(stage->strips[bus], &stage->format, &packet->buses[bus]);
             buses->has_silenced |= packet->buses[bus].silenced;
             if (stage->frame == 0)
-                stage->strips[bus]->audible = ssa_ramp_at(!packet->buses[bus].silenced);
+                stage->strips[bus]->audible = ssa_ramp_at(packet->buses[bus].silenced ? 0 : 1);
         }
     for (uint32_t i = 0; packet->ducks_changed && i < stage->settings.duck_count; i++) {
         buses->ducks[i].duck = packet->ducks[i];

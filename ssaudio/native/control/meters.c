@@ -56,9 +56,9 @@ static double power_by(const ssa_engine *engine, ssa_bus bus, float send, bus_pa
 
 static float lowest_cutoff(const ssa_engine *engine, ssa_bus bus, float cutoff) {
     const ssa_stage *stage = &engine->mixer.stage;
-    for (; bus >= 0; bus = stage->routes[bus].parent)
+    for (; bus != SSA_BUS_LIMITER; bus = stage->routes[bus].parent)
         cutoff = lesser(cutoff, engine->mailbox.buses[bus].cutoff);
-    return cutoff;
+    return lesser(cutoff, engine->mailbox.buses[SSA_BUS_LIMITER].cutoff);
 }
 
 /* One that the audio thread has yet to meet counts as it is about to start. */
@@ -97,10 +97,10 @@ static void meter_voice(const ssa_engine *engine, const ssa_voice_settings *whol
                         ssa_voice_meter *meter) {
     ssa_voice_status status;
     ssa_get_voice(engine, whole->id, &status);
-    if (!status.playing) return;
     bool is_group = whole->kind == VOICE_GROUP;
     const ssa_voice_settings *voice = is_group ? ssa_next_layer(engine, whole) : whole;
     if (whole->group) whole = ssa_find_voice(engine, whole->group);
+    if (!status.playing || !whole) return;
     double power = 0, heard = 0;
     float reach = 0;
     ssa_bus loudest_bus = status.bus;
