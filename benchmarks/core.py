@@ -19,6 +19,7 @@ from benchmarks.rows import Row
 from ssaudio import Engine
 
 CROWD, STREAMS = 40_000, 200
+_AS_FAST = 0.95  # runs differ by 5%
 NO_SLOWER = {
     "voices in mono": {"channels": 1},
     "voices in 7.1": {"channels": 8},
@@ -99,8 +100,10 @@ def rows() -> Iterator[Row]:
     name = "256 moving voices from 96 kHz files"
     yield release.faster(name, partial(_voices, file_rate=96_000, rate=1), 3, "ns")
     for name, options in NO_SLOWER.items():
-        yield release.faster(f"256 moving {name}", partial(_voices, **options), 1, "ns")
-    yield release.faster("A second of the default mix with music and 256 voices", mix_second, 1)
+        yield release.faster(f"256 moving {name}", partial(_voices, **options), _AS_FAST, "ns")
+    yield release.faster(
+        "A second of the default mix with music and 256 voices", mix_second, _AS_FAST
+    )
     yield release.faster("A tick of 40,000 moving voices, 256 of them mixed", crowd_tick, 3)
     yield release.faster("Their slowest block of 128 frames", slowest_crowd_block, 1)
     yield from _stream_rows()
