@@ -4,6 +4,7 @@ import contextlib
 import io
 import subprocess
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Iterator
@@ -22,10 +23,10 @@ for line in frames: pass
 """
 
 
-def added(count: int = 1000, ticks: int = 180, rounds: int = 2) -> float:
-    """Gives the CPU time of every thread for each tick, with a page reading, less that with none.
+def added(count: int = 1000, ticks: int = 180, rounds: int = 3) -> float:
+    """Gives the mean CPU time of a tick with a page reading, less that with none.
 
-    The game runs in real time, so this takes in the frames, the server and the loudness meter.
+    The game runs in real time. The inspector's own threads count too, as they take the GIL.
     """
     with _game(position=Position, units_per_meter=32) as engine:
         esper.create_entity(Position(0, 0), ecs.Listener())
@@ -36,16 +37,18 @@ def added(count: int = 1000, ticks: int = 180, rounds: int = 2) -> float:
             engine.start()
 
         def run(ticks: int) -> float:
-            began, wall = time.process_time(), time.monotonic()
+            spent, wall = -_in_other_threads(), time.monotonic()
             for tick in range(ticks):
                 play()
+                start = time.thread_time()
                 esper.process()
+                spent += time.thread_time() - start
                 time.sleep(max(0, wall + tick / 60 - time.monotonic()))
-            return (time.process_time() - began) / ticks
+            return (spent + _in_other_threads()) / ticks
 
         off, on = [], []
         for _ in range(rounds):
-            run(10)
+            run(30)
             off.append(run(ticks))
             with contextlib.redirect_stdout(io.StringIO()):
                 inspector = engine.inspect()
@@ -56,6 +59,11 @@ def added(count: int = 1000, ticks: int = 180, rounds: int = 2) -> float:
                 on.append(run(ticks))
                 inspector.close()
         return min(on) - min(off)
+
+
+def _in_other_threads() -> float:
+    others = (thread.ident for thread in threading.enumerate()[1:])
+    return sum(time.clock_gettime(time.pthread_getcpuclockid(ident)) for ident in others)
 
 
 def rows() -> Iterator[Row]:

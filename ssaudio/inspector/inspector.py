@@ -95,7 +95,7 @@ class Inspector:
 
     def _keep_up(self) -> None:
         last = -1.0
-        while not self._closed.wait(PERIOD / 4):
+        while not self._closed.wait(PERIOD / 2):
             if time.monotonic() < self._game_seen_at + _PATIENCE:
                 continue
             now = self._engine.time
