@@ -169,7 +169,7 @@ class _Ship:
         return self._rooms[int(at.x // _ROOM), int(at.y // _ROOM)]
 
 
-def costs(batched: bool = True, games: int = 3) -> Costs:
+def costs(batched: bool = True, games: int = 3, collide: bool = True) -> Costs:
     """Plays the same game several times, and counts each frame at its best.
 
     If `batched`, the game reports its collisions and ticks within one `engine.batch()`.
@@ -183,12 +183,12 @@ def costs(batched: bool = True, games: int = 3) -> Costs:
                     file.write(block)
         bank = Path(name) / "bank.toml"
         bank.write_text(_BANK, encoding="utf-8")
-        frames, mixing = np.min([_play(bank, batched) for _ in range(games)], axis=0)
+        frames, mixing = np.min([_play(bank, batched, collide) for _ in range(games)], axis=0)
     seconds = _FRAMES * _FRAME / synth.SAMPLE_RATE
     return Costs(statistics.median(frames), np.percentile(frames, 99), mixing.sum() / seconds)
 
 
-def _play(bank: Path, batched: bool) -> tuple[list[float], list[float]]:
+def _play(bank: Path, batched: bool, collide: bool) -> tuple[list[float], list[float]]:
     """Returns the audio's time in each frame: on the game's thread, and then for mixing."""
     with _game() as engine:
         engine.load_bank(bank, preload=True)
@@ -204,7 +204,7 @@ def _play(bank: Path, batched: bool) -> tuple[list[float], list[float]]:
             start = time.thread_time()
             with engine.batch() if batched else nullcontext():
                 engine.set_parameter("danger", frame / _FRAMES)
-                for collision in collisions:
+                for collision in collisions if collide else ():
                     audio.collide(*collision)
                 esper.process()
             ticked = time.thread_time()

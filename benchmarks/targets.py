@@ -101,6 +101,9 @@ def game_rows() -> Iterator[Row]:
     yield under(
         "Its frame, with no `engine.batch`", game.costs(batched=False).frame * 1e3, 1, " ms"
     )
+    frame, slow_frame, share = game.costs(collide=False)
+    measured = f"**{frame * 1e3:.2f} ms**, {slow_frame * 1e3:.2f} ms and {share:.1%}"
+    yield Row("The first three, with no collisions", measured, "", True)
 
 
 def door_rows() -> Iterator[Row]:
