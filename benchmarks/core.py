@@ -19,7 +19,7 @@ from benchmarks.rows import Row
 from ssaudio import Engine
 
 CROWD, STREAMS = 40_000, 200
-_AS_FAST = 0.95  # runs differ by 5%
+_AS_FAST = 0.95  # allows for noise between runs
 NO_SLOWER = {
     "voices in mono": {"channels": 1},
     "voices in 7.1": {"channels": 8},

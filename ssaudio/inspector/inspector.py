@@ -16,7 +16,8 @@ from ssaudio.inspector.trials import Trials
 PERIOD = 0.1
 """The seconds of the audio clock from one frame to the next."""
 
-_VOICES_A_SECOND = 20_000  # with more to look at, frames are further apart
+# With more voices to look at, frames are further apart.
+_CROWD, _VOICES_A_SECOND = 500, 20_000
 _PATIENCE = 0.25  # the seconds for which a game that ticks or renders may leave a frame untaken
 _EXPLAINED_LIVE, _EXPLAINED_OFFLINE = 4, 32  # voices in each frame, as each takes 0.1 ms
 
@@ -112,4 +113,5 @@ class Inspector:
         frame = self._recorder.take(self._view if may_look else None, explained)
         self._recording.add(frame)
         self._taken_at = frame.time
-        self._due = frame.time + max(PERIOD, frame.live_voices / _VOICES_A_SECOND)
+        period = PERIOD if frame.live_voices <= _CROWD else 2 * PERIOD
+        self._due = frame.time + max(period, frame.live_voices / _VOICES_A_SECOND)

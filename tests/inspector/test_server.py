@@ -83,7 +83,7 @@ def test_a_page_that_reads_nothing_holds_up_neither_the_game_nor_another_page(ga
     for _ in range(1000):
         game.engine.play(tone(500), loop=True)
     with Reader(game.inspector.url):
-        game.engine.render(50 * 48000)  # 25 MB of frames, far more than a socket holds
+        game.engine.render(50 * 48000)  # 13 MB of frames, far more than a socket holds
         with Reader(game.inspector.url) as reader:
             while reader.next().get("time", 0) < 49.9:
                 pass
