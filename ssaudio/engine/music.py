@@ -282,6 +282,11 @@ class Music:
     def _let_fade(self, tracks: list[Track]) -> None:
         self._fading = [voice for voice in (*self._fading, *_voices_of(tracks)) if voice.playing]
 
+    def keep_open(self) -> None:
+        """Has the track outlast its layers, and so too the voice that is queued to carry it on."""
+        for track in self._tracks:
+            track.voice.keep_open()
+
     def _play_on(self, track: Track, sound: Sound, options: Options) -> None:
         """Makes the current track loop, or not, from here on."""
         self._drop_all_but(track)

@@ -206,15 +206,32 @@ class BankGame(RuleBasedStateMachine):
 
     def teardown(self):
         self.listen()
+        held = [v for v in self.engine.voices if v.status and v.status.stopping]  # by a paused bus
         esper.clear_database()
         self.tick(1)
         self.engine.music.stop()
+        self.tick(RATE // 4)
+        assert set(self.engine.voices) <= set(held)
+        for bus in self.engine.buses.values():
+            bus.resume()
         self.tick(RATE // 4)
         assert self.engine.stats.voices == 0
         self.engine.update()
         assert not self.engine.launcher.voices
         self.engine.close()
         self.folder.cleanup()
+
+
+def test_a_track_that_was_given_again_behind_a_queue_comes_back_with_its_bank():
+    game = BankGame()
+    game.queue_music()
+    game.save_the_bank("track", "files = 'blip.wav'\nloop = false")
+    game.replace_component("track")
+    game.unload_the_bank()
+    game.save_the_bank("track", "files = 'LOW'")
+    game.listen()
+    assert game.audio.explain(game.entities["track"]).heard
+    game.teardown()
 
 
 @pytest.mark.parametrize("games", [150, pytest.param(3000, marks=pytest.mark.long)])

@@ -83,7 +83,7 @@ class MusicSystem(System):
             current.voice = music.play(sound, loop=track.loop, fade=fade, parameters=own, **points)  # type: ignore[arg-type]
             current.sound, current.fault = self._sounds.anchored(sound), None
             if track.loop:
-                current.voice.keep_open()
+                music.keep_open()
         if current.voice:
             self._follow(Source(entity, airborne=False, voice=current.voice, row=row))
         stage.sources.set_parameters({entity: own})  # the track may have played on
