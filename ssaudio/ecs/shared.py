@@ -3,7 +3,7 @@
 import itertools
 import time
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -56,6 +56,7 @@ class CurrentTrack:
     asked: tuple[Any, ...] | None = None  # its sound and its loop, as they were then
     sound: Sound | None = None  # the last that did start, with its voice
     voice: Voice | None = None
+    voices: Sequence[Voice] = ()  # that one, and any that is queued to carry its loop on
     fault: str | None = None  # why the last that was asked for did not
     entity: int | None = None
     home: object = None  # its world's table of entities

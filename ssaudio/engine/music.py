@@ -282,10 +282,9 @@ class Music:
     def _let_fade(self, tracks: list[Track]) -> None:
         self._fading = [voice for voice in (*self._fading, *_voices_of(tracks)) if voice.playing]
 
-    def keep_open(self) -> None:
-        """Has the track outlast its layers, and so too the voice that is queued to carry it on."""
-        for track in self._tracks:
-            track.voice.keep_open()
+    def lined_up(self) -> list[Voice]:
+        """Returns the voices of the current track and of the queue."""
+        return [track.voice for track in self._tracks]
 
     def _play_on(self, track: Track, sound: Sound, options: Options) -> None:
         """Makes the current track loop, or not, from here on."""

@@ -234,6 +234,17 @@ def test_a_track_that_was_given_again_behind_a_queue_comes_back_with_its_bank():
     game.teardown()
 
 
+def test_a_track_that_was_given_again_behind_a_queue_follows_its_entitys_parameters():
+    game = BankGame()
+    game.save_the_bank("track", f"files = 'LOW'\n{FADES}")
+    game.queue_music()
+    game.replace_component("track")
+    game.set_a_parameter(("rpm", 1), "track")
+    game.listen()
+    assert not game.audio.explain(game.entities["track"]).heard
+    game.teardown()
+
+
 @pytest.mark.parametrize("games", [150, pytest.param(3000, marks=pytest.mark.long)])
 def test_each_loop_is_heard_as_its_bank_says_and_explain_agrees(games):
     quick_and_seeded = settings(

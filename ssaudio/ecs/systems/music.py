@@ -13,7 +13,7 @@ class MusicSystem(System):
     def setup(self) -> None:
         self._tracks = ComponentTable(self.stage.world, MusicTrack)
         self._current, self._sounds = self.stage.shared.track, self.stage.engine.sounds
-        self._source: Source | None = None
+        self._sources: list[Source] = []
         self._names_revision = self._sounds.revision
 
     def step(self) -> None:
@@ -82,10 +82,10 @@ class MusicSystem(System):
             points = {"loop_start": track.loop_start, "loop_end": track.loop_end}
             current.voice = music.play(sound, loop=track.loop, fade=fade, parameters=own, **points)  # type: ignore[arg-type]
             current.sound, current.fault = self._sounds.anchored(sound), None
-            if track.loop:
-                music.keep_open()
-        if current.voice:
-            self._follow(Source(entity, airborne=False, voice=current.voice, row=row))
+            current.voices = music.lined_up()
+            for voice in current.voices if track.loop else ():
+                voice.keep_open()
+        self._follow([Source(entity, airborne=False, voice=v, row=row) for v in current.voices])
         stage.sources.set_parameters({entity: own})  # the track may have played on
 
     def _stop(self) -> None:
@@ -94,14 +94,15 @@ class MusicSystem(System):
         if current.component and current.sound is not None and music.plays(current.sound):
             music.stop(self._fade(current.component))
         current.component = current.sound = current.voice = current.home = current.in_charge = None
-        self._follow(None)
+        current.voices = ()
+        self._follow([])
 
-    def _follow(self, source: Source | None) -> None:
-        """Has the track's voice follow its entity's Parameters."""
-        if self._source:
-            self.stage.sources.remove(self._source)
-        self._source = source
-        if source:
+    def _follow(self, sources: list[Source]) -> None:
+        """Has the track's voices follow its entity's Parameters."""
+        for source in self._sources:
+            self.stage.sources.remove(source)
+        self._sources = sources
+        for source in sources:
             source.voice.entity = source.entity
             self.stage.sources.add(source)
 
