@@ -209,10 +209,7 @@ class Audio(esper.Processor):
                     stage = self._stages.catch_up(entity)
                     source = _source(stage, entity, position)
                     source.feel = felt_directly if touch is True else None
-                    if options:
-                        check_options(
-                            stage.space.in_metres(options), self.engine.launcher.random.uniform
-                        )
+                    stage.sources.check(options)
                     stage.sources.tidy()
                     voice = stage.sources.start_one_shot(source, sound, options)
                     if stage.ways.rooms.in_use or self._shared.occlusion is not None:

@@ -83,17 +83,21 @@ class Sources:
 
     def start(self, source: Source, sound: Sound, options: Options) -> Voice:
         """Plays a sound from a source. `options` are in the game's units. Needs a batch."""
-        if options:
-            check_options(self._space.in_metres(options), self._launcher.random.uniform)
+        self.check(options)
         self._launcher.run_endings()
         self._launch(source, sound, options)
         self.add(source)
         return source.voice
 
+    def check(self, options: Options) -> None:
+        """Checks the options that a game has given, and puts them in metres."""
+        if options:
+            check_options(self._space.in_metres(options), self._launcher.random.uniform)
+
     def start_one_shot(self, source: Source, sound: Sound, options: Options) -> Voice:
         """Plays a sound that has no component. If it loops, it stops when its entity goes.
 
-        Its `options` have been checked, and are in metres. Call `tidy` first.
+        Call `tidy` first, and `check` for options that come from the game.
         """
         voice = self._launch(source, sound, options)
         if voice.id:

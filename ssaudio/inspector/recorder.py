@@ -16,7 +16,7 @@ from ssaudio.engine.voice import Voice
 from ssaudio.errors import AudioWarning
 from ssaudio.inspector.recording import Frame, Note, encode
 from ssaudio.inspector.trials import Trials
-from ssaudio.native import Struct, ffi, lib
+from ssaudio.native import ffi, lib
 
 MOST_VOICES = 1024  # the loudest so many are listed
 MOST_EVENTS = 1000  # in a frame, of plays and of warnings each; the rest are counted
@@ -112,7 +112,7 @@ class Recorder:
 
     def _bus(self, name: str, bus: int) -> list[object]:
         status = self._control.read(ffi.new("ssa_bus_status *"), lib.ssa_get_bus, bus)
-        meter: Struct = self._control.read(ffi.new("ssa_bus_meter *"), lib.ssa_meter_bus, bus)
+        meter = self._engine.buses[name].meter()
         gains = meter.level, meter.rms, meter.compressed, meter.ducked, meter.output_gain
         flags = status.muted, status.solo, status.silenced, status.paused
         return [name, status.parent, *(float(f"{gain:.3g}") for gain in gains), *flags]
