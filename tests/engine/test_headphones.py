@@ -197,6 +197,25 @@ def test_a_voice_blends_towards_no_position(rate, make, way):
 
 
 @each_rate
+@pytest.mark.parametrize("spread", [0.25, 0.5, 0.9])
+def test_a_stereo_sound_widens_with_its_spread_and_is_not_combed(rate, spread):
+    """Each ear hears a blend of the channels, coloured only as a mono sound there would be."""
+
+    def heard(samples):
+        engine = on_headphones(sample_rate=rate)
+        voice = engine.play(Clip.from_array(samples, rate), spread=spread, **at(LEFT_AND_UP))
+        before = engine.render(1000)
+        voice.position = BEHIND * 2
+        return np.concatenate([before, engine.render(3000)])
+
+    stereo = np.random.default_rng(0).uniform(-0.1, 0.1, (4000, 2))
+    width = spread / (spread + (1 - spread) * 0.5**0.5)
+    for ear in (0, 1):
+        blend = stereo[:, ear] * (1 + width) / 2 + stereo[:, 1 - ear] * (1 - width) / 2
+        np.testing.assert_allclose(heard(stereo)[:, ear], heard(blend)[:, ear], atol=1e-6)
+
+
+@each_rate
 def test_the_size_of_a_render_changes_nothing(rate):
     heard = []
     for sizes in ([3000], [1, 127, 128, 1000, 1744]):

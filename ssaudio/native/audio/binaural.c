@@ -56,6 +56,23 @@ void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernel
     ears->aimed = true;
 }
 
+static void invert_right_ear(ssa_binaural *binaural, ssa_bus bus) {
+    for (uint32_t partition = 0; partition < binaural->head.partitions; partition++) {
+        ssa_ear_sum *sum = &binaural->buses[bus].sums[partition][1];
+        for (int i = 0; i < 2 * QUANTUM; i++) {
+            sum->from[i] = -sum->from[i];
+            sum->step[i] = -sum->step[i];
+        }
+    }
+}
+
+void ssa_binaural_mix_side(ssa_binaural *binaural, const ssa_format *format, const ssa_ears *ears,
+                           const float *row, ssa_slope gain, ssa_bus bus) {
+    invert_right_ear(binaural, bus);
+    ssa_binaural_mix(binaural, format, ears, row, gain, bus);
+    invert_right_ear(binaural, bus);
+}
+
 /* Writes two quanta of samples, and empties the sum. */
 static void take_samples(const ssa_binaural *binaural, const ssa_kernels *kernels, float *sum,
                          float *samples) {

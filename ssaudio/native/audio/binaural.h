@@ -72,6 +72,11 @@ static inline void ssa_binaural_mix(ssa_binaural *binaural, const ssa_format *fo
     binaural->quanta_left[bus] = (uint8_t)(partitions + 1);
 }
 
+/* The same for half the difference of a stereo sound's channels: the right ear hears it inverted.
+ * It has the responses of their mean, so the two add with no comb. */
+void ssa_binaural_mix_side(ssa_binaural *binaural, const ssa_format *format, const ssa_ears *ears,
+                           const float *row, ssa_slope gain, ssa_bus bus);
+
 /* After the voices: adds what each bus has been sent to its strip. */
 void ssa_binaural_finish(ssa_binaural *binaural, const ssa_format *format, ssa_strip *const *strips,
                          uint32_t bus_count);

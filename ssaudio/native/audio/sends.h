@@ -18,7 +18,7 @@ typedef struct ssa_pan_gain {
 
 /* All that only shaping.c uses. All zeros is a voice that nothing shapes. */
 typedef struct ssa_shaping {
-    ssa_pan_gain head, reverb; /* these glide with the pan */
+    ssa_pan_gain head, side, reverb; /* these glide with the pan */
     ssa_vec3 direction;
     bool gathered;
     struct ssa_ears *ears;

@@ -57,12 +57,12 @@ void ssa_shaping_place(ssa_sends *sends, const ssa_stage *stage, const ssa_place
 
     float pointed = placement->positioned || placement->way.length > 0 ? 1 - spread : 0;
     float unpanned = 1 - pointed, head = ssa_hears_binaurally(stage) ? pointed : 0;
-    if (head > 0 && sends->source_channels == 1) { /* a dry copy, being earlier, would comb it */
-        head += unpanned * 1.41421356f;
-        unpanned = 0;
-    }
+    float wide = head > 0 ? unpanned * 1.41421356f : 0;
+    if (head > 0) unpanned = 0; /* a dry copy, being earlier, would comb it */
+    head += wide;
     ssa_sends_aim_pan(sends, stage, placement, bearing, head > 0 ? 0 : pointed, unpanned, quanta);
     aim(&shaping->head, head * bearing.falloff, quanta);
+    aim(&shaping->side, sends->source_channels == 1 ? 0 : wide * bearing.falloff, quanta);
     aim(&shaping->reverb, reverb, quanta);
     if (head > 0) shaping->direction = direction_in_head(bearing, stage, pointed / head);
     sends->is_shaped |= shaping->head.target + reverb > 0;
@@ -124,6 +124,19 @@ static const float *as_one_channel(const ssa_signal *signal, const ssa_stage *st
     return stage->rows[2];
 }
 
+/* Sends what a stereo sound's channels do not share through its head, as far as it is spread. */
+static void send_side(const ssa_sends *sends, const ssa_stage *stage, int to,
+                      const ssa_signal *signal) {
+    static const float DIFFERENCE[] = {0.5f, -0.5f};
+    ssa_slope side = ssa_pan_slope(sends->shaping->side, ssa_pan_pace(sends));
+    if (side.from + side.to == 0) return;
+    ssa_slope level = scaled(ssa_send_level(sends, to), signal->gain);
+    stage->format.kernels->weigh_rows(signal->rows, DIFFERENCE, 2, QUANTUM, stage->rows[2]);
+    ssa_binaural_mix_side(stage->settings.binaural, &stage->format, sends->shaping->ears,
+                          stage->rows[2], (ssa_slope){level.from * side.from, level.to * side.to},
+                          ssa_send_strip(sends, stage, to)->bus);
+}
+
 static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const ssa_signal *signal,
                         ssa_slope head) {
     ssa_slope level = scaled(ssa_send_level(sends, to), signal->gain);
@@ -139,6 +152,7 @@ static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const 
     if (sends->shaping->ears) {
         ssa_binaural_mix(stage->settings.binaural, &stage->format, sends->shaping->ears, row, level,
                          strip->bus);
+        if (signal->channels == 2) send_side(sends, stage, to, signal);
         return;
     }
     for (int ear = 0; ear < 2; ear++) /* for the moment until another voice has faded */
@@ -203,6 +217,7 @@ static void finish(ssa_sends *sends, const ssa_stage *stage, ssa_signal *signal)
     ssa_slope reverb = ssa_pan_slope(shaping->reverb, pace);
     if (signal) run(sends, stage, signal, head, reverb);
     shaping->head.now = head.to;
+    shaping->side.now = ssa_pan_slope(shaping->side, pace).to;
     shaping->reverb.now = reverb.to;
     ssa_sends_glide_pan(sends, stage, pace);
 
