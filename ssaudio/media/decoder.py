@@ -32,6 +32,7 @@ class SoundFile:
 
     def __init__(self, file: FileBytes) -> None:
         self.file, encoding = file, describe(file)
+        self._signature, self._body = encoding.signature, encoding.body
         self._header, self._library = ffi.from_buffer(encoding.header), encoding.library()
         self.handle = sound = ffi.new("sound_file *")
         library = "sndfile" if encoding.library is sndfile_library else "miniaudio"
@@ -60,6 +61,7 @@ class SoundFile:
             sound.channels, sound.frames = found.channels, frames
             sound.padding, sound.preroll = encoding.padding, encoding.preroll
             sound.last_seek = max(0, (frames or 2**62) - max(0, encoding.unseekable_tail))
+            sound.most_left = encoding.margin
             sound.near = int(encoding.near * self.sample_rate)
 
             quick = QUICK_SAMPLES // (encoding.effort * found.channels)
@@ -105,6 +107,14 @@ class SoundFile:
         finally:
             decoder.close()
 
+    def why_unreadable(self) -> DecodeError:
+        """Returns the cause of a decoder's stopping short."""
+        if not self.file.is_readable():
+            return self.file.gone()
+        if self._signature and self.file.holds(self._signature, self._body[1:]):
+            return self.file.joined()
+        return self.file.damaged("part of it cannot be decoded")
+
     def _check(self, channels: int, is_empty: bool) -> None:
         name, lowest, highest = self.file.name, lib.SSA_MIN_SOURCE_RATE, lib.SSA_MAX_SOURCE_RATE
         if not lowest <= self.sample_rate <= highest:
@@ -144,7 +154,7 @@ class Decoder:
             return None
         if fault == lib.DECODER_BAD_SAMPLES:
             return DecodeError(f"{file.name} holds samples that are NaN, infinite or absurdly loud")
-        return file.damaged("part of it cannot be decoded") if file.is_readable() else file.gone()
+        return self.sound.why_unreadable()
 
     def close(self) -> None:
         """Lets go of the file, until the next read."""

@@ -6,6 +6,7 @@ a busy thread would wait 5 ms to get it back.
 
 import copy
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -58,6 +59,11 @@ class FileBytes:
             raise self.gone()
         return bytes(ffi.buffer(out))
 
+    def holds(self, signature: bytes, part: range) -> bool:
+        """Returns True if a pattern of up to 16 bytes starts anywhere in a part of it."""
+        pieces = (part[at : at + _SMALL_BYTES] for at in range(0, len(part), _SMALL_BYTES))
+        return any(re.search(signature, self.read(p.start, len(p) + 16)) for p in pieces)
+
     def is_replaced(self) -> bool:
         """Returns True if another version has been saved. A file that has gone is not replaced."""
         now = ffi.new("file_stamp *")
@@ -87,6 +93,12 @@ class FileBytes:
 
     def damaged(self, cause: str) -> DecodeError:
         return DecodeError(f"{self.name} is damaged or cut off: {cause}. Export or copy it again.")
+
+    def joined(self) -> DecodeError:
+        return DecodeError(
+            f"{self.name} is several files joined end to end, which ssaudio cannot read. "
+            "Join their sound with an audio editor, or queue them one by one."
+        )
 
     def unsupported(self, kind: str) -> DecodeError:
         return DecodeError(

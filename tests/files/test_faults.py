@@ -1,6 +1,7 @@
 """Files that are damaged, cut off, too large or not sound at all."""
 
 import io
+import itertools
 import struct
 import tracemalloc
 import warnings
@@ -74,11 +75,27 @@ def test_a_file_that_changes_midway_is_refused_and_not_read_short(kind, change, 
         load(encode("-", f"-f {kind}") + encode("-", f"-f {kind} {change}"))
 
 
-@pytest.mark.parametrize("lengths", [(5, 2), (2, 5)])
-def test_joined_flacs_of_one_format_are_refused_and_not_read_short(tmp_path, lengths):
-    parts = [encode(tmp_path / f"{n}.flac", "", music(n * RATE)).read_bytes() for n in lengths]
-    with pytest.raises(DecodeError, match="claims"):
-        load(b"".join(parts))
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.flac", "-sample_fmt s16"),
+        ("-", "-f flac"),  # with no length in its header
+        *[(f"a.{kind}", "-fflags +bitexact") for kind in ("ogg", "opus", "oga")],  # one serial
+    ],
+)
+def test_joined_files_of_one_format_are_refused_and_not_read_short(tmp_path, name, options):
+    def part(frames):
+        hiss = np.random.default_rng(frames).uniform(-0.3, 0.3, (frames, 2)).astype("f4")
+        made = encode(name if name == "-" else tmp_path / name, f"{options} -b:a 256k", hiss)
+        return made if name == "-" else made.read_bytes()
+
+    parts = [part(frames) for frames in (2000, 4 * RATE, 5 * RATE)]
+    for first, second in itertools.product(parts, repeat=2):
+        with pytest.raises(DecodeError, match="several files joined"):
+            load(first + second)
+    (engine := unity()).play(parts[1] * 2, stream=True)
+    with pytest.warns(AudioWarning, match="several files joined"):
+        hear(engine, 5)
 
 
 def test_a_damaged_vorbis_header_is_refused(files):

@@ -31,6 +31,9 @@ class Encoding:
     near: float = 0  # it goes astray in a seek of fewer seconds than this
     unseekable_tail: int = 0  # and in one to so many frames at the end
 
+    signature: bytes = b""  # which is in the body only if another file has been joined on
+    margin: int = 0  # the bytes at each end of the body that are known to be free of that
+
     cues: Sequence[tuple[int, str]] = ()  # each a frame and its label
 
     def loop_points(self, sample_rate: int, frames: int | None) -> tuple[float, float] | None:

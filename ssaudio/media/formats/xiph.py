@@ -1,6 +1,7 @@
 """FLAC and Ogg.
 
-Neither library gives their tags, or notices that a file is cut off or has another joined on.
+Neither library gives their tags, or notices that a file is cut off or has another joined on. Only
+the ends are searched for a join here: one further in leaves more than that unread by the decoder.
 libsndfile's seeks in Vorbis go astray over a short way forward, and into the last page.
 """
 
@@ -13,12 +14,14 @@ from ssaudio.media.formats.encoding import Encoding
 from ssaudio.media.libraries import flac_library
 from ssaudio.media.speakers import layout, vorbis_layout
 
+_FLAC_SIGNATURE = rb"fLaC[\0\x80]\0\0\x22"  # up to the size of its first header
 _FLAC_COMMENTS = 4
 _FLAC_MAX_BLOCKS = 1024
 _FLAC_SYNC = re.compile(rb"\xff[\xf8\xf9]")
 _FLAC_BLOCK_FRAMES = (0, 192, 576, 1152, 2304, 4608, 0, 0, *(256 << n for n in range(8)))
 
 _OGG_FIRST_PAGE = 2
+_OGG_SIGNATURE = b"OggS\0\2" + bytes(8)  # a first page, at frame 0
 _OGG_MAX_PAGE_BYTES = 27 + 255 + 255 * 255
 _OGG_COMMENTS = re.compile(rb"\x03vorbis|OpusTags|^[\x04\x84]...", re.DOTALL)
 _OGG_UNREADABLE = {b"Speex": "Speex", b"\x80theora": "a video"}
@@ -50,13 +53,23 @@ def describe_flac(file: FileBytes, start: int) -> Encoding:
             break
     info = bytearray(file.read(start + 8, 34))
     block_frames, word = struct.unpack_from(">2xH6xQ", info)
-    numbered, claimed = _flac_frames(file, offset, block_frames), word % 2**36
-    frames = len(numbered)
+    body, (numbered, margin) = range(offset, file.size), _flac_frames(file, offset, block_frames)
+    frames, claimed = len(numbered), word % 2**36
     if claimed not in (0, frames):
+        if file.holds(_FLAC_SIGNATURE, body):
+            raise file.joined()
         raise file.damaged(f"its blocks end at frame {frames:,}, and it claims {claimed:,}")
     struct.pack_into(">Q", info, 10, word >> 36 << 36 | frames % 2**36)
-    encoding = _flac_encoding(range(offset, file.size), b"fLaC\x80\0\0\x22" + info, frames, tags)
+    encoding = _flac_encoding(body, b"fLaC\x80\0\0\x22" + info, frames, tags)
     encoding.unseekable_tail = frames if numbered.start else 0  # a piece of a longer stream
+    return _alone(file, encoding, _FLAC_SIGNATURE, margin)
+
+
+def _alone(file: FileBytes, encoding: Encoding, signature: bytes, margin: int) -> Encoding:
+    """Returns the encoding, unless another file starts within `margin` of either end."""
+    body, encoding.signature, encoding.margin = encoding.body[1:], signature, margin
+    if file.holds(signature, body[:margin]) or file.holds(signature, body[margin:][-margin:]):
+        raise file.joined()
     return encoding
 
 
@@ -66,11 +79,11 @@ def _flac_encoding(body: range, header: bytes, frames: int, tags: dict[bytes, by
     return Encoding(body, header, flac_library, frames, 0, lambda n: layout(n, mask), tags, 3)
 
 
-def _flac_frames(file: FileBytes, start: int, block_frames: int) -> range:
-    """Returns the frames from the first block to the last, as they are numbered."""
+def _flac_frames(file: FileBytes, start: int, block_frames: int) -> tuple[range, int]:
+    """Returns its frames as the blocks number them, and how many bytes hold the last blocks."""
     if not (first := _flac_block(file.read(start, 16), block_frames)):
         raise file.damaged("no sound follows its header")
-    for size in (1 << 15, 1 << 22):  # a block, or a tag after it, may be large
+    for size in (1 << 15, 1 << 17, 1 << 22):  # a block, or a tag after it, may be large
         tail = file.read(max(start, file.size - size), size)
         heads = [tail[sync.start() : sync.start() + 16] for sync in _FLAC_SYNC.finditer(tail)]
         blocks = [block for head in heads if (block := _flac_block(head, block_frames))]
@@ -88,7 +101,7 @@ def _flac_frames(file: FileBytes, start: int, block_frames: int) -> range:
     last = next(
         (b for b in blocks if (b.form, b.frames.start) == (last.form, last.frames.stop)), last
     )
-    return range(first.frames.start, last.frames.stop)
+    return range(first.frames.start, last.frames.stop), size
 
 
 def _flac_block(head: bytes, usual_frames: int) -> _Block | None:
@@ -114,6 +127,10 @@ def _flac_block(head: bytes, usual_frames: int) -> _Block | None:
 
 
 def describe_ogg(file: FileBytes, start: int) -> Encoding:
+    return _alone(file, _ogg_encoding(file, start), _OGG_SIGNATURE, _OGG_MAX_PAGE_BYTES)
+
+
+def _ogg_encoding(file: FileBytes, start: int) -> Encoding:
     first = _page(file, start)
     head = file.read(first.body.start, 64)
     for signature, codec in _OGG_UNREADABLE.items():

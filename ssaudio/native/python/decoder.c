@@ -110,6 +110,9 @@ static int64_t decode_block(file_decoder *decoder, int64_t frame, float *out, in
     bool arrived = go_to(decoder, frame + sound->padding, scratch);
     if (!decoder->codec) return -1;
     int64_t read = arrived ? codec_read(decoder->codec, samples, least(frames, BLOCK_FRAMES)) : 0;
+    if (sound->most_left && frame + read == sound->frames &&
+        codec_bytes_left(decoder->codec) > sound->most_left)
+        read = 0; /* the length was that of only one of several joined files */
     if (read <= 0) {
         /* With no length to go by, damage shows as a stop that leaves much of the file unread. */
         bool early = sound->frames || (arrived && codec_bytes_left(decoder->codec) > 8192);

@@ -13,6 +13,7 @@ typedef struct sound_file {
     int64_t preroll;   /* the frames that it takes to settle after a seek */
     int64_t last_seek; /* the furthest frame that it seeks to rightly */
     int64_t near;      /* it is not asked to skip fewer frames than this */
+    int64_t most_left; /* if above 0, the bytes that can lie unread after the last frame */
     double fold[SSA_MAX_CHANNELS][2];
     const float *opening; /* the first frames, decoded already */
     int64_t opening_frames;
