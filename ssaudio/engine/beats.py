@@ -32,7 +32,7 @@ class Beats:
         if voice.id and voice.tempo:
             cursor = self._launcher.cursor(voice)
             cursor.add([Strand(voice.id, between, voice.timing.passes)])
-            if track.hands_over_at < math.inf:  # its end may have been set before it had a cursor
-                cursor.stop_at(track.hands_over_at)
-            elif track.last_pass:
+            # Its end may have been set before it had a cursor.
+            cursor.stop_at(min(track.hands_over_at, track.stops_at))
+            if track.last_pass:
                 cursor.end_loop()

@@ -103,7 +103,7 @@ class Cursor:
             return
         status = self._read(self._id)
         self.closed = bool(status.stopping or not status.playing)
-        if self._last_pass and status.loop_end:
+        if self._last_pass and status.loop_end and not self.closed:
             self._stop = status.elapsed + status.loop_end - status.time
         until = min(status.elapsed if status.playing else math.inf, self._stop)
         if until > self._place and self._control.engine:

@@ -9,13 +9,15 @@ from typing import Any
 from ssaudio.engine.beats import Beats
 from ssaudio.engine.hooks import Hook
 from ssaudio.engine.launcher import Launcher
-from ssaudio.engine.options import Options
+from ssaudio.engine.options import Options, check_options, passes_of
 from ssaudio.engine.playhead import Playhead
 from ssaudio.engine.sounds import LayeredSound, Sound
 from ssaudio.engine.tempo import NOTICE, SYNCS, Sync
-from ssaudio.engine.track import TRACK_DEFAULTS, Track
+from ssaudio.engine.track import Track
 from ssaudio.engine.voice import CUT, SEAM, Voice
 from ssaudio.native import choose
+
+_DEFAULTS = {"bus": "music", "stream": True}
 
 
 class Music:
@@ -64,6 +66,7 @@ class Music:
             if not self.plays(sound):
                 self._change(sound, options, fade, sync, transition)
             else:
+                check_options(options, self._launcher.random.uniform)
                 if loop_start is not None or loop_end:
                     self.move_loop(loop_start, loop_end)
                 self._play_on(self._tracks[0], sound, options)
@@ -79,9 +82,9 @@ class Music:
             return self._launcher.play(picked, {"at": 0} | cue | options, {"bus": "music"})
 
     def queue(self, sound: Sound, *, loop: bool | None = None, **options: Any) -> Voice:
-        """Plays `sound` from the frame after the last track ends. A loop ends with its pass.
+        """Plays `sound` from the frame after the last track ends, or a pickup before that.
 
-        By default it plays once, unless a bank says that it loops. A pickup comes before that end.
+        An endless loop ends with its pass. `sound` plays once, unless a bank says that it loops.
         """
         with self._batch():
             return self._append(sound, options | {"loop": loop}, early=True)
@@ -183,11 +186,11 @@ class Music:
 
     def _start(self, sound: Sound, picked: Sound, options: Options) -> Track:
         options = {"at": 0} | options  # which overrides a bank's sync
-        voice = self._launcher.play(picked, options, TRACK_DEFAULTS)
+        voice = self._launcher.play(picked, options, _DEFAULTS)
         sounds = self._sounds
         if picked is not sound and not isinstance(picked, LayeredSound):
             voice.name = sounds.name_of(sound)
-        track = Track(self._launcher, sounds.identity(sound), sounds.anchored(picked), voice)
+        track = Track(sounds.identity(sound), sounds.anchored(picked), voice)
         if self._beats:
             self._beats.follow(track)
         return track
@@ -200,7 +203,7 @@ class Music:
             options["cued_by"] = last.following
         self._tracks.append(track := self._start(sound, picked, options))
         if last:
-            last.end_with_pass()
+            last.make_way()
             last.hands_over_at = track.voice.options.get("after_time", math.inf)
         return track.voice
 
@@ -280,23 +283,28 @@ class Music:
             track.voice.stop()
 
     def _let_fade(self, tracks: list[Track]) -> None:
-        self._fading = [voice for voice in (*self._fading, *_voices_of(tracks)) if voice.playing]
+        voices = self._fading + [track.voice for track in tracks]
+        self._fading = [voice for voice in voices if voice.playing]
 
     def lined_up(self) -> list[Voice]:
         """Returns the voices of the current track and of the queue."""
         return [track.voice for track in self._tracks]
 
     def _play_on(self, track: Track, sound: Sound, options: Options) -> None:
-        """Makes the current track loop, or not, from here on."""
+        """Gives the current track the passes that `options` ask for, with this one as the first."""
         self._drop_all_but(track)
         self._tracks, track.hands_over_at = deque([track]), math.inf
         self.resume()
-        if not options["loop"]:
+        passes, loop, given = passes_of(options), track.voice.loop, track.voice.options
+        # If the game has set no end, then any that it has is its bank's, and stands.
+        limited = track.was_ended or "times" in given or not given.get("loop", loop)
+        if passes == 1:
             track.end_with_pass()
-        elif track.last_pass or not track.voice.options.get("loop", track.voice.loop):
-            loop = track.voice.loop
-            options["start"] = loop and loop[0]
-            self._append(sound, options, early=False)
+        elif not track.end_after(passes) and (limited or passes < math.inf):
+            track.end_with_pass()
+            self._append(sound, options | {"start": loop and loop[0]}, early=False)
+            if passes < math.inf:
+                self._tracks[-1].end_after(passes - 1)
 
     def _current(self) -> Track | None:
         """Returns the current track, having dropped those at either end that are over."""
@@ -328,8 +336,4 @@ class Music:
         tracks = [*self._outgoing, *filter(None, [self._current()])]
         queue = (track for track in islice(self._tracks, 1, None) if not track.voice.stopped)
         tracks += [track for track in islice(queue, 1) if track.voice.options.get("pickup")]
-        return [voice for voice in self._fading if voice.playing] + _voices_of(tracks)
-
-
-def _voices_of(tracks: list[Track]) -> list[Voice]:
-    return [voice for track in tracks for voice in track.voices]
+        return [voice for voice in self._fading if voice.playing] + [each.voice for each in tracks]

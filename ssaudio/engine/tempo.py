@@ -29,7 +29,6 @@ class Timing:
     passes: float = math.inf  # of its loop
     length: float = math.inf  # the place at which its music ends
     has_tail: bool = False  # which rings on past that
-    tail_passes: int = 0  # of its loop, that the tail lasts
 
 
 @dataclass(frozen=True, slots=True)

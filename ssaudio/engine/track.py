@@ -4,14 +4,10 @@ import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.options import Options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.tempo import Sync, seam_near
 from ssaudio.engine.voice import Voice
-from ssaudio.native import lib
-
-TRACK_DEFAULTS = {"bus": "music", "stream": True}
 
 _ROUNDING = 0.002  # a line this near the end of a track is its end
 
@@ -20,19 +16,17 @@ _ROUNDING = 0.002  # a line this near the end of a track is its end
 class Track:
     """Holds a track's voice, and the place at which the next takes over."""
 
-    launcher: Launcher
     identity: Hashable  # of what was asked for
     sound: Sound  # what that led to
     voice: Voice
     last_pass: bool = False
     hands_over_at: float = math.inf  # on its timeline
+    stops_at: float = math.inf  # there too, by a count that it was given as it played
 
     @property
-    def voices(self) -> list[Voice]:
-        voices = [self.voice]
-        while tail := voices[-1].tail:
-            voices.append(tail)
-        return voices
+    def was_ended(self) -> bool:
+        """Whether it has been given a last pass since it started."""
+        return self.last_pass or self.stops_at < math.inf
 
     def cue(self, sync: Sync, pickup: float) -> Options:
         """Returns the options that start a play `pickup` seconds before its next line, if any."""
@@ -48,54 +42,58 @@ class Track:
     def hand_over(self, line: float, fade: float) -> None:
         """Ends it at a line. If that is the end of its music, its tail rings on."""
         self.play_on()
-        self.hands_over_at, loop, timing = line, self._loop(), self.voice.timing
-        if timing.has_tail and loop and (seam := seam_near(line, loop)):
+        self.hands_over_at, loop, has_tail = line, self.voice.loop, self.voice.timing.has_tail
+        if has_tail and loop and (seam := seam_near(line, loop)):
             self.voice.stop_at(seam)
-            self._ring_on(seam - _ROUNDING)
-        elif loop or not timing.has_tail or line < timing.length - _ROUNDING:
+        elif not has_tail or line < self._length() - _ROUNDING:
             self.voice.stop_at(line, fade)
 
     def end_with_pass(self) -> None:
         """Ends it with this pass of its loop, and then its tail."""
         self.last_pass = True
         self.voice.end_loop()
-        self._ring_on(self.voice.elapsed)
+
+    def end_after(self, passes: float) -> bool:
+        """Ends it after so many passes, from this one. Returns False if it has not that many."""
+        if self.last_pass or not (loop := self.voice.loop) or loop[1] == math.inf:
+            return False
+        start, period = loop[0], loop[1] - loop[0]
+        line = start + (max(0, (self.voice.elapsed - start) // period) + passes) * period
+        if line > self._length() + _ROUNDING:
+            return False
+        if line != self.stops_at:
+            self.stops_at = line
+            self.voice.stop_at(line)
+        return True
+
+    def make_way(self) -> None:
+        """Ends it for the queue: with its count of passes if it has one, or else with this pass."""
+        if self.was_ended:
+            return
+        if not self.voice.loop or self._passes() == math.inf:
+            self.end_with_pass()
+        elif self.voice.loops:  # a MusicTrack keeps it open
+            self.voice.stop_at(self._length())
 
     def following(self, pickup: float = 0) -> Options:
         """Returns the options of a track that is to follow it with no gap, over its tail."""
-        if self._loop() or not (timing := self.voice.timing).has_tail:
-            return self._leading_up_to(math.inf, pickup)
-        return self._leading_up_to(max(timing.length, self.voice.elapsed), pickup)
+        line = max(self._length(), self.voice.elapsed) if self.voice.timing.has_tail else math.inf
+        return self._leading_up_to(line, pickup)
 
     def play_on(self) -> None:
         """Takes back any end that it has been given."""
-        self.hands_over_at, self.last_pass = math.inf, False
+        self.hands_over_at, self.stops_at, self.last_pass = math.inf, math.inf, False
         self.voice.stop_at(math.inf)
-        if self.voice.tail:
-            self.voice.tail.stop()
-            self.voice.tail = None
 
-    def _loop(self) -> tuple[float, float] | None:
-        """Returns its loop, unless that has had all its passes and only a tail is left."""
-        if (loop := self.voice.loop) and (timing := self.voice.timing).has_tail:
-            start, end = loop
-            return loop if self.voice.elapsed < start + timing.passes * (end - start) else None
-        return loop
+    def _passes(self) -> float:
+        """Returns the count that the game or a bank gave its loop as it started."""
+        return float(self.voice.options.get("times", self.voice.timing.passes))
+
+    def _length(self) -> float:
+        """Returns the place on its timeline at which its music runs out, if that is known."""
+        if not (loop := self.voice.loop):
+            return self.voice.timing.length
+        return loop[0] + self._passes() * (loop[1] - loop[0])
 
     def _leading_up_to(self, line: float, pickup: float) -> Options:
         return {"after": self.voice, "after_time": line, "pickup": pickup * self.voice.pace}
-
-    def _ring_on(self, place: float) -> None:
-        """Has each pass that still rings play on, from the end of the pass that holds a place."""
-        voice = self.voice
-        if voice.tail or not (loop := self._loop()) or not (timing := voice.timing).has_tail:
-            return
-        kept = {k: v for k, v in voice.options.items() if k in ("bus", "gain", "rate", "pan")}
-        kept |= {"replaces": voice, "after": voice, "loop": False, "times": 1}
-        kept["max_instances"] = lib.SSA_MAX_LIVE_VOICES  # or it might push its own track out
-        period = loop[1] - loop[0]
-        played = math.floor((place - loop[0]) / period) + 1
-        for earlier in range(max(1, min(played, timing.tail_passes))):
-            options = kept | {"start": loop[1] + earlier * period}
-            voice.tail = self.launcher.play(self.sound, options, TRACK_DEFAULTS)
-            voice = voice.tail

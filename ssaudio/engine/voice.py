@@ -46,7 +46,7 @@ class Voice:
 
     __slots__ = (
         *("__weakref__", "_control", "id", "name", "entity"),
-        *("options", "silence", "stopped", "cursor", "tail", "endings"),
+        *("options", "silence", "stopped", "cursor", "endings"),
     )
 
     def __init__(self, control: Control, options: Options, name: str) -> None:
@@ -59,7 +59,6 @@ class Voice:
         self.stopped = False  # by `stop`; it may still be fading
         self.endings: tuple[Callable[[Any], None], ...] = ()  # are given it once it has ended
         self.cursor: Cursor | None = None  # if the game has asked for its markers or its beats
-        self.tail: Voice | None = None  # of a track: waits to ring on from the end of its loop
 
     @property
     def playing(self) -> bool:
@@ -202,13 +201,10 @@ class Voice:
             self._change(time, lib.ssa_voice_seek, time)
 
     def stop(self, fade: float = 0) -> None:
-        if self.cursor or self.tail:
+        if self.cursor:
             with self._control.batch():  # so that the core still knows its place
                 self._change(fade, lib.ssa_voice_stop, fade)
-                if self.cursor:
-                    self.cursor.advance()
-                if self.tail:
-                    self.tail.stop(fade)
+                self.cursor.advance()
         else:
             self._change(fade, lib.ssa_voice_stop, fade)
         self.stopped = True
@@ -221,7 +217,7 @@ class Voice:
                 self.cursor.stop_at(time)
 
     def end_loop(self) -> None:
-        """Ends the voice with this pass of its loop."""
+        """Ends the voice with this pass of its loop, and any tail that a bank gives that."""
         with self._control.lock:
             if self.cursor:
                 self.cursor.end_loop()

@@ -117,6 +117,79 @@ def test_each_pass_rings_once_over_what_follows(studio, engine, load, how, passe
     np.testing.assert_allclose(heard, expected, atol=1e-6)
 
 
+@pytest.mark.parametrize("tail", [3000, 25_000])
+@pytest.mark.parametrize("passes", [1, 3])
+@pytest.mark.parametrize("how", ["end_loop", "stop_at", "times", "count and queue"])
+def test_a_voice_that_ends_with_a_pass_lets_its_tail_ring(engine, load, how, passes, tail):
+    samples = load(
+        noise(END + tail), "s = { files = 's.wav', OPTIONS }\nrest = { synth = 'click' }"
+    )
+    voice = engine.music.play("s", times=passes if how == "count and queue" else None)
+    before = engine.render((passes - 1) * PASS + 3000)
+    if how == "end_loop":
+        voice.end_loop()
+    elif how == "stop_at":
+        voice.stop_at((INTRO + passes * PASS) / RATE)
+    elif how == "times":
+        engine.music.play("s", times=1)
+    else:
+        following = engine.music.queue("rest", gain=0, loop=True)
+    heard = [before, engine.render(INTRO + passes * PASS + 1000 - len(before))]
+    assert voice.playing
+    if how == "count and queue":
+        assert engine.music.voice is following
+        assert following.elapsed == pytest.approx(1000 / RATE, abs=128 / RATE)
+    heard = np.concatenate([*heard, engine.render(tail)])
+    np.testing.assert_allclose(heard, laid_over(samples, range(passes), len(heard)), atol=1e-6)
+    assert not voice.playing
+
+
+@pytest.mark.parametrize("rate", [1, 0.77, 1.5])
+def test_the_last_tail_is_still_the_voices(studio, engine, load, rate):
+    """It has the voice's place, gain and pauses, and the loop cannot come back in it."""
+    samples = load(noise(END + 9000))
+    studio.file("whole.wav", laid_over(samples, range(2), END + PASS + 9000))
+    heard = []
+    with flat_engine() as other:
+        for each, sound in ((engine, "s"), (other, studio.folder / "whole.wav")):
+            voice = each.play(sound, loop=sound == "s", rate=rate, position=(3, 0, 0))
+            blocks = [each.render(round((END + 1000) / rate))]
+            voice.end_loop()
+            blocks.append(each.render(round(PASS / rate)))
+            voice.position, voice.gain = (-3, 0, 0), 0.5
+            voice.stop_at((END + PASS + 7000) / RATE)
+            for step in (voice.pause, voice.resume):
+                blocks.append(each.render(1000))
+                step()
+            heard.append(np.concatenate([*blocks, each.render(2 * PASS)]))
+    np.testing.assert_allclose(*heard, atol=1e-4)
+
+
+def test_a_stop_in_the_middle_of_a_pass_cuts_the_tail_too(engine, load):
+    samples = load(noise(END + 3000))
+    engine.music.play("s").stop_at((END + 1000) / RATE)
+    heard = engine.render(2 * END)
+    np.testing.assert_allclose(
+        heard[: END + 1000], laid_over(samples, [0, 1], END + 1000), atol=1e-6
+    )
+    assert silent(heard[END + 1000 :])
+
+
+def test_the_queue_follows_a_seek_and_the_beats_end_with_the_music(engine, load):
+    text = "s = { files = 's.wav', tempo = 900, OPTIONS }\nrest = { synth = 'click' }"
+    samples, beats = load(noise(END + 9000), text), []
+    engine.music.play("s")
+    engine.render(128 * 200)
+    following = engine.music.queue("rest", gain=0, loop=True)
+    engine.music.seek(4000 / RATE)
+    engine.music.on_beat = beats.append
+    heard = engine.render(END + 4000)
+    engine.update()
+    np.testing.assert_allclose(heard[2000:], samples[6000 : END + 8000], atol=1e-6)
+    assert following.elapsed == pytest.approx(8000 / RATE, abs=128 / RATE)
+    assert beats == [2, 3]
+
+
 def test_a_track_that_is_queued_during_the_last_tail_does_not_bring_it_back(engine, load):
     samples = load(
         noise(END + 6000), "s = { files = 's.wav', OPTIONS }\nrest = { synth = 'click' }"

@@ -58,8 +58,7 @@ class Layer:
         """Returns the timing of a voice that it leads."""
         tail = self.options.get("tail_start")
         length = self.origin + (tail or self.duration() or math.inf)
-        rings = len(self.tails()) if tail else 0
-        return Timing(self.rate, passes_of(self.options), length, bool(tail), rings)
+        return Timing(self.rate, passes_of(self.options), length, bool(tail))
 
     def tails(self) -> list["Layer"]:
         """Returns the layers that ring over its next passes, if it loops at its `tail_start`."""

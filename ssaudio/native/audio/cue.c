@@ -8,7 +8,8 @@ static double frames_until_start(const ssa_playback *voice, const ssa_playback *
     if (!awaited) return until_time;
 
     ssa_playhead head = awaited->reader.head;
-    int64_t cue = earlier(voice->after_frame, awaited->end) - voice->settings.pickup;
+    int64_t end = earlier(awaited->end, ssa_playback_finish(awaited));
+    int64_t cue = earlier(voice->after_frame, end) - voice->settings.pickup;
     double until_cue = (double)(cue - head.frame) - head.fraction / (double)SSA_UNIT_STEP;
     until_cue *= step / (double)awaited->reader.step;
     until_cue = ssa_reader_following(&voice->reader, &awaited->reader, until_cue);

@@ -49,7 +49,7 @@ static ssa_playback *find_lead(const ssa_playback *group) {
 static void follow_lead(ssa_playback *group, ssa_playback *lead, const ssa_stage *stage) {
     if (lead && lead != group->lead && (!group->lead || group->reader.head.frame >= lead->enter)) {
         group->lead = lead;
-        group->loop_stop = SSA_NEVER;
+        if (!ssa_playback_only_rings(group)) group->loop_stop = SSA_NEVER;
     }
     if (!group->lead) return;
     double step = (double)group->lead->reader.step / (double)SSA_UNIT_STEP;
@@ -102,12 +102,25 @@ static void keep_in_step(ssa_playback *layer, const ssa_playback *lead, const ss
     ssa_playback_wake(layer, stage);
 }
 
-/* A layer's own stop is on the group's timeline, and the group's cut is each layer's too. */
+/* A layer's frame at which the group finishes or, if that ends a pass, its tail has rung out. */
+static int64_t find_layer_finish(const ssa_playback *layer) {
+    const ssa_voice_settings *own = &layer->settings;
+    int64_t frame = matching_frame(layer->group, ssa_playback_finish(layer->group), layer);
+    if (!own->is_tail || frame == SSA_NEVER) return frame;
+    int64_t near = own->sample_rate / 500, pass = own->loop.end - own->loop.start;
+    int64_t played = frame + near - (own->loop.start - own->lag);
+    if (played < pass || played % pass > 2 * near) return frame;
+    int64_t silence = later(own->loop.end - atomic_load(&own->source->length), 0);
+    return frame + near - played % pass + own->lag - silence;
+}
+
+/* A layer's own stop is on the group's timeline, as is a cut that falls within the tails. */
 static void find_layer_end(ssa_playback *layer, const ssa_stage *stage) {
     const ssa_playback *group = layer->group;
     int64_t stop = layer->settings.stop_frame;
-    int64_t cut = earlier(group->cut, group->loop_stop);
-    layer->cut = matching_frame(group, layer->stops_unfaded ? earlier(cut, stop) : cut, layer);
+    int64_t cut = group->cut > group->loop_stop ? group->cut : SSA_NEVER;
+    if (layer->stops_unfaded) cut = earlier(cut, stop);
+    layer->cut = earlier(matching_frame(group, cut, layer), find_layer_finish(layer));
     layer->fade_from = layer->stops_unfaded ? SSA_NEVER : matching_frame(group, stop, layer);
     ssa_playback_find_end(layer, stage);
 }
@@ -116,12 +129,11 @@ static void find_group_end(ssa_playback *group, const ssa_stage *stage) {
     if (group->loop_stop == SSA_NEVER && group->lead)
         group->loop_stop =
             matching_frame(group->lead, ssa_playback_find_loop_stop(group, group->lead), group);
-    int64_t last = group->settings.open ? SSA_NEVER : 0;
+    group->end = group->settings.open ? ssa_playback_finish(group) : 0;
     EACH_LAYER (layer, group) {
         find_layer_end(layer, stage);
-        last = later(last, matching_frame(layer, layer->end, group));
+        group->end = later(group->end, matching_frame(layer, layer->end, group));
     }
-    group->end = earlier(last, earlier(group->cut, group->loop_stop));
 }
 
 /* Holds it for any stream that is dry, but for a bus only if that leaves no layer to play. */

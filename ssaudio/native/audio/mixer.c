@@ -151,6 +151,7 @@ static void report_frame(ssa_mixer *mixer, uint32_t slot) {
 static void report_state(ssa_mixer *mixer, uint32_t slot) {
     const ssa_playback *voice = &mixer->voices[slot];
     uint32_t state = REPORT_STARTED | (voice->is_virtual ? REPORT_VIRTUAL : 0);
+    if (ssa_playback_only_rings(voice)) state |= REPORT_RINGING;
     if (voice->kind != VOICE_LAYER)
         state |= voice->seeks_done << REPORT_SEEK_SHIFT;
     else if (ssa_layer_is_idle(voice))

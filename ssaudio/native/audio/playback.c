@@ -233,8 +233,11 @@ void ssa_playback_change(ssa_playback *voice, const ssa_stage *stage,
                             settings->stop_frame_fade != old->stop_frame_fade ||
                             settings->last_pass != old->last_pass;
     voice->settings = *settings;
-    if (ends_differently && !awaits_seek(voice))
-        ssa_playback_plan_stop(voice); /* a seek plans its own */
+    if (ends_differently && !awaits_seek(voice)) { /* a seek plans its own */
+        int64_t finished = ssa_playback_only_rings(voice) ? ssa_playback_finish(voice) : SSA_NEVER;
+        ssa_playback_plan_stop(voice);
+        voice->loop_stop = finished; /* which cannot be taken back */
+    }
     follow_settings(voice, stage);
 }
 

@@ -87,6 +87,15 @@ static inline bool ssa_playback_ends_if_held(const ssa_playback *voice, const ss
            (voice->fading_out && (voice->settings.stopped_while_paused || voice->starved));
 }
 
+/* The frame at which it is cut, or its last pass ends. Only a group's tails go on past that. */
+static inline int64_t ssa_playback_finish(const ssa_playback *voice) {
+    return earlier(voice->cut, voice->loop_stop);
+}
+
+static inline bool ssa_playback_only_rings(const ssa_playback *voice) {
+    return voice->kind == VOICE_GROUP && voice->reader.head.frame >= ssa_playback_finish(voice);
+}
+
 static inline bool ssa_playback_has_faded(const ssa_playback *voice) {
     return voice->fading_out && voice->fade.quanta_left == 0;
 }

@@ -202,8 +202,8 @@ static ssa_voice add_layer(ssa_engine *engine, ssa_voice_settings *group, const 
     };
     if (given->loop) describe_loop(source, given->loop_start, given->loop_end, &layer.loop);
     if (layer.is_tail) {
-        int64_t shift = given->tail * (layer.loop.end - layer.loop.start);
-        layer.loop = (ssa_loop){layer.loop.start + shift, layer.loop.end + shift};
+        layer.lag = given->tail * (layer.loop.end - layer.loop.start);
+        layer.loop = (ssa_loop){layer.loop.start + layer.lag, layer.loop.end + layer.lag};
     }
 
     /* The audio thread decides where it joins. This guess lets a stream be ready by then. */

@@ -113,7 +113,7 @@ ssa_result ssa_get_voice(const ssa_engine *engine, ssa_voice voice, ssa_voice_st
         .playing = true,
         .started = state & REPORT_STARTED,
         .waiting = state & REPORT_WAITING,
-        .stopping = settings->stopping || whole->stopping,
+        .stopping = settings->stopping || whole->stopping || state & REPORT_RINGING,
         .paused = whole->paused,
         .positioned = settings->placement.positioned,
         .hazard = settings->placement.hazard,

@@ -754,7 +754,7 @@ typedef struct ssa_voice_status {
     int32_t touch;
     bool playing;  /* false once it has ended, and then the rest is all zeros */
     bool started;  /* false while it waits for its time */
-    bool stopping; /* it has been told to stop */
+    bool stopping; /* it has been told to stop, or only its tails are left */
     bool paused, positioned, hazard, is_virtual;
     bool layered;                /* then its bus, falloff and sends are its loudest layer's */
     uint32_t layers;             /* how many it has now */
@@ -817,7 +817,9 @@ typedef struct ssa_layer {
     bool from_start; /* `delay` counts from where it enters, so that none of it is missed */
     bool leads;      /* it takes the lead as it enters; the first layer leads in any case */
     /* With a loop, 1 plays only what follows loop_end in the sound, over each next pass. Give it
-     * beside a layer that is the same but for this. 2 plays what is left for the pass after. */
+     * beside a layer that is the same but for this. 2 plays what is left for the pass after.
+     * It rings on if end_loop, or a stop_at with no fade, ends the voice within 2 ms of the end of
+     * a pass. A voice that is to come after this one's end starts there, over it. */
     uint8_t tail;
     uint8_t reserved[56];
 } ssa_layer;

@@ -24,7 +24,7 @@ typedef struct ssa_packet {
 } ssa_packet;
 
 enum { REPORT_STARTED = 1, REPORT_VIRTUAL = 2, REPORT_ENDED = 4, REPORT_WAITING = 8 };
-enum { REPORT_DETAILED = 16, REPORT_SEEK_SHIFT = 5 };
+enum { REPORT_DETAILED = 16, REPORT_RINGING = 32, REPORT_SEEK_SHIFT = 6 };
 
 typedef struct ssa_voice_report {
     _Atomic int64_t frame;

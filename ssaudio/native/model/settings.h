@@ -82,6 +82,7 @@ typedef struct ssa_voice_settings {
     ssa_voice next_layer; /* a list, which starts at the group */
     int64_t delay, enter; /* a layer's, on its group's timeline */
     int64_t origin;       /* where the control side expects its sound to begin on that */
+    int64_t lag;          /* a tail's: the frames by which its loop follows the one that it is of */
 } ssa_voice_settings;
 
 /* Its loop, as far as the length of its sound is known. */
