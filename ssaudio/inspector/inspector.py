@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import weakref
 from collections.abc import Iterator
 
 from ssaudio.engine.engine import Engine
@@ -41,9 +42,11 @@ class Inspector:
         self._view: GameView | None = None
         self._game_thread = 0
         self._taken_at, self._due = -PERIOD, engine.time
+        self._looked_at = -1.0  # the engine's time at the last `keep_up`
         self._game_seen_at = 0.0  # by the wall's clock
         self._closed = threading.Event()
-        threading.Thread(target=self._keep_up, name="ssaudio inspector", daemon=True).start()
+        watched = weakref.ref(self), self._closed, self._server
+        threading.Thread(target=_watch, args=watched, name="ssaudio inspector", daemon=True).start()
         print(f"ssaudio inspector: {self.url}", flush=True)
 
     @property
@@ -94,17 +97,16 @@ class Inspector:
                 self._take_frame(_EXPLAINED_OFFLINE)
         self._game_seen_at = time.monotonic()
 
-    def _keep_up(self) -> None:
-        last = -1.0
-        while not self._closed.wait(PERIOD / 2):
-            if time.monotonic() < self._game_seen_at + _PATIENCE:
-                continue
-            now = self._engine.time
-            stands, last = now == last, now  # as it does offline, or while suspended
-            has_news = stands and (self._recorder.has_news or now != self._taken_at)
-            if now >= self._due or has_news or self._trials.changed:
-                with self._lock:
-                    self._take_frame(_EXPLAINED_OFFLINE if stands else _EXPLAINED_LIVE)
+    def keep_up(self) -> None:
+        """Takes a frame that the game has left untaken."""
+        if time.monotonic() < self._game_seen_at + _PATIENCE:
+            return
+        now = self._engine.time
+        stands, self._looked_at = now == self._looked_at, now  # offline, or while suspended
+        has_news = stands and (self._recorder.has_news or now != self._taken_at)
+        if now >= self._due or has_news or self._trials.changed:
+            with self._lock:
+                self._take_frame(_EXPLAINED_OFFLINE if stands else _EXPLAINED_LIVE)
 
     def _take_frame(self, explained: int | None) -> None:
         if self._closed.is_set():
@@ -115,3 +117,13 @@ class Inspector:
         self._taken_at = frame.time
         period = PERIOD if frame.live_voices <= _CROWD else 2 * PERIOD
         self._due = frame.time + max(period, frame.live_voices / _VOICES_A_SECOND)
+
+
+def _watch(inspector: weakref.ref[Inspector], closed: threading.Event, server: Server) -> None:
+    """Keeps an inspector up to date, and ends its server if it is dropped with its engine."""
+    while not closed.wait(PERIOD / 2):
+        if (alive := inspector()) is None:
+            server.close()
+            return
+        alive.keep_up()
+        del alive

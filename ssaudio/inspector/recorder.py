@@ -1,8 +1,11 @@
 """Reads one frame from an engine: its meters, its voices, and what has happened since the last."""
 
 import math
+import weakref
 from base64 import b64encode
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -63,7 +66,9 @@ class Recorder:
         self._listed_slots = np.zeros(0, np.uint64)
         self._circumstances: dict[int, tuple[Passage, list[str]]] = {}  # for when no world is seen
         self._control.journal = self._note
-        AudioWarning.observers.append(self._warned)
+        warned = weakref.WeakMethod(self._warned)  # the list must not keep the engine alive
+        AudioWarning.observers.append(observer := partial(_tell, warned))
+        self._stop_observing = weakref.finalize(self, AudioWarning.observers.remove, observer)
 
     @property
     def has_news(self) -> bool:
@@ -71,7 +76,7 @@ class Recorder:
 
     def close(self) -> None:
         self._control.journal = None
-        AudioWarning.observers.remove(self._warned)
+        self._stop_observing()
         self._loudness.close()
 
     def take(self, view: GameView | None, explained: int | None) -> Frame:
@@ -208,6 +213,11 @@ class Recorder:
             events.append(self._warnings.popleft())
         self._journal, self._starts, self._unlisted = [], [], 0
         return events
+
+
+def _tell(method: Callable[[], Callable[[str], None] | None], message: str) -> None:
+    if warned := method():
+        warned(message)
 
 
 def _label(voice: Voice) -> tuple[str, int | None]:

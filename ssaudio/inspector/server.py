@@ -14,6 +14,7 @@ import socket
 import socketserver
 import sys
 import threading
+import weakref
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -24,6 +25,7 @@ from ssaudio.inspector.recording import Recording
 from ssaudio.inspector.trials import Trials
 
 MOST_CONNECTIONS = 16
+_MOST_PAGES = 5  # each holds one of the six connections that a browser makes, and commands need one
 _LONGEST_COMMAND = 4096
 _POLL = 0.1  # the seconds within which a page that has closed is noticed
 
@@ -35,11 +37,13 @@ class Server(socketserver.ThreadingTCPServer):
 
     def __init__(self, recording: Recording, trials: Trials) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.recording, self.trials = recording, trials
+        self.recording = recording
+        self.trials: Trials = weakref.proxy(trials)  # or its threads would keep the engine alive
         self.token, port = secrets.token_urlsafe(16), self.server_address[1]
         self.hosts = f"127.0.0.1:{port}", f"localhost:{port}"
         self.url = f"http://{self.hosts[0]}/{self.token}/"
         self.page_numbers = itertools.count(1)
+        self.pages: list[int] = []  # that follow the frames, oldest first
         self.closed = False
         self._connections: set[object] = set()
         threading.Thread(
@@ -67,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
     def handle(self) -> None:
         if sys.platform != "win32":  # a host in C does not ignore it, and would die with the page
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
-        with suppress(OSError):  # the page has gone
+        with suppress(OSError, ReferenceError):  # the page has gone, or the engine
             super().handle()
 
     def log_message(self, format: str, *args: Any) -> None:
@@ -115,9 +119,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def _follow(self) -> None:
-        """Sends frames until the page closes, or falls a whole minute behind."""
+        """Sends frames until the page closes, falls a minute behind, or gives way to newer ones."""
         server, page = self.server, next(self.server.page_numbers)
         server.trials.open_page(page)
+        server.pages.append(page)
         try:
             hello = f"retry: 1000\nevent: page\ndata: {page}\n\n"
             self._reply(HTTPStatus.OK, hello.encode(), "text/event-stream")
@@ -128,8 +133,12 @@ class _Handler(BaseHTTPRequestHandler):
                     self.wfile.write(b"data: %s\n\n" % frame)
                 if server.closed and not frames:
                     break
+                if page not in server.pages[-_MOST_PAGES:]:
+                    self.wfile.write(b"event: displaced\ndata:\n\n")
+                    break
                 count, frames = server.recording.since(count, _POLL)
         finally:
+            server.pages.remove(page)
             server.trials.close_page(page)
 
 

@@ -99,6 +99,20 @@ def test_solo_and_mute_are_heard_and_end_when_the_page_closes(scene, page, leave
     assert heard() == [500, 700, 900]
 
 
+def test_the_newest_of_many_tabs_steer_and_the_oldest_say_why_they_do_not(scene, browser):
+    with browser.new_context() as window:  # whose tabs share six connections
+        tabs = [window.new_page() for _ in range(7)]
+        for tab in tabs:
+            tab.goto(scene.inspector.url)
+            expect(tab.locator("#state")).to_have_text("Live")
+        for tab in tabs[:2]:
+            expect(tab.locator("#state")).to_have_text("Too many pages: reload")
+        tabs[0].reload()
+        for tab, bus in ((tabs[0], "ui"), (tabs[6], "music")):
+            tab.get_by_label(f"Mute {bus}").click()
+            until(tab, lambda bus=bus: scene.engine.buses[bus].muted)
+
+
 def test_sliders_win_over_the_game_and_its_entities_until_they_are_given_back(game, page, tmp_path):
     for name, hz in (("low", 500), ("high", 700), ("higher", 900)):
         write_wav(tmp_path / f"{name}.wav", tone(hz).samples, RATE)

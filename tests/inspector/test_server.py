@@ -1,12 +1,16 @@
 """Who may reach the inspector, and what a page can and cannot do to the game."""
 
+import gc
 import json
 import socket
+import threading
+import weakref
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 
+from ssaudio import AudioWarning, Engine
 from ssaudio.inspector.server import MOST_CONNECTIONS
 from tests.ecs.game import tone
 from tests.inspector.reading import Reader, eventually, status_of
@@ -95,8 +99,24 @@ def test_connections_are_bounded_and_are_given_back(game):
     url = urlsplit(game.inspector.url)
     with ExitStack() as idle:
         for _ in range(MOST_CONNECTIONS):
-            idle.enter_context(Reader(game.inspector.url))
+            idle.enter_context(socket.create_connection((url.hostname, url.port)))
         with socket.create_connection((url.hostname, url.port)) as extra:
             assert extra.recv(1) == b""
     eventually(lambda: not game.inspector._server._connections)
     assert status_of(url.geturl()) == 200
+
+
+def test_a_dropped_engine_is_freed_and_takes_its_inspector_with_it():
+    threads, observers = set(threading.enumerate()), list(AudioWarning.observers)
+    engine = Engine()
+    url, alive = engine.inspect().url, weakref.ref(engine)
+    engine.play(tone(500), loop=True)
+    with Reader(url) as reader:
+        gc.collect()
+        assert reader.send("setting", "warp", 1) == 200
+        del engine
+        eventually(lambda: (gc.collect(), alive())[1] is None)
+        eventually(lambda: set(threading.enumerate()) <= threads)
+    assert AudioWarning.observers == observers
+    with pytest.raises(ConnectionRefusedError):
+        status_of(url)

@@ -14,6 +14,7 @@ import { voices } from "voices.js";
 let latest = new Recording();
 let held = null; // while paused: a copy of the minute, and a place in it
 let page = null; // the game's number for this page, while it is connected
+let ending = "The game has gone"; // why it is no longer connected
 let commands = Promise.resolve();
 let isStale = false;
 
@@ -69,7 +70,7 @@ const panels = [figures, buses, tunables, voices, map, events, timeline].map((pa
 function draw() {
   isStale = false;
   const frame = view.recording.frames[view.index];
-  const connection = page === null ? (frame ? "The game has gone" : "Connecting") : "Live";
+  const connection = page === null ? (frame ? ending : "Connecting") : "Live";
   const state = isSaved ? "Saved" : held ? "Paused" : connection;
   write(find("#state"), state);
   find("#state").dataset.state = state;
@@ -99,6 +100,11 @@ function follow() {
   });
   source.addEventListener("error", () => {
     page = null;
+    view.redraw();
+  });
+  source.addEventListener("displaced", () => {
+    source.close();
+    [page, ending] = [null, "Too many pages: reload"];
     view.redraw();
   });
   // A browser may keep a page that was left, and its solos would stay with it.
