@@ -13,6 +13,7 @@ ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head
     size_t count = (size_t)2 * max_voices + 16; /* as many again may be fading out */
     ssa_ears *pool = ssa_arena_take(arena, count, sizeof *pool);
     ssa_response(*spectra)[2] = ssa_arena_take(arena, count * partitions, sizeof *spectra);
+    ssa_row *rows = ssa_arena_take(arena, count, sizeof *rows);
     ssa_ear_sum(*sums)[2] = ssa_arena_take(arena, SSA_MAX_BUSES * partitions, sizeof *sums);
     if (arena->failed) return NULL;
 
@@ -20,40 +21,82 @@ ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head
     for (size_t bus = 0; bus < SSA_MAX_BUSES; bus++)
         binaural->buses[bus].sums = sums + bus * partitions;
     for (size_t i = count; i-- > 0;) {
-        pool[i].spectra = spectra + i * partitions;
+        pool[i] = (ssa_ears){.spectra = spectra + i * partitions, .sum = rows[i], .users = 1};
         ssa_return_ears(binaural, &pool[i]);
     }
     return binaural;
 }
 
-ssa_ears *ssa_take_ears(ssa_binaural *binaural) {
-    ssa_ears *ears = binaural->free_ears;
-    if (ears) binaural->free_ears = ears->next_free;
-    return ears;
-}
-
 void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears) {
-    *ears = (ssa_ears){.spectra = ears->spectra, .next_free = binaural->free_ears};
+    if (!ears || --ears->users > 0) return;
+    ears->next = binaural->free_ears;
     binaural->free_ears = ears;
 }
 
-void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels,
-                  uint32_t quanta) {
+static uint32_t steps_taken(const ssa_ears *ears, const ssa_binaural *binaural) {
+    return (uint32_t)earlier(binaural->now - ears->aimed_at, ears->quanta);
+}
+
+/* The direction that they have reached. */
+static ssa_vec3 whereabouts(const ssa_ears *ears, const ssa_binaural *binaural) {
+    uint32_t left = ears->quanta - steps_taken(ears, binaural);
+    float share = left ? (float)left / (float)ears->quanta : 0;
+    ssa_vec3 to = ears->direction, from = ears->origin;
+    return (ssa_vec3){between(to.x, from.x, share), between(to.y, from.y, share),
+                      between(to.z, from.z, share)};
+}
+
+static ssa_ears **find_known(ssa_binaural *binaural, ssa_vec3 from, ssa_vec3 to, ssa_bus bus) {
+    const ssa_vec3 askew = {0.5377f / SSA_ALIKE, 0.7193f / SSA_ALIKE, 0.4399f / SSA_ALIKE};
+    uint32_t path = (uint32_t)(int32_t)dot(from, askew) << 16 ^ (uint32_t)(int32_t)dot(to, askew);
+    return &binaural->known_ears[(path + bus) * 0x9E3779B1U >> (32 - KNOWN_EARS_BITS)];
+}
+
+static bool can_be_shared(const ssa_ears *ears, const ssa_binaural *binaural, ssa_vec3 from,
+                          ssa_vec3 to, ssa_bus bus) {
+    return ssa_ears_suit(ears, binaural, to) && ears->users > 0 && ears->bus == bus && ssa_are_alike(whereabouts(ears, binaural), from);
+}
+
+/* Sends `ears` to a direction from where `old` are, which may be the same. With none they jump. */
+static void aim(ssa_ears *ears, const ssa_ears *old, const ssa_binaural *binaural,
+                const ssa_format *format, ssa_vec3 direction) {
     _Alignas(64) float taps[2][LONGEST_RESPONSE];
-    ssa_head_respond(&binaural->head, kernels, ears->direction, &ears->triangle, taps);
+    uint32_t triangle = (old ? old : ears)->triangle;
+    ssa_head_respond(&binaural->head, format->kernels, direction, &triangle, taps);
     for (size_t partition = 0; partition < binaural->head.partitions; partition++)
         for (int ear = 0; ear < 2; ear++) {
             const float *part = taps[ear] + partition * QUANTUM;
             ssa_response *response = &ears->spectra[partition][ear];
-            if (quanta)
-                kernels->aim_response(&binaural->row_fft, part, (float)ears->steps,
-                                      1 / (float)quanta, response);
+            if (old)
+                format->kernels->aim_response(
+                    &binaural->row_fft, part, &old->spectra[partition][ear],
+                    (float)steps_taken(old, binaural), 1 / (float)format->glide, response);
             else
-                kernels->set_response(&binaural->row_fft, part, response);
+                format->kernels->set_response(&binaural->row_fft, part, response);
         }
-    ears->steps = 0;
-    ears->steps_left = quanta;
-    ears->aimed = true;
+    ears->triangle = (uint16_t)triangle;
+    ears->direction = direction;
+    ears->aimed_at = binaural->now;
+    ears->quanta = old ? format->glide : 0;
+}
+
+ssa_ears *ssa_turn_ears(ssa_binaural *binaural, const ssa_format *format, ssa_ears *old,
+                        ssa_vec3 direction, ssa_bus bus) {
+    ssa_vec3 from = old ? whereabouts(old, binaural) : direction;
+    ssa_ears **known = find_known(binaural, from, direction, bus), *ears = *known;
+    if (!can_be_shared(ears, binaural, from, direction, bus)) {
+        ears = old && old->users == 1 ? old : binaural->free_ears;
+        if (!ears) return old;
+        if (ears != old) binaural->free_ears = ears->next;
+        bool turns = old && !ssa_are_alike(direction, old->direction); /* or they have landed */
+        aim(ears, turns ? old : NULL, binaural, format, direction);
+        ears->origin = from;
+        ears->bus = (uint8_t)bus;
+        *known = ears;
+    }
+    ears->users++;
+    ssa_return_ears(binaural, old);
+    return ears;
 }
 
 static void invert_right_ear(ssa_binaural *binaural, ssa_bus bus) {
@@ -69,7 +112,7 @@ static void invert_right_ear(ssa_binaural *binaural, ssa_bus bus) {
 void ssa_binaural_mix_side(ssa_binaural *binaural, const ssa_format *format, const ssa_ears *ears,
                            const float *row, ssa_slope gain, ssa_bus bus) {
     invert_right_ear(binaural, bus);
-    ssa_binaural_mix(binaural, format, ears, row, gain, bus);
+    ssa_ears_convolve(ears, binaural, format->kernels, row, gain, bus);
     invert_right_ear(binaural, bus);
 }
 
@@ -88,6 +131,12 @@ void ssa_binaural_finish(ssa_binaural *binaural, const ssa_format *format, ssa_s
                          uint32_t bus_count) {
     const ssa_kernels *kernels = format->kernels;
     const ssa_slope whole = {1, 1};
+    for (ssa_ears *ears; (ears = binaural->summed_ears);) {
+        binaural->summed_ears = ears->next;
+        ssa_ears_convolve(ears, binaural, kernels, ears->sum, whole, ears->bus);
+        ears->has_sum = false;
+        ssa_return_ears(binaural, ears);
+    }
     for (uint32_t index = 0; index < bus_count; index++) {
         if (binaural->quanta_left[index] == 0) continue;
         binaural->quanta_left[index]--;
@@ -105,5 +154,6 @@ void ssa_binaural_finish(ssa_binaural *binaural, const ssa_format *format, ssa_s
         }
         strips[index]->has_input = true;
     }
+    binaural->now++;
     binaural->turn = (binaural->turn + 1) % binaural->head.partitions;
 }

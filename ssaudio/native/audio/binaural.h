@@ -2,7 +2,10 @@
  *
  * A voice's quantum is transformed once and multiplied by its two spectra. The products are summed
  * for each bus, which then needs one inverse for each ear, whose second half overlaps the next.
- * While a voice's spectra move, their step is summed too, and drawn as a ramp over the result. */
+ * While a voice's spectra move, their step is summed too, and drawn as a ramp over the result.
+ *
+ * Voices that come from one direction, as all do that pass one door, share their responses. Their
+ * samples are summed first, and so are transformed once. */
 #ifndef SSA_BINAURAL_H
 #define SSA_BINAURAL_H
 
@@ -10,14 +13,18 @@
 #include "dsp/head.h"
 #include "model/space.h"
 
-/* One voice's responses. They come from a pool, since only the voices that are heard need any. */
+/* A pair of responses on their way to a direction. They come from a pool, since only the voices
+ * that are heard need any. Nothing changes them while they have several users. */
 typedef struct ssa_ears {
     ssa_response (*spectra)[2]; /* by partition and ear */
-    struct ssa_ears *next_free;
-    ssa_vec3 direction;
-    uint32_t triangle;
-    uint32_t steps, steps_left;
-    bool aimed;
+    float *sum;                 /* a row, of what its users have sent to `bus` */
+    struct ssa_ears *next;      /* of those that are free, or of those that have a sum */
+    ssa_vec3 origin, direction;
+    uint32_t aimed_at, quanta; /* when it left `origin`, and how long it takes; 0 if it stands */
+    uint32_t users;
+    uint16_t triangle;
+    uint8_t bus;
+    bool has_sum;
 } ssa_ears;
 
 typedef struct ssa_binaural_bus {
@@ -25,51 +32,70 @@ typedef struct ssa_binaural_bus {
     ssa_ear_sum (*sums)[2]; /* a ring of one for each partition */
 } ssa_binaural_bus;
 
+enum { KNOWN_EARS_BITS = 10 };
+
 typedef struct ssa_binaural {
     ssa_row_fft row_fft;
     ssa_binaural_bus buses[SSA_MAX_BUSES];
     uint8_t quanta_left[SSA_MAX_BUSES]; /* until each has nothing more to give */
-    uint32_t turn;                      /* this quantum's place in the rings */
+    uint32_t now, turn;                 /* this quantum's number, and its place in the rings */
     ssa_fft fft;
     ssa_head_table head;
-    ssa_ears *free_ears;
+    ssa_ears *free_ears, *summed_ears;
+    ssa_ears *known_ears[1 << KNOWN_EARS_BITS]; /* the last to be aimed, by a hash of its path */
 } ssa_binaural;
 
 /* Control side. Null if memory is short. */
 ssa_binaural *ssa_binaural_create(const ssa_format *format, const ssa_head *head,
                                   uint32_t max_voices, ssa_arena *arena);
 
-/* Null if all are in use. */
-ssa_ears *ssa_take_ears(ssa_binaural *binaural);
-void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears);
+/* Directions this close, in radians, differ by under 0.1 microseconds between the ears. */
+#define SSA_ALIKE 1e-4f
 
-/* Sends them to their `direction` in so many quanta. With 0 they jump. */
-void ssa_ears_aim(ssa_ears *ears, const ssa_binaural *binaural, const ssa_kernels *kernels,
-                  uint32_t quanta);
-
-/* Starts a voice's quantum: turns its responses towards a direction in the head's axes. */
-static inline void ssa_ears_turn(ssa_ears *ears, const ssa_binaural *binaural,
-                                 const ssa_format *format, const ssa_vec3 *direction) {
-    bool was_moving = ears->steps_left > 0;
-    ears->steps += was_moving;
-    ears->steps_left -= was_moving;
-    bool turns = ears->aimed && !same_direction(*direction, ears->direction);
-    if (!turns && ears->aimed && !(was_moving && ears->steps_left == 0)) return;
-    ears->direction = *direction;
-    ssa_ears_aim(ears, binaural, format->kernels, turns ? format->glide : 0);
+static inline bool ssa_are_alike(ssa_vec3 a, ssa_vec3 b) {
+    return fabsf(a.x - b.x) + fabsf(a.y - b.y) + fabsf(a.z - b.z) < SSA_ALIKE;
 }
 
-static inline void ssa_binaural_mix(ssa_binaural *binaural, const ssa_format *format,
-                                    const ssa_ears *ears, const float *row, ssa_slope gain,
-                                    ssa_bus bus) {
+/* Whether they can go on as they are, for a voice that is to come from `direction`. */
+static inline bool ssa_ears_suit(const ssa_ears *ears, const ssa_binaural *binaural,
+                                 ssa_vec3 direction) {
+    return ears && ssa_are_alike(direction, ears->direction) &&
+           (ears->quanta == 0 || binaural->now - ears->aimed_at < ears->quanta);
+}
+
+/* Trades a voice's ears, if it has any, for some that turn from there to a direction in the head's
+ * axes. If the pool is empty, it keeps what it had. */
+ssa_ears *ssa_turn_ears(ssa_binaural *binaural, const ssa_format *format, ssa_ears *ears,
+                        ssa_vec3 direction, ssa_bus bus);
+
+void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears);
+
+static inline void ssa_ears_convolve(const ssa_ears *ears, ssa_binaural *binaural,
+                                     const ssa_kernels *kernels, const float *row, ssa_slope gain,
+                                     ssa_bus bus) {
     uint32_t partitions = binaural->head.partitions, turn = binaural->turn;
     for (uint32_t partition = 0; partition < partitions; partition++) {
-        float steps = ears->steps_left ? (float)(ears->steps + partition) : -1;
-        format->kernels->convolve_row(&binaural->row_fft, row, gain, ears->spectra[partition],
-                                      steps, binaural->buses[bus].sums[turn]);
+        float steps = ears->quanta ? (float)(binaural->now - ears->aimed_at + partition) : -1;
+        kernels->convolve_row(&binaural->row_fft, row, gain, ears->spectra[partition], steps,
+                              binaural->buses[bus].sums[turn]);
         turn = turn + 1 == partitions ? 0 : turn + 1;
     }
     binaural->quanta_left[bus] = (uint8_t)(partitions + 1);
+}
+
+static inline void ssa_binaural_mix(ssa_binaural *binaural, const ssa_kernels *kernels,
+                                    ssa_ears *ears, const float *row, ssa_slope gain, ssa_bus bus) {
+    if (ears->users == 1 || bus != ears->bus) {
+        ssa_ears_convolve(ears, binaural, kernels, row, gain, bus);
+    } else if (ears->has_sum) {
+        kernels->mix(row, gain, ears->sum);
+    } else {
+        kernels->copy(row, gain, ears->sum);
+        ears->has_sum = true;
+        ears->users++; /* the list is one, so that they outlast a voice that ends */
+        ears->next = binaural->summed_ears;
+        binaural->summed_ears = ears;
+    }
 }
 
 /* The same for half the difference of a stereo sound's channels: the right ear hears it inverted.

@@ -150,7 +150,7 @@ static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const 
     const float *row = as_one_channel(signal, stage);
     level = (ssa_slope){level.from * head.from, level.to * head.to};
     if (sends->shaping->ears) {
-        ssa_binaural_mix(stage->settings.binaural, &stage->format, sends->shaping->ears, row, level,
+        ssa_binaural_mix(stage->settings.binaural, stage->format.kernels, sends->shaping->ears, row, level,
                          strip->bus);
         if (signal->channels == 2) send_side(sends, stage, to, signal);
         return;
@@ -197,10 +197,9 @@ static inline void run(ssa_sends *sends, const ssa_stage *stage, ssa_signal *sig
                        ssa_slope reverb) {
     ssa_shaping *shaping = sends->shaping;
     const ssa_format *format = &stage->format;
-    if (head.from + head.to > 0 && !shaping->ears)
-        shaping->ears = ssa_take_ears(stage->settings.binaural);
-    if (shaping->ears)
-        ssa_ears_turn(shaping->ears, stage->settings.binaural, format, &shaping->direction);
+    ssa_binaural *binaural = stage->settings.binaural;
+    if ((shaping->ears || head.from + head.to > 0) && !ssa_ears_suit(shaping->ears, binaural, shaping->direction))
+        shaping->ears = ssa_turn_ears(binaural, format, shaping->ears, shaping->direction, sends->bus->bus);
 
     ssa_voice_filter_process(&shaping->own, format, shaping->own_cutoff, signal, stage->rows);
     for (int to = SEND_RESYNTH; to < sends->count; to++) send(sends, stage, to, signal, head);

@@ -91,13 +91,12 @@ static void set_response(const ssa_row_fft *fft, const float *taps, ssa_response
     SSA_UNROLLED (i, ROW_VECS) store_complex(response->from + (size_t)i * LANES, x[i]);
 }
 
-static void aim_response(const ssa_row_fft *fft, const float *taps, float steps, float pace,
-                         ssa_response *response) {
+static void aim_response(const ssa_row_fft *fft, const float *taps, const ssa_response *old, float steps, float pace, ssa_response *response) {
     complex_vec x[ROW_VECS], step;
     transform_row(fft, taps, (ssa_slope){1, 1}, x);
     SSA_UNROLLED (i, ROW_VECS) {
         size_t at = (size_t)i * LANES;
-        complex_vec now = spectrum_after(response, at, vec_splat(steps), &step);
+        complex_vec now = spectrum_after(old, at, vec_splat(steps), &step);
         step.re = vec_mul(vec_sub(x[i].re, now.re), vec_splat(pace));
         step.im = vec_mul(vec_sub(x[i].im, now.im), vec_splat(pace));
         store_complex(response->from + at, now);

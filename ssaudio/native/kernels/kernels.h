@@ -147,9 +147,9 @@ typedef struct ssa_kernels {
                              float *sum);
 
     void (*lay_out_row_fft)(const ssa_fft *plain, ssa_row_fft *fft);
-    /* From where `steps` have brought it, sends a response towards `taps`, `pace` of the way a
-     * step. */
-    void (*aim_response)(const ssa_row_fft *fft, const float *taps, float steps, float pace,
+    /* Sends a response towards `taps`, `pace` of the way a step, from where `steps` have brought
+     * `old`, which may be the same. */
+    void (*aim_response)(const ssa_row_fft *fft, const float *taps, const ssa_response *old, float steps, float pace,
                          ssa_response *response);
     void (*set_response)(const ssa_row_fft *fft, const float *taps, ssa_response *response);
     /* Adds to a sum for each ear. With negative `steps`, the responses stand still. */
