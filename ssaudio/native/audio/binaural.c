@@ -54,7 +54,8 @@ static ssa_ears **find_known(ssa_binaural *binaural, ssa_vec3 from, ssa_vec3 to,
 
 static bool can_be_shared(const ssa_ears *ears, const ssa_binaural *binaural, ssa_vec3 from,
                           ssa_vec3 to, ssa_bus bus) {
-    return ssa_ears_suit(ears, binaural, to) && ears->users > 0 && ears->bus == bus && ssa_are_alike(whereabouts(ears, binaural), from);
+    return ssa_ears_suit(ears, binaural, to) && ears->users > 0 && ears->bus == bus &&
+           ssa_are_alike(whereabouts(ears, binaural), from);
 }
 
 /* Sends `ears` to a direction from where `old` are, which may be the same. With none they jump. */

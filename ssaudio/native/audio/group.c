@@ -35,6 +35,7 @@ static void remove_layer(ssa_playback *group, ssa_playback **link) {
     layer->group = NULL;
     if (group->lead == layer) group->lead = NULL;
     group->calm_until = SSA_NOT_CALM;
+    group->is_settled = false;
 }
 
 /* ---- Keeping in step ---- */
@@ -162,6 +163,28 @@ static void follow_changes(ssa_playback *layer, const ssa_stage *stage) {
     ssa_playback_wake(layer, stage);
 }
 
+/* Whether time alone can change nothing that an update looks at, but for a gliding rate. */
+static bool has_settled(const ssa_playback *group, const ssa_playback *lead) {
+    bool settled = group->phase == VOICE_STARTED && group->lead == lead &&
+                   !ssa_playback_is_held(group) && group->seeks_done == group->settings.seeks;
+    EACH_LAYER (layer, group)
+        settled &= !layer->settings.source->is_stream && group->reader.head.frame >= layer->enter;
+    return settled;
+}
+
+/* All of an update that a settled group needs. */
+static void keep_pace(ssa_playback *group, const ssa_stage *stage) {
+    bool retuned = group->retuned;
+    EACH_LAYER (layer, group) retuned |= layer->retuned;
+    if (!retuned) return;
+    EACH_LAYER (layer, group) {
+        if (group->retuned) ssa_playback_tune(layer, stage);
+        layer->calm_until = SSA_NOT_CALM;
+    }
+    follow_lead(group, group->lead, stage);
+    find_group_end(group, stage);
+}
+
 void ssa_group_update(ssa_playback *group, const ssa_stage *stage) {
     ssa_playback_seek_if_asked(group, stage);
     for (ssa_playback **link = &group->next_layer; *link;) {
@@ -186,6 +209,7 @@ void ssa_group_update(ssa_playback *group, const ssa_stage *stage) {
         EACH_LAYER (layer, group) ssa_playback_find_end(layer, stage);
     }
     find_holds(group);
+    group->is_settled = has_settled(group, lead);
 }
 
 /* ---- Rendering ---- */
@@ -225,6 +249,13 @@ static void send_sum(ssa_playback *group, const ssa_stage *stage, layer_sum *sum
     ssa_sends_glide(&group->sends, stage);
 }
 
+static void render_calm_layer(ssa_playback *layer, const ssa_stage *stage, layer_sum *sum) {
+    if (!ssa_layer_is_idle(layer))
+        mix_layer(layer, stage, &layer->reader, (ssa_slope){layer->level, layer->level}, sum);
+    if (!layer->shares_sends) ssa_sends_glide(&layer->sends, stage);
+    ssa_reader_advance(&layer->reader);
+}
+
 static void render_calm(ssa_playback *group, const ssa_stage *stage) {
     ssa_playback *only = group->next_layer;
     ssa_reader_advance(&group->reader);
@@ -236,17 +267,16 @@ static void render_calm(ssa_playback *group, const ssa_stage *stage) {
     layer_sum sum;
     sum.group_level = (ssa_slope){group->level, group->level};
     sum.used = false;
-    EACH_LAYER (layer, group) {
-        if (!ssa_layer_is_idle(layer))
-            mix_layer(layer, stage, &layer->reader, (ssa_slope){layer->level, layer->level}, &sum);
-        if (!layer->shares_sends) ssa_sends_glide(&layer->sends, stage);
-        ssa_reader_advance(&layer->reader);
-    }
+    EACH_LAYER (layer, group) render_calm_layer(layer, stage, &sum);
     send_sum(group, stage, &sum);
 }
 
 /* Mixes a layer and moves it on. Only a pause of its own bus may part it from the others. */
 static void render_layer(ssa_playback *layer, const ssa_stage *stage, layer_sum *sum) {
+    if (layer->reader.head.frame < layer->calm_until) {
+        render_calm_layer(layer, stage, sum);
+        return;
+    }
     bool sends_rest = ssa_playback_steer(layer, stage);
     ssa_slope level;
     if (layer->old_level.value > 0) {
@@ -294,11 +324,13 @@ static bool review_layers(ssa_playback *group, const ssa_stage *stage) {
 }
 
 bool ssa_group_render(ssa_playback *group, const ssa_stage *stage) {
-    if (group->reader.head.frame < group->calm_until) {
+    group->was_calm = group->reader.head.frame < group->calm_until;
+    EACH_LAYER (layer, group) layer->was_calm = group->was_calm;
+    if (group->was_calm) {
         render_calm(group, stage);
         return true;
     }
-    ssa_group_update(group, stage);
+    (group->is_settled ? keep_pace : ssa_group_update)(group, stage);
     bool sends_rest = ssa_playback_steer(group, stage), held = ssa_playback_is_held(group);
     layer_sum sum;
     sum.used = false;

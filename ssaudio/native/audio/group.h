@@ -14,6 +14,10 @@
 #define EACH_LAYER(layer, group)                                                                   \
     for (ssa_playback * (layer) = (group)->next_layer; (layer); (layer) = (layer)->next_layer)
 
+/* A plain voice alone, or a group and then its layers. */
+#define EACH_PART(part, whole)                                                                     \
+    for (ssa_playback * (part) = (whole); (part); (part) = (part)->next_layer)
+
 /* Adds a layer that has just begun. */
 void ssa_group_add(ssa_playback *group, ssa_playback *layer, const ssa_stage *stage);
 

@@ -69,6 +69,14 @@ static void place_with_layers(ssa_playback *voice, const ssa_stage *stage) {
         EACH_LAYER (layer, voice) ssa_playback_place(layer, stage);
 }
 
+static void reroute(ssa_playback *voice, const ssa_placement *placement) {
+    EACH_PART(part, voice) {
+        part->settings.placement.way = placement->way;
+        part->settings.placement.is_shaped |= placement->is_shaped;
+        if (!part->shares_sends) part->calm_until = SSA_NOT_CALM;
+    }
+}
+
 /* Layers come second, so that in each list of slots they follow their group. */
 static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place) {
     for (int layers = 0; layers < 2; layers++)
@@ -77,6 +85,14 @@ static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place)
             if ((packet->voices[slot].kind == VOICE_LAYER) == layers)
                 apply_voice(mixer, packet, slot);
         }
+    for (uint32_t i = 0; i < packet->rerouted_voices.count; i++) {
+        uint32_t slot = packet->rerouted_voices.slots[i];
+        ssa_playback *voice = &mixer->voices[slot];
+        if (voice->phase == VOICE_ENDED || voice->kind == VOICE_LAYER) continue; /* a later play */
+        ssa_unpark(&mixer->parking, &mixer->stage, slot);
+        reroute(voice, &packet->voices[slot].placement);
+        if (place) place_with_layers(voice, &mixer->stage);
+    }
     for (uint32_t i = 0; i < packet->moved_voices.count; i++) {
         uint32_t slot = packet->moved_voices.slots[i];
         if (mixer->parking.places[slot]) {
@@ -253,15 +269,22 @@ static bool render_voice(ssa_playback *voice, const ssa_stage *stage) {
     return ssa_playback_render_changing(voice, stage);
 }
 
+/* A layer is read in its group's turn, which may be long before its own. */
+static inline void prefetch(const ssa_playback *voice) {
+    if (voice->kind == VOICE_PLAIN) {
+        if (voice->level > 0) ssa_reader_prefetch(&voice->reader);
+    } else if (voice->kind == VOICE_GROUP && !ssa_sends_are_silent(&voice->sends)) {
+        EACH_LAYER (layer, voice)
+            if (layer->level > 0) ssa_reader_prefetch(&layer->reader);
+    }
+}
+
 static void render_voices(ssa_mixer *mixer) {
     enum { LOOK_AHEAD = 6 };
     uint16_t *slots = mixer->started.slots;
     uint32_t kept = 0, count = mixer->started.count;
     for (uint32_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) {
-            const ssa_playback *coming = &mixer->voices[slots[i + LOOK_AHEAD]];
-            if (coming->level > 0) ssa_reader_prefetch(&coming->reader);
-        }
+        if (i + LOOK_AHEAD < count) prefetch(&mixer->voices[slots[i + LOOK_AHEAD]]);
         uint16_t slot = slots[i];
         ssa_playback *voice = &mixer->voices[slot];
         if (voice->reader.head.frame < voice->calm_until && voice->kind == VOICE_PLAIN) {
@@ -269,7 +292,7 @@ static void render_voices(ssa_mixer *mixer) {
             ssa_reader_advance(&voice->reader);
             report_frame(mixer, slot);
         } else if (render_voice(voice, &mixer->stage)) {
-            report_state(mixer, slot);
+            (voice->was_calm ? report_frame : report_state)(mixer, slot);
         } else {
             end_voice(mixer, slot);
             continue;

@@ -2,10 +2,6 @@
 
 #include "audio/group.h"
 
-/* A plain voice alone, or a group and then its layers. */
-#define EACH_PART(part, whole)                                                                     \
-    for (ssa_playback * (part) = (whole); (part); (part) = (part)->next_layer)
-
 void ssa_parking_init(ssa_parking *parking, ssa_playback *voices, ssa_slot_list *started,
                       ssa_arena *arena) {
     *parking = (ssa_parking){

@@ -5,7 +5,7 @@
 
 /* ---- Rate and place ---- */
 
-static void tune(ssa_playback *voice, const ssa_stage *stage) {
+void ssa_playback_tune(ssa_playback *voice, const ssa_stage *stage) {
     if (voice->lead) return; /* which sets the pace */
     const ssa_voice_settings *settings = &voice->settings;
     float asked = voice->rate.value * voice->bus_rate.value * voice->lost_lead_rate;
@@ -38,8 +38,9 @@ void ssa_playback_wake(ssa_playback *voice, const ssa_stage *stage) {
     aim_rates(voice, stage);
     voice->calm_until = SSA_NOT_CALM;
     if (voice->group) voice->group->calm_until = SSA_NOT_CALM;
+    (voice->group ? voice->group : voice)->is_settled = false;
     if (voice->kind != VOICE_GROUP) voice->bus_paused = voice->sends.bus->paused;
-    tune(voice, stage);
+    ssa_playback_tune(voice, stage);
 }
 
 static void follow_motion(ssa_playback *voice, const ssa_stage *stage, ssa_bearing bearing,
@@ -70,7 +71,7 @@ void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage) {
     float reach = voice->sends.resynth_reach.target;
     ssa_sends_place(&voice->sends, stage, placement, bearing, unheard ? 0 : stage->format.glide);
     if (placement->hazard && (placement->is_shaped || voice->sends.resynth_reach.target != reach))
-        whole->calm_until = SSA_NOT_CALM;
+        whole->calm_until = voice->calm_until = SSA_NOT_CALM;
 }
 
 /* ---- Where it ends ---- */
@@ -299,11 +300,11 @@ void ssa_playback_advance(ssa_playback *voice, const ssa_stage *stage, bool send
             ssa_doppler_next(&voice->doppler, settings->placement.doppler,
                              stage->tuning.speed_of_sound, stage->format.quantum_seconds);
     /* As of this quantum: a group takes its lead's last step only in the next. */
-    bool retunes =
+    bool retunes = voice->retuned =
         moving || voice->rate.quanta_left > 0 || voice->bus_rate.quanta_left > 0 || voice->creeping;
     ssa_ramp_next(&voice->rate);
     ssa_ramp_next(&voice->bus_rate);
-    if (retunes) tune(voice, stage);
+    if (retunes) ssa_playback_tune(voice, stage);
 
     sends_rest &= voice->level > 0 || ssa_sends_are_at_rest(&voice->sends);
     bool calm = sends_rest && envelopes_rest(voice) && !retunes && !ssa_playback_is_held(voice) &&

@@ -21,8 +21,12 @@ typedef struct ssa_playback {
     ssa_point position;
     float distance;
     bool is_parked;
-    bool shares_sends;          /* a layer that is heard through its group's, and not its own */
-    struct ssa_playback *group; /* a layer's */
+    bool was_calm;     /* a group or a layer, in its last quantum */
+    bool is_settled;   /* a group, which ssa_group_update would change only for a gliding rate */
+    bool retuned;      /* in its last quantum */
+    bool shares_sends; /* a layer that is heard through its group's, and not its own */
+    struct ssa_playback *group;      /* a layer's */
+    struct ssa_playback *next_layer; /* a list, which starts at the group */
     ssa_sends sends;
     ssa_voice_settings settings;
 
@@ -50,9 +54,8 @@ typedef struct ssa_playback {
     ssa_doppler doppler;
     float doppler_shift;
 
-    struct ssa_playback *next_layer; /* a list, which starts at the group */
-    struct ssa_playback *lead;       /* a group's */
-    float lost_lead_rate;            /* a group's, if its lead was stopped unheard; otherwise 1 */
+    struct ssa_playback *lead; /* a group's */
+    float lost_lead_rate;      /* a group's, if its lead was stopped unheard; otherwise 1 */
     int64_t origin, enter; /* where on its group's timeline a layer's sound begins, and is heard */
     bool joined;           /* a layer has been put in step with its group */
 } ssa_playback;
@@ -64,6 +67,9 @@ void ssa_playback_change(ssa_playback *voice, const ssa_stage *stage,
 
 /* Aims its sends again, after it or the listener has moved. */
 void ssa_playback_place(ssa_playback *voice, const ssa_stage *stage);
+
+/* Works out its step from all the rates that bear on it. */
+void ssa_playback_tune(ssa_playback *voice, const ssa_stage *stage);
 
 /* Ends its calm, after something that it follows has changed: warp, pressure, or its bus. */
 void ssa_playback_wake(ssa_playback *voice, const ssa_stage *stage);

@@ -150,8 +150,8 @@ static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const 
     const float *row = as_one_channel(signal, stage);
     level = (ssa_slope){level.from * head.from, level.to * head.to};
     if (sends->shaping->ears) {
-        ssa_binaural_mix(stage->settings.binaural, stage->format.kernels, sends->shaping->ears, row, level,
-                         strip->bus);
+        ssa_binaural_mix(stage->settings.binaural, stage->format.kernels, sends->shaping->ears, row,
+                         level, strip->bus);
         if (signal->channels == 2) send_side(sends, stage, to, signal);
         return;
     }
@@ -198,8 +198,10 @@ static inline void run(ssa_sends *sends, const ssa_stage *stage, ssa_signal *sig
     ssa_shaping *shaping = sends->shaping;
     const ssa_format *format = &stage->format;
     ssa_binaural *binaural = stage->settings.binaural;
-    if ((shaping->ears || head.from + head.to > 0) && !ssa_ears_suit(shaping->ears, binaural, shaping->direction))
-        shaping->ears = ssa_turn_ears(binaural, format, shaping->ears, shaping->direction, sends->bus->bus);
+    if ((shaping->ears || head.from + head.to > 0) &&
+        !ssa_ears_suit(shaping->ears, binaural, shaping->direction))
+        shaping->ears =
+            ssa_turn_ears(binaural, format, shaping->ears, shaping->direction, sends->bus->bus);
 
     ssa_voice_filter_process(&shaping->own, format, shaping->own_cutoff, signal, stage->rows);
     for (int to = SEND_RESYNTH; to < sends->count; to++) send(sends, stage, to, signal, head);

@@ -83,9 +83,11 @@ ssa_result ssa_set_ways(ssa_engine *engine, const ssa_voice *voices, const ssa_w
     for (uint32_t i = 0; i < count; i++)
         if (!is_way(&ways[i])) return SSA_ERROR_WAY;
     for (uint32_t i = 0; i < count; i++) {
-        const ssa_voice_settings *voice = ssa_find_voice(engine, voices[i]);
+        ssa_voice_settings *voice = ssa_find_voice(engine, voices[i]);
+        if (voice && voice->group) voice = ssa_find_voice(engine, voice->group);
         if (!voice || same_way(&voice->placement.way, &ways[i])) continue;
-        EDIT_EACH (each, engine, voice->group ? voice->group : voices[i]) {
+        ssa_slot_set_add(&engine->draft.rerouted_voices, ssa_slot_of(voice->id));
+        for (ssa_voice_settings *each = voice; each; each = ssa_next_layer(engine, each)) {
             each->placement.way = ways[i];
             each->placement.is_shaped = true;
         }

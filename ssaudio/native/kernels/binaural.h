@@ -91,7 +91,8 @@ static void set_response(const ssa_row_fft *fft, const float *taps, ssa_response
     SSA_UNROLLED (i, ROW_VECS) store_complex(response->from + (size_t)i * LANES, x[i]);
 }
 
-static void aim_response(const ssa_row_fft *fft, const float *taps, const ssa_response *old, float steps, float pace, ssa_response *response) {
+static void aim_response(const ssa_row_fft *fft, const float *taps, const ssa_response *old,
+                         float steps, float pace, ssa_response *response) {
     complex_vec x[ROW_VECS], step;
     transform_row(fft, taps, (ssa_slope){1, 1}, x);
     SSA_UNROLLED (i, ROW_VECS) {

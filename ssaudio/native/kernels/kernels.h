@@ -149,8 +149,8 @@ typedef struct ssa_kernels {
     void (*lay_out_row_fft)(const ssa_fft *plain, ssa_row_fft *fft);
     /* Sends a response towards `taps`, `pace` of the way a step, from where `steps` have brought
      * `old`, which may be the same. */
-    void (*aim_response)(const ssa_row_fft *fft, const float *taps, const ssa_response *old, float steps, float pace,
-                         ssa_response *response);
+    void (*aim_response)(const ssa_row_fft *fft, const float *taps, const ssa_response *old,
+                         float steps, float pace, ssa_response *response);
     void (*set_response)(const ssa_row_fft *fft, const float *taps, ssa_response *response);
     /* Adds to a sum for each ear. With negative `steps`, the responses stand still. */
     void (*convolve_row)(const ssa_row_fft *fft, const float *row, ssa_slope gain,

@@ -12,7 +12,8 @@
 /* Everything that can be set, and which parts of it have been. */
 typedef struct ssa_packet {
     ssa_slot_set changed_voices, moved_voices;
-    uint64_t changed_buses; /* a bit for each */
+    ssa_slot_set rerouted_voices; /* have a new way, which is their layers' too */
+    uint64_t changed_buses;       /* a bit for each */
     bool scene_changed, ducks_changed, reverbs_changed;
 
     ssa_voice_settings *voices; /* by slot */
