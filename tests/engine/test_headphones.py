@@ -215,6 +215,60 @@ def test_a_stereo_sound_widens_with_its_spread_and_is_not_combed(rate, spread):
         np.testing.assert_allclose(heard(stereo)[:, ear], heard(blend)[:, ear], atol=1e-6)
 
 
+def wandering(rate, instruction_set, heard):
+    """Of 12 voices that meet, part, stop and start as the listener turns, plays those `heard`."""
+    engine = on_headphones(sample_rate=rate, instruction_set=instruction_set)
+    draw, places = np.random.default_rng(0), [LEFT_AND_UP, BEHIND, -BEHIND]
+    voices, parts = {}, []
+    for tick in range(60):
+        if tick < 20 or tick > 40:
+            engine.set_listener((0, 0, 0), forward=(np.sin(tick / 20), 0, -np.cos(tick / 20)))
+        for seed in range(12):
+            position, chance = places[draw.integers(3)] * draw.uniform(2, 9), draw.random()
+            if seed not in heard or chance > (0.3 if tick == 0 else 0.06):
+                continue
+            if seed not in voices:
+                bus = "game" if seed % 4 else "air"
+                voices[seed] = engine.play(hiss(rate, seed), bus=bus, loop=True, position=position)
+            elif chance < 0.015:
+                voices.pop(seed).stop()
+            else:
+                voices[seed].position = position
+        parts.append(engine.render(rate // 60))
+    return np.concatenate(parts)
+
+
+@each_rate
+@each_set
+def test_voices_from_one_direction_sound_as_each_does_alone(rate, instruction_set):
+    together = wandering(rate, instruction_set, range(12))
+    alone = sum(wandering(rate, instruction_set, [seed]) for seed in range(12))
+    assert rms(alone) > 0.01
+    assert db(abs(together - alone).max() / abs(alone).max()) < -60
+
+
+@each_rate
+def test_voices_from_one_direction_keep_their_own_buses(rate):
+    engine = on_headphones(sample_rate=rate)
+    engine.buses["ui"].set(gain=0)
+    for seed, bus in enumerate(["ui", "game", "game", "ui", "game"]):
+        engine.play(hiss(rate, seed), bus=bus, **at(BEHIND))
+    expected = through_head(sum(noise(rate, seed=seed) for seed in (1, 2, 4)), BEHIND, rate)
+    assert_close(engine.render(rate)[rate // 10 :], expected[rate // 10 :])
+
+
+@each_rate
+def test_a_voice_that_creeps_round_gets_there(rate):
+    engine = on_headphones(sample_rate=rate)
+    voice = engine.play(hiss(rate), loop=True, position=(0, 0, -2), rolloff=0)
+    for angle in np.linspace(0, 0.02, rate // 128 - 30):  # each step too small to turn the head for
+        voice.position = 2 * np.sin(angle), 0, -2 * np.cos(angle)
+        engine.render(128)
+    heard = engine.render(rate - (rate // 128 - 30) * 128)[-1000:]
+    expected = through_head(noise(rate), np.array(voice.position) / 2, rate)[-1000:]
+    assert db(rms(heard - expected) / rms(expected)) < -45
+
+
 @each_rate
 def test_the_size_of_a_render_changes_nothing(rate):
     heard = []

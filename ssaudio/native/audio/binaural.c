@@ -46,10 +46,11 @@ static ssa_vec3 whereabouts(const ssa_ears *ears, const ssa_binaural *binaural) 
                       between(to.z, from.z, share)};
 }
 
-static ssa_ears **find_known(ssa_binaural *binaural, ssa_vec3 from, ssa_vec3 to, ssa_bus bus) {
+/* Paths that are alike mostly have the same. */
+static uint32_t hash_of(ssa_vec3 from, ssa_vec3 to, ssa_bus bus) {
     const ssa_vec3 askew = {0.5377f / SSA_ALIKE, 0.7193f / SSA_ALIKE, 0.4399f / SSA_ALIKE};
     uint32_t path = (uint32_t)(int32_t)dot(from, askew) << 16 ^ (uint32_t)(int32_t)dot(to, askew);
-    return &binaural->known_ears[(path + bus) * 0x9E3779B1U >> (32 - KNOWN_EARS_BITS)];
+    return (path + bus) * 0x9E3779B1U;
 }
 
 static bool can_be_shared(const ssa_ears *ears, const ssa_binaural *binaural, ssa_vec3 from,
@@ -84,8 +85,10 @@ static void aim(ssa_ears *ears, const ssa_ears *old, const ssa_binaural *binaura
 ssa_ears *ssa_turn_ears(ssa_binaural *binaural, const ssa_format *format, ssa_ears *old,
                         ssa_vec3 direction, ssa_bus bus) {
     ssa_vec3 from = old ? whereabouts(old, binaural) : direction;
-    ssa_ears **known = find_known(binaural, from, direction, bus), *ears = *known;
-    if (!can_be_shared(ears, binaural, from, direction, bus)) {
+    uint32_t hash = hash_of(from, direction, bus);
+    ssa_known_ears *known = &binaural->known[hash >> (32 - KNOWN_EARS_BITS)];
+    ssa_ears *ears = known->ears;
+    if (known->hash != hash || !can_be_shared(ears, binaural, from, direction, bus)) {
         ears = old && old->users == 1 ? old : binaural->free_ears;
         if (!ears) return old;
         if (ears != old) binaural->free_ears = ears->next;
@@ -93,7 +96,7 @@ ssa_ears *ssa_turn_ears(ssa_binaural *binaural, const ssa_format *format, ssa_ea
         aim(ears, turns ? old : NULL, binaural, format, direction);
         ears->origin = from;
         ears->bus = (uint8_t)bus;
-        *known = ears;
+        *known = (ssa_known_ears){ears, hash};
     }
     ears->users++;
     ssa_return_ears(binaural, old);

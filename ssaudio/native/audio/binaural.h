@@ -32,7 +32,12 @@ typedef struct ssa_binaural_bus {
     ssa_ear_sum (*sums)[2]; /* a ring of one for each partition */
 } ssa_binaural_bus;
 
-enum { KNOWN_EARS_BITS = 10 };
+typedef struct ssa_known_ears {
+    ssa_ears *ears;
+    uint32_t hash; /* of their path and their bus */
+} ssa_known_ears;
+
+enum { KNOWN_EARS_BITS = 9 };
 
 typedef struct ssa_binaural {
     ssa_row_fft row_fft;
@@ -42,7 +47,7 @@ typedef struct ssa_binaural {
     ssa_fft fft;
     ssa_head_table head;
     ssa_ears *free_ears, *summed_ears;
-    ssa_ears *known_ears[1 << KNOWN_EARS_BITS]; /* the last to be aimed, by a hash of its path */
+    ssa_known_ears known[1 << KNOWN_EARS_BITS]; /* the last to be aimed, by their hash */
 } ssa_binaural;
 
 /* Control side. Null if memory is short. */

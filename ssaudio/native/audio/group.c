@@ -168,7 +168,8 @@ static bool has_settled(const ssa_playback *group, const ssa_playback *lead) {
     bool settled = group->phase == VOICE_STARTED && group->lead == lead &&
                    !ssa_playback_is_held(group) && group->seeks_done == group->settings.seeks;
     EACH_LAYER (layer, group)
-        settled &= !layer->settings.source->is_stream && group->reader.head.frame >= layer->enter;
+        settled &= !layer->settings.source->is_stream && !layer->bus_paused &&
+                   group->reader.head.frame >= layer->enter;
     return settled;
 }
 
@@ -221,24 +222,28 @@ typedef struct layer_sum {
     bool used;
 } layer_sum;
 
+/* Such a layer needs no sum. */
+static bool is_alone(const ssa_playback *layer) {
+    return layer->group->next_layer == layer && !layer->next_layer;
+}
+
 static void mix_layer(ssa_playback *layer, const ssa_stage *stage, ssa_reader *reader,
                       ssa_slope level, layer_sum *sum) {
     ssa_slope heard = {level.from * sum->group_level.from, level.to * sum->group_level.to};
-    if (!layer->shares_sends) {
-        ssa_sends_mix(&layer->sends, stage, reader, heard);
+    if (!layer->shares_sends || is_alone(layer)) {
+        ssa_sends_mix(&(layer->shares_sends ? layer->group : layer)->sends, stage, reader, heard);
         return;
     }
     if (level.from + level.to == 0 || sum->group_level.from + sum->group_level.to == 0 ||
         ssa_sends_are_silent(&layer->group->sends))
         return;
     const ssa_kernels *kernels = stage->format.kernels;
-    if (!sum->used) memset(sum->rows, 0, layer->settings.channels * sizeof(ssa_row));
-    sum->used = true;
-    for (uint32_t channel = 0; channel < layer->settings.channels; channel++) {
+    for (uint32_t channel = 0; channel < layer->sends.source_channels; channel++) {
         _Alignas(64) ssa_row row;
         const float *frames = ssa_reader_read(reader, kernels, channel, stage->scratch, row);
-        kernels->mix(frames, level, sum->rows[channel]);
+        (sum->used ? kernels->mix : kernels->copy)(frames, level, sum->rows[channel]);
     }
+    sum->used = true;
 }
 
 static void send_sum(ssa_playback *group, const ssa_stage *stage, layer_sum *sum) {
@@ -259,7 +264,7 @@ static void render_calm_layer(ssa_playback *layer, const ssa_stage *stage, layer
 static void render_calm(ssa_playback *group, const ssa_stage *stage) {
     ssa_playback *only = group->next_layer;
     ssa_reader_advance(&group->reader);
-    if (only && !only->next_layer && only->shares_sends && only->level > 0) { /* needs no sum */
+    if (only && is_alone(only) && only->shares_sends && only->level > 0) {
         ssa_sends_mix_calm(&group->sends, stage, &only->reader, only->level * group->level);
         ssa_reader_advance(&only->reader);
         return;
@@ -325,7 +330,8 @@ static bool review_layers(ssa_playback *group, const ssa_stage *stage) {
 
 bool ssa_group_render(ssa_playback *group, const ssa_stage *stage) {
     group->was_calm = group->reader.head.frame < group->calm_until;
-    EACH_LAYER (layer, group) layer->was_calm = group->was_calm;
+    EACH_LAYER (layer, group)
+        layer->was_calm = group->was_calm && !ssa_reader_is_early(&layer->reader);
     if (group->was_calm) {
         render_calm(group, stage);
         return true;

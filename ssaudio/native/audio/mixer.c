@@ -77,13 +77,15 @@ static void reroute(ssa_playback *voice, const ssa_placement *placement) {
     }
 }
 
-/* Layers come second, so that in each list of slots they follow their group. */
+/* In each list of slots a layer must follow its group. It is quickest close behind, so only those
+ * that are ahead of theirs in the packet wait for a second pass. */
 static void apply_voices(ssa_mixer *mixer, const ssa_packet *packet, bool place) {
-    for (int layers = 0; layers < 2; layers++)
-        for (uint32_t i = 0; i < packet->changed_voices.count; i++) {
-            uint32_t slot = packet->changed_voices.slots[i];
-            if ((packet->voices[slot].kind == VOICE_LAYER) == layers)
-                apply_voice(mixer, packet, slot);
+    const ssa_slot_set *changed = &packet->changed_voices;
+    for (int second = 0; second < 2; second++)
+        for (uint32_t i = 0; i < changed->count; i++) {
+            ssa_voice group = packet->voices[changed->slots[i]].group;
+            bool waits = group && ssa_slot_set_place(changed, ssa_slot_of(group)) > i;
+            if (waits == second) apply_voice(mixer, packet, changed->slots[i]);
         }
     for (uint32_t i = 0; i < packet->rerouted_voices.count; i++) {
         uint32_t slot = packet->rerouted_voices.slots[i];
@@ -269,14 +271,17 @@ static bool render_voice(ssa_playback *voice, const ssa_stage *stage) {
     return ssa_playback_render_changing(voice, stage);
 }
 
-/* A layer is read in its group's turn, which may be long before its own. */
+static inline void prefetch_between(const void *from, const void *to) {
+    for (const char *line = from; line < (const char *)to; line += 64) SSA_PREFETCH(line);
+}
+
+/* Asks for what a voice will need, as far as its first lines tell. */
 static inline void prefetch(const ssa_playback *voice) {
-    if (voice->kind == VOICE_PLAIN) {
-        if (voice->level > 0) ssa_reader_prefetch(&voice->reader);
-    } else if (voice->kind == VOICE_GROUP && !ssa_sends_are_silent(&voice->sends)) {
-        EACH_LAYER (layer, voice)
-            if (layer->level > 0) ssa_reader_prefetch(&layer->reader);
-    }
+    if (voice->level > 0) ssa_reader_prefetch(&voice->reader);
+    if (!voice->sends.is_shaped) return;
+    const ssa_shaping *shaping = voice->sends.shaping;
+    prefetch_between(shaping, &shaping->own.design);
+    if (1) prefetch_between(&shaping->walls, shaping + 1);
 }
 
 static void render_voices(ssa_mixer *mixer) {
@@ -284,6 +289,10 @@ static void render_voices(ssa_mixer *mixer) {
     uint16_t *slots = mixer->started.slots;
     uint32_t kept = 0, count = mixer->started.count;
     for (uint32_t i = 0; i < count; i++) {
+        if (i + 2 * LOOK_AHEAD < count) {
+            const ssa_playback *far = &mixer->voices[slots[i + 2 * LOOK_AHEAD]];
+            prefetch_between(far, (const char *)far + 256);
+        }
         if (i + LOOK_AHEAD < count) prefetch(&mixer->voices[slots[i + LOOK_AHEAD]]);
         uint16_t slot = slots[i];
         ssa_playback *voice = &mixer->voices[slot];

@@ -18,16 +18,17 @@ typedef struct ssa_playback {
     uint8_t phase, kind;
     bool is_virtual, fresh;
     ssa_reader reader;
-    ssa_point position;
-    float distance;
-    bool is_parked;
+    int64_t end;                /* the first of `cut` and `loop_stop`, or the end of its sound */
+    struct ssa_playback *group; /* a layer's */
+    struct ssa_playback *next_layer; /* a list, which starts at the group */
+    bool shares_sends; /* a layer that is heard through its group's, and not its own */
     bool was_calm;     /* a group or a layer, in its last quantum */
     bool is_settled;   /* a group, which ssa_group_update would change only for a gliding rate */
     bool retuned;      /* in its last quantum */
-    bool shares_sends; /* a layer that is heard through its group's, and not its own */
-    struct ssa_playback *group;      /* a layer's */
-    struct ssa_playback *next_layer; /* a list, which starts at the group */
+    bool is_parked;
     ssa_sends sends;
+    float distance;
+    ssa_point position;
     ssa_voice_settings settings;
 
     ssa_fader gain;
@@ -44,7 +45,6 @@ typedef struct ssa_playback {
     int64_t cut;       /* the frame at which it stops unfaded */
     int64_t fade_from; /* or at which it starts to fade */
     int64_t loop_stop; /* the frame at which its last pass ends */
-    int64_t end;       /* the first of these, or the end of its sound */
     ssa_voice after;   /* the voice that it awaits, which changes if that one leaves the queue */
     int64_t after_frame;
     uint32_t seeks_done;

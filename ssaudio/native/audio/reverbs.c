@@ -14,12 +14,6 @@ ssa_reverbs *ssa_reverbs_create(const ssa_format *format, ssa_arena *arena) {
     return arena->failed ? NULL : reverbs;
 }
 
-static int find(const ssa_reverbs *reverbs, uint32_t number) {
-    for (uint32_t i = 0; i < reverbs->count; i++)
-        if (reverbs->listed[i].way.reverb == number) return (int)i;
-    return -1;
-}
-
 static ssa_placement placement_of(const ssa_reverb *reverb) {
     ssa_placement placement = {.min_distance = SSA_USUAL_MIN_DISTANCE,
                                .max_distance = SSA_USUAL_MAX_DISTANCE,
@@ -42,19 +36,20 @@ static void aim(ssa_running_reverb *running, const ssa_stage *stage, const ssa_r
         surround ? running->sends.falloff * (way->length > 0 ? way->spread : 1) : 0;
 }
 
-static void take_list(ssa_reverbs *reverbs, const ssa_stage *stage, const ssa_reverb *listed) {
+static void take_list(ssa_reverbs *reverbs, ssa_stage *stage, const ssa_reverb *listed) {
     float tails[SSA_MAX_REVERBS] = {0};
     uint32_t count = stage->settings.reverb_count;
     for (uint32_t i = 0; i < count; i++) {
-        int before = find(reverbs, listed[i].way.reverb);
+        int before = ssa_find_reverb(stage, listed[i].way.reverb);
         tails[i] = before < 0 ? 0 : reverbs->tails[before];
     }
     memcpy(reverbs->tails, tails, sizeof tails);
     memcpy(reverbs->listed, listed, count * sizeof *listed);
     reverbs->count = count;
+    memset(stage->reverb_numbers, 0, sizeof stage->reverb_numbers);
     for (uint32_t i = 0; i < count; i++) {
         ssa_placement placement = placement_of(&listed[i]);
-        reverbs->inputs[i].number = listed[i].way.reverb;
+        stage->reverb_numbers[i] = listed[i].way.reverb;
         reverbs->falls[i] = powf(0.001f, stage->format.quantum_seconds / listed[i].decay);
         reverbs->carrying[i] =
             ssa_follow_way(&placement, SSA_NO_BEARING, &stage->settings, &stage->tuning).falloff *
@@ -66,7 +61,7 @@ void ssa_reverbs_apply(ssa_reverbs *reverbs, ssa_stage *stage, const ssa_reverb 
     stage->reverb_inputs = reverbs->inputs;
     if (listed) take_list(reverbs, stage, listed);
     for (int i = 0; i < SSA_RUNNING_REVERBS; i++) {
-        int index = find(reverbs, reverbs->running[i].number);
+        int index = ssa_find_reverb(stage, reverbs->running[i].number);
         if (index >= 0)
             aim(&reverbs->running[i], stage, &reverbs->listed[index], stage->format.glide);
     }
@@ -94,7 +89,7 @@ static int best_waiting(const ssa_reverbs *reverbs) {
     for (int index = 0; index < (int)reverbs->count; index++) {
         bool waits = reverbs->inputs[index].has_input;
         for (int i = 0; waits && i < SSA_RUNNING_REVERBS; i++)
-            waits = reverbs->running[i].number != reverbs->inputs[index].number;
+            waits = reverbs->running[i].number != reverbs->listed[index].way.reverb;
         if (waits && audibility(reverbs, index) > greater(audibility(reverbs, best), INAUDIBLE))
             best = index;
     }
@@ -112,7 +107,7 @@ static bool find_place(ssa_reverbs *reverbs, const ssa_stage *stage, int index) 
             return true;
         }
         float heard =
-            audibility(reverbs, find(reverbs, running->number)) * running->presence.target;
+            audibility(reverbs, ssa_find_reverb(stage, running->number)) * running->presence.target;
         if (heard < least) least = heard, weakest = running;
     }
     if (weakest) ssa_ramp_follow(&weakest->presence, 0, stage->format.glide);
@@ -156,7 +151,7 @@ void ssa_reverbs_render(ssa_reverbs *reverbs, const ssa_stage *stage) {
     for (int i = 0; i < SSA_RUNNING_REVERBS; i++) {
         ssa_running_reverb *running = &reverbs->running[i];
         if (!running->number) continue;
-        int index = find(reverbs, running->number);
+        int index = ssa_find_reverb(stage, running->number);
         if (index < 0 || reverbs->tails[index] < INAUDIBLE)
             ssa_ramp_follow(&running->presence, 0, stage->format.glide);
         _Alignas(64) ssa_row in = {0};

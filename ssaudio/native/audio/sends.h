@@ -34,17 +34,17 @@ typedef struct ssa_shaping {
 
 typedef struct ssa_sends {
     ssa_strip *bus;
+    ssa_shaping *shaping; /* kept apart, so that plain voices lie close together */
     uint32_t source_channels;
     uint32_t pan_quanta_left;
+    float falloff;
     uint8_t count; /* of its sends, as far as the last that is in use: 1 for its bus alone */
     bool is_shaped;
     bool has_shaping;                      /* `shaping` has been cleared for this voice */
     ssa_slope levels[SENDS];               /* in this quantum */
     ssa_pan_gain pan[2][SSA_MAX_CHANNELS]; /* by source channel and speaker, with the falloff */
-    float falloff;
-    float pressure; /* at the source, on its way to the setting */
+    float pressure;                        /* at the source, on its way to the setting */
     ssa_ramp resynth_reach, touches[TOUCHES];
-    ssa_shaping *shaping; /* kept apart, so that plain voices lie close together */
 } ssa_sends;
 
 /* Aims the pan alone, at so much of a panned voice and so much of one with no position. */

@@ -137,8 +137,8 @@ static void send_side(const ssa_sends *sends, const ssa_stage *stage, int to,
                           ssa_send_strip(sends, stage, to)->bus);
 }
 
-static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const ssa_signal *signal,
-                        ssa_slope head) {
+static SSA_INLINE void send(ssa_sends *sends, const ssa_stage *stage, int to,
+                            const ssa_signal *signal, ssa_slope head) {
     ssa_slope level = scaled(ssa_send_level(sends, to), signal->gain);
     if (level.from + level.to == 0) return;
     for (uint32_t channel = 0; channel < signal->channels; channel++)
@@ -161,14 +161,12 @@ static inline void send(ssa_sends *sends, const ssa_stage *stage, int to, const 
 }
 
 /* Gives whether that reverb is in the list. */
-static bool ring_in(uint32_t number, const ssa_stage *stage, const float *row, ssa_slope level) {
-    for (uint32_t i = 0; i < stage->settings.reverb_count; i++) {
-        ssa_reverb_input *input = &stage->reverb_inputs[i];
-        if (input->number != number) continue;
-        stage->format.kernels->mix(row, level, input->row);
-        return input->has_input = true;
-    }
-    return false;
+static inline bool ring_in(uint32_t number, const ssa_stage *stage, const float *row,
+                           ssa_slope level) {
+    int index = ssa_find_reverb(stage, number);
+    if (index < 0) return false;
+    stage->format.kernels->mix(row, level, stage->reverb_inputs[index].row);
+    return stage->reverb_inputs[index].has_input = true;
 }
 
 static void send_to_reverb(ssa_sends *sends, const ssa_stage *stage, const ssa_signal *signal,

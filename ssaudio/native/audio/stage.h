@@ -9,7 +9,6 @@
 /* What voices have sent to one reverb in this quantum. */
 typedef struct ssa_reverb_input {
     _Alignas(64) ssa_row row;
-    uint32_t number;
     bool has_input;
 } ssa_reverb_input;
 
@@ -28,7 +27,16 @@ typedef struct ssa_stage {
     float *scratch; /* LONGEST_SPAN frames */
     ssa_row *rows;  /* three, for the voice that is being shaped */
     ssa_reverb_input *reverb_inputs;
+    uint32_t reverb_numbers[SSA_MAX_REVERBS]; /* of those that are listed, and then zeros */
 } ssa_stage;
+
+/* A reverb's place in the list, or -1. With no early exit, there is no branch to guess. */
+static inline int ssa_find_reverb(const ssa_stage *stage, uint32_t number) {
+    int after = 0;
+    for (int i = 0; i < SSA_MAX_REVERBS; i++)
+        after |= -(stage->reverb_numbers[i] == number) & (i + 1);
+    return number ? after - 1 : -1;
+}
 
 static inline bool ssa_hears_binaurally(const ssa_stage *stage) {
     return stage->settings.scene.headphones && stage->settings.binaural;

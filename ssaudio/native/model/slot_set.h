@@ -21,9 +21,14 @@ static inline ssa_slot_set ssa_slot_set_make(ssa_arena *arena) {
     return (ssa_slot_set){slots, ssa_arena_reserve(arena, SSA_MAX_LIVE_VOICES, sizeof *slots), 0};
 }
 
-static inline void ssa_slot_set_add(ssa_slot_set *set, uint32_t slot) {
+/* A slot's place in the order, or `count` if it is not in the set. */
+static inline uint32_t ssa_slot_set_place(const ssa_slot_set *set, uint32_t slot) {
     uint32_t place = set->places[slot];
-    if (place < set->count && set->slots[place] == slot) return;
+    return place < set->count && set->slots[place] == slot ? place : set->count;
+}
+
+static inline void ssa_slot_set_add(ssa_slot_set *set, uint32_t slot) {
+    if (ssa_slot_set_place(set, slot) < set->count) return;
     set->places[slot] = (uint16_t)set->count;
     set->slots[set->count++] = (uint16_t)slot;
 }
