@@ -261,12 +261,12 @@ def test_voices_from_one_direction_keep_their_own_buses(rate):
 def test_a_voice_that_creeps_round_gets_there(rate):
     engine = on_headphones(sample_rate=rate)
     voice = engine.play(hiss(rate), loop=True, position=(0, 0, -2), rolloff=0)
-    for angle in np.linspace(0, 0.02, rate // 128 - 30):  # each step too small to turn the head for
+    for angle in np.linspace(0, 0.02, rate // 128 - 30):  # no one step would turn the head
         voice.position = 2 * np.sin(angle), 0, -2 * np.cos(angle)
         engine.render(128)
     heard = engine.render(rate - (rate // 128 - 30) * 128)[-1000:]
     expected = through_head(noise(rate), np.array(voice.position) / 2, rate)[-1000:]
-    assert db(rms(heard - expected) / rms(expected)) < -45
+    assert db(rms(heard - expected) / rms(expected)) < -31  # one step of an ear's delay, 1/64 frame
 
 
 @each_rate

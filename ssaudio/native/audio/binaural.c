@@ -84,15 +84,20 @@ static void aim(ssa_ears *ears, const ssa_ears *old, const ssa_binaural *binaura
 
 ssa_ears *ssa_turn_ears(ssa_binaural *binaural, const ssa_format *format, ssa_ears *old,
                         ssa_vec3 direction, ssa_bus bus) {
+    bool is_shared = old && old->users > 1;
+    bool turns =
+        old && !ssa_are_alike(direction, old->direction) && (!is_shared || binaural->free_ears);
+    if (old && !turns) direction = old->direction; /* they only have to stop, once they are there */
+    if (ssa_ears_suit(old, binaural, direction)) return old;
+
     ssa_vec3 from = old ? whereabouts(old, binaural) : direction;
     uint32_t hash = hash_of(from, direction, bus);
     ssa_known_ears *known = &binaural->known[hash >> (32 - KNOWN_EARS_BITS)];
     ssa_ears *ears = known->ears;
     if (known->hash != hash || !can_be_shared(ears, binaural, from, direction, bus)) {
-        ears = old && old->users == 1 ? old : binaural->free_ears;
-        if (!ears) return old;
+        ears = !old || (is_shared && turns) ? binaural->free_ears : old;
+        if (!ears) return NULL;
         if (ears != old) binaural->free_ears = ears->next;
-        bool turns = old && !ssa_are_alike(direction, old->direction); /* or they have landed */
         aim(ears, turns ? old : NULL, binaural, format, direction);
         ears->origin = from;
         ears->bus = (uint8_t)bus;

@@ -14,7 +14,7 @@
 #include "model/space.h"
 
 /* A pair of responses on their way to a direction. They come from a pool, since only the voices
- * that are heard need any. Nothing changes them while they have several users. */
+ * that are heard need any. A user that turns away from the others takes a new pair. */
 typedef struct ssa_ears {
     ssa_response (*spectra)[2]; /* by partition and ear */
     float *sum;                 /* a row, of what its users have sent to `bus` */
@@ -69,8 +69,8 @@ static inline bool ssa_ears_suit(const ssa_ears *ears, const ssa_binaural *binau
 }
 
 /* Trades a voice's ears, if it has any, for some that turn from there to a direction in the head's
- * axes. If the pool is empty, it keeps what it had. */
-ssa_ears *ssa_turn_ears(ssa_binaural *binaural, const ssa_format *format, ssa_ears *ears,
+ * axes. If that needs a new pair and the pool is empty, it keeps what it had. */
+ssa_ears *ssa_turn_ears(ssa_binaural *binaural, const ssa_format *format, ssa_ears *old,
                         ssa_vec3 direction, ssa_bus bus);
 
 void ssa_return_ears(ssa_binaural *binaural, ssa_ears *ears);
