@@ -267,7 +267,10 @@ def test_loudness_agrees_with_ffmpeg(rate, channels, tmp_path):
     for _ in range(100):
         blocks.append(engine.render(rate // 10))
         readings.append((meter.momentary, meter.short_term, meter.integrated))
-    wavfile.write(tmp_path / "mix.wav", rate, np.concatenate(blocks))
+    mix = np.concatenate(blocks)
+    if channels == 8:  # ffmpeg weighs the back pair as the sides, which the standard does not
+        mix[:, 4:6] /= 1.41**0.5
+    wavfile.write(tmp_path / "mix.wav", rate, mix)
     printed = run(
         *(require("ffmpeg"), "-channel_layout", LAYOUTS[channels], "-i", tmp_path / "mix.wav"),
         *("-af", "ebur128=peak=true:metadata=1,ametadata=print:file=-", "-f", "null", "-"),
@@ -279,6 +282,17 @@ def test_loudness_agrees_with_ffmpeg(rate, channels, tmp_path):
         assert ours[audible] == pytest.approx(theirs[audible], abs=0.1)
     peak = max(map(float, re.findall(r"true_peaks?_ch\d=([\d.]+)", printed)))
     assert meter.true_peak_db == pytest.approx(db(peak), abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("channels", "degrees", "weight"), [(6, 30, 1), (6, 110, 1.41), (8, 90, 1.41), (8, 150, 1)]
+)
+def test_only_the_speakers_at_the_sides_count_more(channels, degrees, weight):
+    engine, turn = unity(channels=channels), np.radians(degrees)
+    meter = engine.measure_loudness()
+    engine.play(tone(997, 1, 0.1), position=(2 * np.sin(turn), 0, -2 * np.cos(turn)))
+    hear(engine, 0.8)
+    assert meter.momentary == pytest.approx(-23.01 + 10 * np.log10(weight), abs=0.01)
 
 
 def test_the_standards_own_tone_reads_as_it_should():

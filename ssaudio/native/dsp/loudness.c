@@ -3,7 +3,9 @@
 #include "dsp/maths.h"
 
 static const double OFFSET_DB = -0.691, ABSOLUTE_GATE = -70, BINS_PER_LU = 100;
-static const double CHANNEL_WEIGHTS[SSA_MAX_CHANNELS] = {1, 1, 1, 0, 1.41, 1.41, 1.41, 1.41};
+/* Speakers from 60 to 120 degrees count more. The back pair is there in 5.1, but not in 7.1. */
+static const double CHANNEL_WEIGHTS[2][SSA_MAX_CHANNELS] = {{1, 1, 1, 0, 1.41, 1.41},
+                                                            {1, 1, 1, 0, 1, 1, 1.41, 1.41}};
 
 /* The standard gives the K-weighting for 48 kHz alone. These are the analogue filters that its
  * coefficients come from (De Man, "Evaluation of implementations of BS.1770", 2018). */
@@ -116,7 +118,7 @@ void ssa_loudness_process(ssa_loudness_meter *meter, const ssa_format *format, u
         frames = (uint32_t)earlier(QUANTUM - done, meter->step_frames - run->frames);
         for (uint32_t channel = 0; channel < format->channels; channel++)
             run->sum +=
-                CHANNEL_WEIGHTS[channel] *
+                CHANNEL_WEIGHTS[format->channels == 8][channel] *
                 weighted_sum(meter->weighting, run->filters[channel], rows[channel] + done, frames);
         run->frames += frames;
         if (run->frames == meter->step_frames) finish_step(meter);
