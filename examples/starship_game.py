@@ -4,6 +4,7 @@ The sliders and the mute are remembered from one run to the next.
 """
 
 import argparse
+from contextlib import suppress
 
 import esper
 import pygame
@@ -140,4 +141,5 @@ def main(inspect: bool = False) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--inspect", action="store_true", help="serve a page that shows the mix")
-    main(parser.parse_args().inspect)
+    with suppress(KeyboardInterrupt):
+        main(parser.parse_args().inspect)

@@ -1,7 +1,6 @@
 """The `ssaudio` command. A subcommand is a function here, and a few lines in `_parser`."""
 
 import argparse
-import contextlib
 import shlex
 import sys
 import time
@@ -62,11 +61,8 @@ def play(
                 print(f"Wrote {page}")
         elif is_live:
             print(f"Playing {file or 'generated music'}. Ctrl-C stops it.", flush=True)
-            with warnings.catch_warnings() if bank else contextlib.nullcontext():
-                if bank:  # a designer needs to hear of a broken save now, and not at the end
-                    warnings.showwarning = lambda message, *_: _report(message)
-                while voice.playing:
-                    time.sleep(_BLOCK_SECONDS)
+            while voice.playing:
+                time.sleep(_BLOCK_SECONDS)
             time.sleep(_TAIL_SECONDS)
             if inspector:
                 engine.suspend()  # or the minute would fill with silence
@@ -112,10 +108,16 @@ def world(out: Path, bundle: Path | None) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
+    faults = []  # A game would carry on, but here a track that breaks off is a failure.
+
+    def warn(message: object, *_: object, **__: object) -> None:
+        """Reports it now, as a loop or the inspector ends only with Ctrl-C."""
+        faults.append(message)
+        _report(message)
+
     try:
-        with warnings.catch_warnings(
-            record=True, action="always", category=ssaudio.AudioWarning
-        ) as faults:
+        with warnings.catch_warnings(action="always", category=ssaudio.AudioWarning):
+            warnings.showwarning = warn
             options.pop("run")(**options)
     except OSError as error:
         _report(f"{error.filename}: {error.strerror}" if error.filename else error)
@@ -125,8 +127,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
-    for fault in faults:  # A game would carry on, but here a track that breaks off is a failure.
-        _report(fault.message)
     return 1 if faults else 0
 
 

@@ -2,12 +2,14 @@ import signal
 import subprocess
 import sys
 import wave
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ssaudio.cli import main
 from ssaudio.wav import write_wav
+from tests.inspector.reading import Reader
 from tests.pulse import Sink
 
 
@@ -125,6 +127,24 @@ def test_ctrl_c_stops_play_quietly(pulse):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=30) == (b"", b"")
     assert process.returncode == 130
+
+
+def test_a_live_inspector_outlasts_the_track_and_hides_no_warning(pulse, tone):
+    cut = Path(tone)
+    cut.write_bytes(cut.read_bytes()[:20_000])
+    command = [sys.executable, "-m", "ssaudio", "play", tone, "--inspect"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as process:
+        try:
+            url = process.stdout.readline().split()[-1]
+            assert any("stays open" in line for line in process.stdout)
+            with Reader(url) as reader:
+                while not any("play" in event for event in reader.next().get("events", ())):
+                    pass
+        finally:
+            process.send_signal(signal.SIGINT)
+        [line] = process.communicate(timeout=30)[1].splitlines()
+    assert "what is there plays" in line
 
 
 def test_write_wav_rounds_and_clips(tmp_path):

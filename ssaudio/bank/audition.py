@@ -45,6 +45,6 @@ def audition(
             engine.set_parameter(key, float(text) if key in bank.schema.curved else text)
     is_track = bank.schema.sounds[name].tempo is not None and position is None
     voice = engine.music.play(name) if is_track else engine.play(name, position=position)
-    if not engine.started:
+    if voice.loops and not engine.started:
         voice.end_loop()
     return voice

@@ -1,6 +1,7 @@
 import contextlib
 import json
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -201,6 +202,12 @@ def test_the_command_auditions_one_pass_of_a_name(studio):
     samples = wavfile.read(out)[1] / 2**15
     assert pitch(samples) == approx(600, abs=1)
     assert 0.5 < len(samples) / RATE < 1.3
+
+
+def test_the_command_writes_every_pass_of_a_count(studio):
+    out, bank = studio.folder / "out.wav", studio.write(A + "times = 3")
+    assert main(["play", "a", "--bank", str(bank), "--mix", "flat", "--out", str(out)]) == 0
+    assert np.flatnonzero(wavfile.read(out)[1][:, 0])[-1] / RATE == approx(3, abs=0.01)
 
 
 @pytest.mark.parametrize(
