@@ -27,7 +27,7 @@ from ssaudio.engine.explain import Explanation, explain_voice, silent
 from ssaudio.engine.hooks import Hook
 from ssaudio.engine.inspection import OpenInspector
 from ssaudio.engine.mix import Mix
-from ssaudio.engine.options import Touch, check_options
+from ssaudio.engine.options import Options, Touch, check_options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.media.live import LiveSound
@@ -198,25 +198,7 @@ class Audio(esper.Processor):
         """
         if touch and touch is not True:
             options["touch"] = touch
-        control = self.engine.control
-        with control.lock:
-            control.batches += 1  # as `batch` does, in a fifth of the time
-            try:
-                if entity is None and position is None:
-                    space = self._stages.catch_up().space
-                    voice = self.engine.launcher.play(sound, space.in_metres(options))
-                else:
-                    stage = self._stages.catch_up(entity)
-                    source = _source(stage, entity, position)
-                    source.feel = felt_directly if touch is True else None
-                    stage.sources.check(options)
-                    stage.sources.tidy()
-                    voice = stage.sources.start_one_shot(source, sound, options)
-                    if stage.ways.rooms.in_use or self._shared.occlusion is not None:
-                        stage.ways.start([voice])
-            finally:
-                control.batches -= 1
-                control.commit()
+        voice = self.engine.control.batched(self._play, sound, entity, position, touch, options)
         if self._awaits_device or self._shared.after_tick:
             self._after_sound()
         return voice
@@ -234,14 +216,7 @@ class Audio(esper.Processor):
         """Sounds each body that has an AudioMaterial, at the point of contact if there is one."""
         if is_soundless(a, b, intensity):
             return []
-        control = self.engine.control
-        with control.lock:
-            control.batches += 1
-            try:
-                voices = self._stages.catch_up(a, b).collisions.collide(a, b, intensity, position)
-            finally:
-                control.batches -= 1
-                control.commit()
+        voices = self.engine.control.batched(self._collide, a, b, intensity, position)
         if self._awaits_device or self._shared.after_tick:
             self._after_sound()
         return voices
@@ -291,6 +266,25 @@ class Audio(esper.Processor):
         """Serves a page that shows what is playing and where, and prints its address."""
         (inspector := self.engine.inspect()).after_tick(WorldsView(self._stages))
         return inspector
+
+    def _play(
+        self, sound: Sound, entity: int | None, position: Any, touch: object, options: Options
+    ) -> Voice:
+        if entity is None and position is None:
+            space = self._stages.catch_up().space
+            return self.engine.launcher.play(sound, space.in_metres(options))
+        stage = self._stages.catch_up(entity)
+        source = _source(stage, entity, position)
+        source.feel = felt_directly if touch is True else None
+        stage.sources.check(options)
+        stage.sources.tidy()
+        voice = stage.sources.start_one_shot(source, sound, options)
+        if stage.ways.rooms.in_use or self._shared.occlusion is not None:
+            stage.ways.start(source)
+        return voice
+
+    def _collide(self, a: int, b: int, intensity: float, position: Any) -> list[Voice]:
+        return self._stages.catch_up(a, b).collisions.collide(a, b, intensity, position)
 
     def _after_sound(self) -> None:
         self._open_device()

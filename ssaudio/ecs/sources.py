@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +21,7 @@ from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.media.clip import Clip
 
+OUT_OF_EARSHOT = "it was out of earshot"
 _IN_AIR, _IN_SUIT = {"bus": "air"}, {"bus": "game"}
 
 
@@ -36,7 +36,6 @@ class Source:
     # Gives its touch route. It is asked when its entity's touches change or, if felt anywhere, any.
     feel: Callable[[Contacts, int | None], Touch] | None = None
     felt_anywhere: bool = False
-    reach: float = math.inf  # the metres from the listener past which it is not started, if unfelt
     # Set by `Sources`:
     voice: Voice = None  # type: ignore[assignment]
     row: Row = None  # type: ignore[assignment]
@@ -122,15 +121,8 @@ class Sources:
             options["parameters"] = row[Parameters] | dict(source.parameters or ())
         if point := self._point(source):
             options["position"] = point
-        pose = self._shared.listener_pose
         if source.feel and (touch := source.feel(self.contacts, source.entity)):
             options["touch"] = source.touch = touch
-        elif point and pose and math.dist(point, pose[0]) > source.reach:
-            voice = source.voice = self._launcher.skip(sound, options, "it was out of earshot")
-            voice.entity = source.entity
-            if self._space.units_assumed:
-                self._check_units(source, point)
-            return voice
         source.pressure = self._pressure(source)
         if source.pressure != 1 and "pressure" not in options:
             options["pressure"] = source.pressure
@@ -145,7 +137,7 @@ class Sources:
         if self._shared.occlusion is not None:
             self.unasked.append(source)
         if self._space.units_assumed and point:
-            self._check_units(source, point)
+            self.check_units(voice, point)
         return voice
 
     def add(self, source: Source) -> None:
@@ -159,7 +151,7 @@ class Sources:
         if source.felt_anywhere:
             self._felt_anywhere[source] = None
         if source.follows:
-            entity, row = self._holder(source, self._space.kind)
+            entity, row = self.holder(source.entity, source.row, self._space.kind)
             self.tracker.put(source, entity, row, source.voice.id)
 
     def remove(self, source: Source) -> None:
@@ -195,15 +187,43 @@ class Sources:
     def row_followed_by(self, voice: Voice) -> Row | None:
         """Returns the row in which a voice looks for its position, if it follows an entity."""
         source = self.by_voice.get(voice)
-        return self._holder(source, self._space.kind)[1] if source and source.follows else None
+        if not (source and source.follows):
+            return None
+        return self.holder(source.entity, source.row, self._space.kind)[1]
 
     def point_of(self, source: Source) -> Point | None:
         """Returns a source's point in the game's units, if it has one that can be read."""
-        if source.follows:
-            row = self._holder(source, self._space.kind)[1]
-            with suppress(KeyError, ValueError):  # the tracker reports a bad one
-                return self._space.read(row[self._space.kind])
-        return source.point
+        return self.read(source.entity, source.row) if source.follows else source.point
+
+    def read(self, entity: int | None, row: Row) -> Point | None:
+        """Returns an entity's point in the game's units, if it has one that can be read."""
+        kind = self._space.kind
+        row = row if kind in row else self.holder(entity, row, kind)[1]
+        try:
+            return self._space.read(row[kind]) if kind in row else None
+        except ValueError:  # the tracker reports it
+            return None
+
+    def holder(self, entity: Any, row: Row, kind: type) -> tuple[Any, Row]:
+        """Returns an entity and its row or, for a Group with no `kind`, its stand-in and that's."""
+        if kind not in row and entity in self.stand_ins:
+            entity = self.stand_ins[entity]
+            return entity, self._world.entities.get(entity, NO_ROW)
+        return entity, row
+
+    def check_units(self, voice: Voice, point: Point) -> None:
+        """Warns, once, if a 2D game's pixels seem to have been taken for metres."""
+        pose, reach = self._shared.listener_pose, DEFAULT_FALLOFF["max_distance"]
+        distance = math.dist(point, pose[0]) if pose and pose[3] else 0
+        if not reach < distance < FAR / 2 or "max_distance" in voice.options:
+            return
+        if voice.silence == OUT_OF_EARSHOT or ((status := voice.status) and not status.falloff):
+            self._space.units_assumed = False
+            cause = (
+                f"a sound {distance:.0f} units from the listener is out of earshot, as units are "
+                "taken for metres. Give install a units_per_meter: 32 or so for pixels, or else 1"
+            )
+            self._faults.report(voice.entity, self._space.kind, cause)
 
     def note_change(self, source: Source) -> None:
         """Has a source read again, when ways are next found."""
@@ -300,39 +320,18 @@ class Sources:
             places[:, 0], places[:, 1], places[:, 2] = self.points = self._space.to_engine(points)
             self._engine.move(np.array(self.tracker.numbers), places)
 
-    def _holder(self, source: Source, kind: type) -> tuple[Any, Row]:
-        """Returns the source's entity and row or, for a Group with no `kind`, its stand-in's."""
-        if kind not in source.row and source.entity in self.stand_ins:
-            part = self.stand_ins[source.entity]
-            return part, self._world.entities.get(part, NO_ROW)
-        return source.entity, source.row
-
     def _point(self, source: Source) -> Any:
         point, space = source.point, self._space
         if source.follows:
             entity, row = source.entity, source.row
             if space.kind not in row:
-                entity, row = self._holder(source, space.kind)
+                entity, row = self.holder(entity, row, space.kind)
             try:
                 point = space.read(row[space.kind]) if space.kind in row else None
             except ValueError as error:
                 self._faults.report(entity, space.kind, error)
                 return FAR, 0, 0  # out of earshot until the position is mended
         return space.to_engine(point) if point and self._shared.listener_pose else None
-
-    def _check_units(self, source: Source, point: Point) -> None:
-        """Warns, once, if a 2D game's pixels seem to have been taken for metres."""
-        pose, reach = self._shared.listener_pose, DEFAULT_FALLOFF["max_distance"]
-        distance = math.dist(point, pose[0]) if pose and pose[3] else 0
-        if not reach < distance < FAR / 2 or "max_distance" in source.voice.options:
-            return
-        if distance > source.reach or ((status := source.voice.status) and not status.falloff):
-            self._space.units_assumed = False
-            cause = (
-                f"a sound {distance:.0f} units from the listener is out of earshot, as units are "
-                "taken for metres. Give install a units_per_meter: 32 or so for pixels, or else 1"
-            )
-            self._faults.report(source.entity, self._space.kind, cause)
 
     # ---- Air and touch ----
 
@@ -345,7 +344,7 @@ class Sources:
             or source.compartment is not None
             or source.entity in self.stand_ins
         ):
-            entity, row = self._holder(source, Inside)
+            entity, row = self.holder(source.entity, source.row, Inside)
             if Inside in row or self._world.row(
                 source.entity
             ):  # a Group that has gone has no Parts

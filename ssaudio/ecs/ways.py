@@ -3,6 +3,8 @@
 Sources and reverbs are the columns of one table, so that a tick is a few steps over whole arrays.
 """
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -57,7 +59,8 @@ class Ways:
         self._spots: dict[int, Floats] = {}  # where each that rings and has no door was last heard
         self._numbered_at = self._upheavals = self._turn = 0
         self._surveyed: object = None
-        self._started: list[Source] = []  # between ticks, and with no way yet
+        self._best_cases: list[list[float]] = []  # by room, once asked for
+        self._started: dict[int, Source] = {}  # between ticks, and with no way yet; by voice
 
     def update(self) -> None:
         """Moves every source, and gives it its way."""
@@ -77,13 +80,26 @@ class Ways:
         if not self.in_use:
             self._forget_sources()
 
-    def start(self, voices: list[Voice]) -> None:
-        """Has one-shots that have just started given their ways, all at once, before the commit."""
+    def start(self, source: Source) -> None:
+        """Has a one-shot that has just started given its way before the commit, with any others."""
         self._walls.ask_for_new()
-        self._started += filter(None, map(self._sources.by_voice.get, voices))
+        if source.airborne and source.voice.id:
+            self._started[source.voice.id] = source
         steps = self._control.before_commit
         if self._started and steps[-1:] != [self._catch_up]:
             steps.append(self._catch_up)  # the last runs first, and a cap goes by what is heard
+
+    def settle(self, id: int) -> None:
+        """Gives a voice its way now, if it is still waiting for that."""
+        if id in self._started:
+            self._catch_up()
+
+    def best_case(self, compartment: int | None) -> Sequence[float]:
+        """Returns `Doors.most_gains` for a compartment, as of the last survey."""
+        if self._compartment != self._listener.compartment:
+            return 1, math.inf
+        self._best_cases = self._best_cases or self.rooms.doors.most_gains().T.tolist()
+        return self._best_cases[self.rooms.numbers.get(compartment, OUTSIDE)]
 
     def close(self) -> None:
         """Takes the scene's reverbs away. A sound that plays out stays as muffled as it was."""
@@ -123,6 +139,7 @@ class Ways:
         self._surveyed = ear, point, self._compartment = self._state()
         self._origin, self._height = np.array(point)[:, np.newaxis], ear[1] - point[1]
         self.rooms.survey(self._origin, self._compartment, self._sources.pressures)
+        self._best_cases = []
         if self._numbered_at != self.rooms.revision:
             self._numbered_at = self.rooms.revision
             self._lay_out_reverbs()
@@ -162,7 +179,7 @@ class Ways:
 
     def _catch_up(self) -> None:
         """Gives their ways to the one-shots that have started since the last tick or commit."""
-        new, self._started = [source for source in self._started if source.airborne], []
+        new, self._started = list(self._started.values()), {}
         if not (new and self._shared.listener_pose):
             return
         self.in_use = True

@@ -50,7 +50,7 @@ class Engine:
 
     # With these, a misspelt setting is an error.
     __slots__ = (
-        *("mix", "sample_rate", "channels", "sounds", "buses", "music"),
+        *("mix", "sample_rate", "channels", "max_voices", "sounds", "buses", "music"),
         *("control", "launcher", "banks", "inspector", "ecs_state", "__weakref__"),
         *("_renderer", "_outputs", "_suspended", "_shut_down", "_time_at_close"),
         *("_settings", "_stats", "_rush", "_meters"),
@@ -93,6 +93,7 @@ class Engine:
         given = f"{sample_rate=}, {channels=}, {max_voices=}"
         renderer = Renderer(config, given + (f", room={mix.room}" if mix.room else ""))
         self.sample_rate, self.channels = renderer.sample_rate, renderer.channels
+        self.max_voices: int = config.max_voices
 
         self.control = Control(renderer.engine, self.sample_rate)
         self.launcher = Launcher(self.control, seed)

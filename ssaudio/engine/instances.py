@@ -66,6 +66,13 @@ class Instances:
         limit.ids = limit.ids or [voice.id]
         self._unjudged.setdefault(voice, []).append(limit)
 
+    def weigh(self, ids: Sequence[int]) -> tuple[list[float], list[int]]:
+        """Returns each voice's gain to the output, which is -1 if it is over, and its priority."""
+        count = len(ids)
+        gains, priorities = ffi.new(_GAINS, count), ffi.new(_PRIORITIES, count)
+        lib.ssa_weigh_voices(self._control.engine, ids, gains, priorities, count)
+        return ffi.unpack(gains, count), ffi.unpack(priorities, count)
+
     def _judge_all(self) -> None:
         unjudged, self._unjudged = self._unjudged, {}
         for voice, limits in unjudged.items():
@@ -119,7 +126,7 @@ class Instances:
         if not new.cap or len(playing) < new.cap:
             return []
         plays = [*playing, new]
-        gains, priorities = self._weigh(plays)
+        gains, priorities = self._weigh_plays(plays)
         if gains[-1] < 0:
             return []
         surplus = []
@@ -134,10 +141,10 @@ class Instances:
                 surplus.append(play)
         return surplus
 
-    def _weigh(self, plays: list[Limit]) -> tuple[list[float], list[int]]:
-        """Returns each play's gain to the output, which is -1 if it is over, and its priority."""
+    def _weigh_plays(self, plays: list[Limit]) -> tuple[list[float], list[int]]:
+        """Weighs each play by the loudest of its layers."""
         ids = [id for play in plays for id in play.ids]
-        gains, priorities = self._weigh_ids(ids)
+        gains, priorities = self.weigh(ids)
         if len(ids) > len(plays):
             for index, play in enumerate(plays):
                 layers = slice(index, index + len(play.ids))
@@ -145,13 +152,7 @@ class Instances:
         return gains, priorities
 
     def _gain(self, ids: Sequence[int]) -> float:
-        return max(self._weigh_ids(ids)[0])
-
-    def _weigh_ids(self, ids: Sequence[int]) -> tuple[list[float], list[int]]:
-        count = len(ids)
-        gains, priorities = ffi.new(_GAINS, count), ffi.new(_PRIORITIES, count)
-        lib.ssa_weigh_voices(self._control.engine, ids, gains, priorities, count)
-        return ffi.unpack(gains, count), ffi.unpack(priorities, count)
+        return max(self.weigh(ids)[0])
 
     def _stop(self, voice: Voice, limit: Limit, fade: float) -> None:
         for id in limit.ids:

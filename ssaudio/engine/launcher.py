@@ -43,17 +43,7 @@ class Launcher:
             check_options(options, self.random.uniform)
         # With no lock, as a file may take long to open.
         source = sound if type(sound) is Clip else self.open(sound, options, defaults)
-        with (control := self.control).lock:
-            control.batches += 1  # as `batch` does, in a fifth of the time
-            try:
-                self.run_endings()  # the core keeps only so many reports
-                return self.start(sound, source, options, defaults)
-            finally:
-                control.batches -= 1
-                if control.before_commit:
-                    control.commit()
-                elif not control.batches:
-                    lib.ssa_commit(control.engine)
+        return self.control.batched(self._start_afresh, sound, source, options, defaults)
 
     def open(self, sound: Sound, options: Options, defaults: Options | None) -> Opened:
         """Follows a name to one sound, and opens that if it is a file."""
@@ -92,9 +82,8 @@ class Launcher:
             self._call_at_end(voice)
         return voice
 
-    def skip(self, sound: Sound, options: Options, reason: str) -> Voice:
+    def skip(self, name: str, options: Options, reason: str) -> Voice:
         """Returns a voice that has ended, for a play that is not worth starting."""
-        name = sound.name if type(sound) is Clip else self.sounds.name_of(sound)
         voice = Voice(self.control, options, name)
         voice.silence = reason
         if self.control.journal:
@@ -145,6 +134,10 @@ class Launcher:
                 return
             if on_end := voice.options.get("on_end"):
                 on_end(voice)
+
+    def _start_afresh(self, sound: Any, source: Any, options: Options, defaults: Any) -> Voice:
+        self.run_endings()  # the core keeps only so many reports
+        return self.start(sound, source, options, defaults)
 
     def _play_stream(self, voice: Voice, source: Stream | LiveSound, params: Struct) -> None:
         def play(stream: Struct) -> None:

@@ -1,6 +1,5 @@
 """What can be played: clips, files, a bank's sounds, and names for any of them."""
 
-import math
 import os
 import random
 from collections.abc import Hashable, Iterator, MutableMapping, Sequence
@@ -10,7 +9,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from ssaudio.engine.options import DEFAULT_FALLOFF, Options
+from ssaudio.engine.bounds import PLAIN, UNBOUNDED, Bounds, widest
+from ssaudio.engine.options import Options
 from ssaudio.engine.tempo import Sync
 from ssaudio.engine.voice import Voice
 from ssaudio.media.cache import FileCache
@@ -29,9 +29,8 @@ class LayeredSound:
     crossfade: float | None = None  # as a track, in place of the fade that the game asks for
 
     @property
-    def reach(self) -> float:
-        """The metres beyond which no play of it with a position can ever be heard."""
-        return math.inf
+    def bounds(self) -> Bounds:
+        return UNBOUNDED
 
     def transition(self, source: "Sound") -> "LayeredSound | None":
         """Returns the segment that leads to it, as a track, from another."""
@@ -52,7 +51,6 @@ Sound: TypeAlias = Clip | LiveSound | AudioFile | LayeredSound
 Playable: TypeAlias = Clip | LiveSound | Stream
 
 _CACHE_BYTES = 128 << 20
-_REACH = DEFAULT_FALLOFF["max_distance"]
 _LASTING = (Clip, LiveSound, LayeredSound, str, os.PathLike)
 
 
@@ -83,7 +81,7 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
     """Gives names to sounds, and keeps decoded files. A name for a list plays a random one."""
 
     def __init__(self, rng: random.Random) -> None:
-        self.revision = 0  # counts the names that have been given
+        self.revision = 0  # counts the names that have been given or taken away
         self.picker = RandomPicker(rng)
         self._named: dict[str, Sound | Sequence[Sound]] = {}
         self._cache = FileCache(_CACHE_BYTES)
@@ -155,14 +153,14 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
             return sound
         return short_name(sound)
 
-    def reach_of(self, sound: Any, seen: tuple[str, ...] = ()) -> float:
-        """Returns the metres beyond which a sound is silent, with no options and no touch."""
+    def bounds_of(self, sound: Any, seen: tuple[str, ...] = ()) -> Bounds:
+        """Returns the bounds of a sound, which hold until `revision` changes."""
         if isinstance(sound, str) and sound in self._named and sound not in seen:
-            sound, seen = self._named[sound], (*seen, sound)
-            if isinstance(sound, list | str):
-                each = sound if isinstance(sound, list) else [sound]
-                return max([self.reach_of(choice, seen) for choice in each])
-        return sound.reach if isinstance(sound, LayeredSound) else _REACH
+            named, seen = self._named[sound], (*seen, sound)
+            if isinstance(named, list):
+                return widest(self.bounds_of(choice, seen) for choice in named)
+            return self.bounds_of(named, seen)
+        return sound.bounds if isinstance(sound, LayeredSound) else PLAIN
 
     def identity(self, sound: Sound) -> Hashable:
         """Returns a key that is equal for two ways of asking for the same sound."""
@@ -186,6 +184,7 @@ class Sounds(MutableMapping[str, Sound | Sequence[Sound]]):
 
     def __delitem__(self, name: str) -> None:
         del self._named[name]
+        self.revision += 1
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._named)

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from ssaudio.bank.load.languages import language_name
 from ssaudio.engine.banks import ENGINE_PARAMETERS, Value
 from ssaudio.engine.mix import Duck
-from ssaudio.engine.options import DEFAULT_FALLOFF, Options, merge
+from ssaudio.engine.options import Options
 from ssaudio.engine.tempo import Sync, Tempo
 from ssaudio.media.marker import Marker
 
@@ -136,25 +136,6 @@ class BankSchema:
                 is_own = name == (sound.case_for(language) or next(iter(sound.children)))
                 (own if is_own else foreign).update(self.resolve(case).takes)
         return foreign - own
-
-    def reach_of(self, name: str) -> float:
-        """Returns the furthest that a sound carries. One that loops or is felt may yet be heard."""
-        if name not in self.sounds:
-            return math.inf  # so that it is played, and warns
-        waiting, seen, reach = [(self.sounds[name], Options())], set(), 0.0
-        while waiting:
-            sound, above = waiting.pop()
-            options = merge(above, sound.options)
-            if options.get("loop") or "touch" in sound.voice_options:
-                return math.inf
-            if sound.takes:
-                reach = max(reach, merge(DEFAULT_FALLOFF, options)["max_distance"])
-            if (
-                visit := (sound.key, options.get("min_distance"), options.get("max_distance"))
-            ) not in seen:
-                seen.add(visit)
-                waiting += [(self.resolve(child), options) for child in sound.children.values()]
-        return reach
 
     def resolve(self, child: SoundSchema | str) -> SoundSchema:
         return self.sounds[child] if isinstance(child, str) else child

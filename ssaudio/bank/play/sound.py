@@ -5,8 +5,10 @@ from functools import partial
 
 from ssaudio.bank.load.schema import DEFAULT_CASE
 from ssaudio.bank.play.bank import Bank
+from ssaudio.bank.play.bounds import find_bounds
 from ssaudio.bank.play.shared import SharedState
 from ssaudio.bank.play.voice import BankVoice
+from ssaudio.engine.bounds import UNBOUNDED, Bounds
 from ssaudio.engine.options import Options
 from ssaudio.engine.sounds import LayeredSound, Sound
 from ssaudio.engine.voice import Voice
@@ -19,16 +21,16 @@ class BankSound(LayeredSound):
 
     def __init__(self, shared: SharedState, bank: Bank, name: str) -> None:
         self.bank, self.name, self._shared = bank, name, shared
-        self._reach_in: object = None  # the version of the bank that `_reach` was found in
-        self._reach = 0.0
+        self._bounds = UNBOUNDED
+        self._bounded: object = None  # the version of the bank that they were found in
         if sound := bank.schema.sounds.get(name):
             self.sync, self.crossfade = sound.sync, sound.crossfade
 
     @property
-    def reach(self) -> float:
-        if self._reach_in is not (schema := self.bank.schema):
-            self._reach_in, self._reach = schema, schema.reach_of(self.name)
-        return self._reach
+    def bounds(self) -> Bounds:
+        if self._bounded is not (schema := self.bank.schema):
+            self._bounded, self._bounds = schema, find_bounds(schema, self.name)
+        return self._bounds
 
     def transition(self, source: Sound) -> LayeredSound | None:
         sound = self.bank.schema.sounds.get(self.name)

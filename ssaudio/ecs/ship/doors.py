@@ -89,6 +89,14 @@ class Doors:
         which, entrance = self._entrances.pairs(rooms)
         return which, self._entrance_nodes.take(entrance)
 
+    def most_gains(self) -> Floats:
+        """Returns, by room, the most gain that a way into it leaves, and the most for a metre."""
+        nodes, most = self._entrance_nodes, np.zeros((2, self._rooms + 1))
+        gains = np.exp(-np.minimum(self.wall * self.occlusion + self.thin, 200).take(nodes))
+        np.maximum.at(most[0], self._entered, gains)
+        np.maximum.at(most[1], self._entered, gains / (self.length.take(nodes) + 1e-12))
+        return most
+
     def passed(self, node: int) -> list[int]:
         """Returns the doors on the way from a node to the listener."""
         doors = []
@@ -160,8 +168,8 @@ class Doors:
         nodes, rooms = nodes[rooms != self.room], rooms[rooms != self.room]
         rest = np.flatnonzero(np.bincount(rooms, minlength=self._rooms + 1) == 0)
         ends = np.where((rest == self.room) | (rest == self._rooms), self.listener, self.nowhere)
-        self._entrance_nodes = np.append(nodes, ends)
-        self._entrances = _Lists(np.append(rooms, rest), self._rooms + 1)
+        self._entrance_nodes, self._entered = np.append(nodes, ends), np.append(rooms, rest)
+        self._entrances = _Lists(self._entered, self._rooms + 1)
         self._reached = reached
 
     def _measure(self, legs_too: bool) -> None:
