@@ -4,7 +4,7 @@ from typing import Any
 
 from ssaudio.ecs.components import Inside, Listener
 from ssaudio.ecs.shared import Shared
-from ssaudio.ecs.space import Point, Space
+from ssaudio.ecs.space import STILL, Point, Space
 from ssaudio.ecs.watch.world import NO_ROW, ComponentTable, World
 from ssaudio.native import lib
 
@@ -23,7 +23,7 @@ class ListenerState:
         self._shared, self._world, self._space, self._faults = shared, world, space, shared.faults
         self._listeners = ComponentTable(world, Listener)
         self._unheard_since: float | None = None
-        self._given: object = None  # what the pose was last made from, if it is not turned
+        self._given: object = None  # what the pose was last made from, if that cannot change
 
     def update(self) -> None:
         """Reads where the Listener is and how it is turned, and tells the engine of any change."""
@@ -47,8 +47,9 @@ class ListenerState:
         try:
             listener, (x, y, z) = row[Listener], self.point
             forward, up, width = listener.forward, listener.up, listener.pan_width
-            given = self.point, listener.height, width, shared.listener_pose
-            if forward is None and up is None and given == self._given:
+            given = self.point, forward, up, listener.height, width, shared.listener_pose
+            is_still = type(forward) in STILL and type(up) in STILL
+            if is_still and given == self._given:
                 return  # as it is for each of a tick's many plays
             pose = (
                 space.to_engine((x, y, z + listener.height)),
@@ -62,7 +63,7 @@ class ListenerState:
             )
             if pose != shared.listener_pose:
                 self._set(pose)
-            self._given = forward is None and up is None and (*given[:3], shared.listener_pose)
+            self._given = is_still and (*given[:-1], shared.listener_pose)
         except Exception as error:
             self._faults.report(self.entity, Listener, error)
             self._set(

@@ -18,6 +18,9 @@ PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
 FAR = 1e14
 """Metres. No position is further out than this along any axis."""
 
+STILL = (tuple, type(None))
+"""The directions that cannot change in place."""
+
 _CHUNK = 2048  # positions; so many stay in the cache while one axis after another is read
 
 

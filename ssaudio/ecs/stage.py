@@ -11,7 +11,7 @@ from ssaudio.ecs.listener import ListenerState
 from ssaudio.ecs.shared import Shared
 from ssaudio.ecs.sources import Sources
 from ssaudio.ecs.space import PositionType, Space
-from ssaudio.ecs.watch.world import World
+from ssaudio.ecs.watch.world import Watch, World
 from ssaudio.ecs.ways import Ways
 from ssaudio.engine.engine import Engine
 from ssaudio.errors import AudioWarning
@@ -45,6 +45,7 @@ class Stage:
         self.has_scene = False
         self._ticking = False
         self._ticks = 0
+        self._woken_for: object = None
 
     def sync(self) -> None:
         """Looks at the current world, and starts a new scene if it has to. Needs the lock."""
@@ -58,7 +59,13 @@ class Stage:
         self.ways = Ways(self.shared, self.world, self.space, self.listener, self.sources)
         self.has_scene = True
         for system in self.systems:
-            system.setup()
+            self.set_up(system)
+
+    def set_up(self, system: "System") -> None:
+        """Readies a system for the scene. It sleeps until a type that it watches appears there."""
+        first, system.awake = len(self.world.watches), False
+        system.setup()
+        system.watches, self._woken_for = self.world.watches[first:], None
 
     def end_scene(self) -> None:
         """Fades the scene's loops, and withdraws all that it has asked of the engine."""
@@ -80,28 +87,35 @@ class Stage:
         engine, shared = self.engine, self.shared
         if engine.closed:
             return
-        with engine.control.batch():
-            self.sync()
-            try:
-                self._ticking = True
-                self.listener.update()
-                for system in systems:
-                    system.step()
-                ways = self.ways
-                if ways.rooms.in_use or ways.in_use or shared.occlusion is not None:
-                    ways.update()
-                else:
-                    self.sources.move()
-            finally:
-                self._ticking = False
-            if shared.scene_ended:
-                shared.settle()
+        engine.control.batched(self._step, systems)
         self._ticks += 1
         if self._ticks == _TICKS_UNHEARD and not engine.started and not engine.time:
             message = "nothing is heard: call engine.start(), or engine.render() to work offline"
             warnings.warn(message, AudioWarning, stacklevel=2)
         shared.finish_tick()
         engine.launcher.run_callbacks()
+
+    def _step(self, systems: Iterable["System"]) -> None:
+        self.sync()
+        if self._woken_for is not self.world.members:
+            self._woken_for = self.world.members
+            for system in self.systems:
+                system.awake |= not system.watches or any(w.in_use for w in system.watches)
+        try:
+            self._ticking = True
+            self.listener.update()
+            for system in systems:
+                if system.awake:
+                    system.step()
+            ways = self.ways
+            if ways.rooms.in_use or ways.in_use or self.shared.occlusion is not None:
+                ways.update()
+            else:
+                self.sources.move()
+        finally:
+            self._ticking = False
+        if self.shared.scene_ended:
+            self.shared.settle()
 
     def _scene_gone(self) -> None:
         """Ends the scene as esper lets go of it, since a menu may follow that never ticks.
@@ -116,11 +130,14 @@ class Stage:
 class System(esper.Processor):
     """Does one job in each tick. `install` runs them all; to add only some, share one `Stage`."""
 
+    awake: bool
+    watches: list[Watch]  # those that `setup` made
+
     def __init__(self, stage: Stage | Engine) -> None:
         self.stage = stage if isinstance(stage, Stage) else Stage(stage)
         self.stage.systems.append(self)
         if self.stage.has_scene:
-            self.setup()
+            self.stage.set_up(self)
 
     def setup(self) -> None:
         """Makes the system's state for a new scene."""

@@ -3,6 +3,7 @@
 from ssaudio.ecs.components import Emitter, FedBy, Hazard, Supply
 from ssaudio.ecs.index import Index
 from ssaudio.ecs.sources import Source, felt_directly
+from ssaudio.ecs.space import STILL
 from ssaudio.ecs.systems.voices import Playing, VoiceSystem
 from ssaudio.ecs.watch.world import ComponentTable
 from ssaudio.engine.options import FALLOFF, NO_CONE, SHAPING, TOUCHES, Cone, Options
@@ -22,7 +23,6 @@ _AS_THEY_ARE = (
     *SHAPING,
 )
 _CONE = frozenset({"direction", "cone_inner", "cone_outer", "cone_outer_gain"})
-_STILL = (tuple, type(None))  # the directions that cannot change in place
 _SUPPLY_OFF = "its supply is off"
 _SPENT = "it has ended"
 
@@ -137,13 +137,13 @@ class EmitterSystem(VoiceSystem[Emitter]):
 
     def _note_directions(self, emitters: dict[int, Emitter]) -> None:
         for entity, emitter in emitters.items():
-            if not isinstance(emitter.direction, _STILL):
+            if not isinstance(emitter.direction, STILL):
                 self._turning[entity] = emitter
 
     def _turn(self) -> None:
         """Aims the cones whose direction is a list or a vector, which tells of no write."""
         for entity, emitter in list(self._turning.items()):
-            still = isinstance(emitter.direction, _STILL)
+            still = isinstance(emitter.direction, STILL)
             if still or self.table.components.get(entity) is not emitter:
                 del self._turning[entity]
             elif voice := self.voice(entity):

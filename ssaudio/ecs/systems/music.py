@@ -15,6 +15,7 @@ class MusicSystem(System):
         self._current, self._sounds = self.stage.shared.track, self.stage.engine.sounds
         self._sources: list[Source] = []
         self._names_revision = self._sounds.revision
+        self.awake = self._current.home is self.stage.world.entities  # cleared, so it is to stop
 
     def step(self) -> None:
         current, changed = self._current, bool(self._tracks.changes())

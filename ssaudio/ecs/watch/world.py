@@ -79,6 +79,8 @@ class World:
         self.dying: Set[int] = esper._dead_entities  # which only grows, until the canary changes
         self.deaths = 0  # counts the changes that have left any entity dying
         self.watches: list[Watch] = []
+        self.kinds: list[type] = []  # by watch, as is the next
+        self.members: list[_Members | None] = []  # a new list whenever any changes
         self._ending = weakref.ref(mark, partial(_unless_exiting, on_end, sys.is_finalizing))
         self._dying_count = 0
         self._canary: object = None
@@ -93,10 +95,9 @@ class World:
             self._dying_count = len(self.dying)
             self.revision += 1
             self.deaths += self._dying_count > 0
-            members_of = esper._components.get
-            for watch in self.watches:  # esper drops a set as it empties, and later makes another
-                if members_of(watch.kind) is not watch.members:
-                    watch.attach()
+            # esper drops a set as it empties, and later makes another.
+            if list(map(esper._components.get, self.kinds)) != self.members:
+                self.members = [watch.attach() for watch in self.watches]
         return True
 
     def close(self) -> None:
@@ -120,24 +121,28 @@ class Watch:
     def __init__(self, world: World, kind: type, known: Mapping[int, object]) -> None:
         self.kind, self.known = kind, known
         self.noted: set[int] = set()
-        self.members: _Members | None = None
+        self.in_use = False  # whether the scene has ever had a component of its type
+        self._members: _Members | None = None
         self._world, self._deaths = world, 0
         world.watches.append(self)
-        self.attach()
+        world.kinds.append(kind)
+        world.members.append(self.attach())
 
-    def attach(self) -> None:
-        """Starts to watch esper's present set for its type, all of which is news."""
+    def attach(self) -> _Members | None:
+        """Returns esper's present set for its type. If that is new, all of it is news."""
         members = esper._components.get(self.kind)
-        if members is not None:
+        if members is not None and members is not self._members:
             if not isinstance(members, _Members):
                 members = esper._components[self.kind] = _Members(members)
             members.watches.append(self)
             self.noted |= members
-        self.members = members
+            self.in_use = True
+        self._members = members
+        return members
 
     def close(self) -> None:
-        if self.members is not None:
-            self.members.watches.remove(self)
+        if self._members is not None:
+            self._members.watches.remove(self)
 
     def take(self) -> list[int]:
         """Returns the noted entities in order, and forgets them."""
