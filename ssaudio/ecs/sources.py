@@ -62,8 +62,8 @@ class Sources:
         self.stand_ins: dict[int, int] = {}  # for each Group, its Part nearest the listener
         self.by_entity: dict[int | None, dict[Source, None]] = {}
         self.by_voice: dict[Voice, Source] = {}
-        self.tracker = PositionTracker[Source](world, space, shared.faults)
-        self.points: Any = np.empty((3, 0))  # by the tracker's slots, in the engine's metres
+        self.tracker = PositionTracker[Source](world, space, shared.faults, "Q")  # voices' ids
+        self.points: Any = np.empty((0, 3))  # by the tracker's slots, in the engine's metres
         # Those that have come, gone, or changed in room or occlusion. None while nobody asks.
         self.changed: dict[Source, None] | None = None
         self.unasked: list[Source] = []  # those that have started while there is `audio.occlusion`
@@ -315,10 +315,8 @@ class Sources:
                 if point := self._point(source):
                     source.voice.position = point
         if self._placed and self.tracker.followed:
-            points = self.tracker.read()
-            places = np.empty((points.shape[1], 3))
-            places[:, 0], places[:, 1], places[:, 2] = self.points = self._space.to_engine(points)
-            self._engine.move(np.array(self.tracker.numbers), places)
+            self.points = self._space.all_to_engine(self.tracker.read())
+            self._engine.move(self.tracker.numbers, self.points)
 
     def _point(self, source: Source) -> Any:
         point, space = source.point, self._space

@@ -4,6 +4,7 @@ import math
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,9 @@ from numpy.typing import NDArray
 from ssaudio.engine.options import Options
 
 Point: TypeAlias = tuple[float, float, float]
+Points: TypeAlias = NDArray[np.float64]
+"""Many points in the game's units, shaped (n, 3). Each is x, z and y, as the engine has them."""
+
 PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
 """The game's position component, alone or with a function that gives (x, y) or (x, y, z)."""
 
@@ -21,7 +25,7 @@ FAR = 1e14
 STILL = (tuple, type(None))
 """The directions that cannot change in place."""
 
-_CHUNK = 2048  # positions; so many stay in the cache while one axis after another is read
+_FLAT, _SOLID = struct.Struct("d8xd" * 4).pack, struct.Struct("12d").pack  # four points each
 
 
 class Space:
@@ -52,14 +56,11 @@ class Space:
         except Exception as error:  # the game's own code may raise anything
             raise ValueError(f"it cannot be read: {error!r}") from None
 
-    def read_all(self, positions: list[Any]) -> NDArray[np.float64]:
-        """Returns the points, shaped (3, n). If any is bad, it may raise anything."""
-        points = np.zeros((3, len(positions)))
-        for start in range(0, len(positions), _CHUNK):
-            chunk = positions if len(positions) <= _CHUNK else positions[start : start + _CHUNK]
-            pack = struct.Struct(f"{len(chunk)}d").pack
-            for row, axis in enumerate(self._axes(chunk)):
-                points[row, start : start + _CHUNK] = np.frombuffer(pack(*axis))
+    def read_all(self, positions: list[Any]) -> Points:
+        """Returns the points of many position components. If any is bad, it may raise anything."""
+        if self._reader is not None:
+            positions = list(map(self._reader, positions))
+        points = gather(positions)
         if not np.maximum.reduce(abs(points), None, initial=0) <= self.limit:
             raise ValueError("a position is out of range")
         return points
@@ -98,22 +99,50 @@ class Space:
         return options
 
     def to_engine(self, point: Any) -> Any:
-        """Converts one point, or three arrays. The top of the screen becomes ahead, and z up."""
+        """Converts a point. The top of the screen becomes ahead, and z up."""
         x, y, z = point
         return x * self._scale, z * self._scale, y * self._scale_of_y
+
+    def all_to_engine(self, points: Points) -> NDArray[np.float64]:
+        """Converts many points, and returns them shaped (n, 3)."""
+        places = points * self._scale
+        if self._toward_viewer < 0:
+            places[:, 2] *= -1
+        return places
 
     def direction(self, vector: Any) -> Point:
         x, y, z = self.point(vector)
         return x, z, y * self._toward_viewer
 
-    def _axes(self, positions: list[Any]) -> Sequence[Sequence[float]]:
-        """Reads as `point` does, by comprehensions, which are the fastest way to."""
-        if self._reader is not None:
-            positions = list(map(self._reader, positions))
-        if hasattr(positions[0], "__len__") and not hasattr(positions[0], "x"):
-            return list(zip(*positions, strict=True))
-        if hasattr(positions[0], "centerx"):
-            return [p.centerx for p in positions], [p.centery for p in positions]
-        if hasattr(positions[0], "z"):
-            return [p.x for p in positions], [p.y for p in positions], [p.z for p in positions]
-        return [p.x for p in positions], [p.y for p in positions]
+
+def gather(vectors: list[Any]) -> Points:
+    """Reads vectors of one kind, as `Space.point` does. Comprehensions are the fastest way to."""
+    first = vectors[0] if vectors else ()
+    fours = zip_longest(*[iter(vectors)] * 4, fillvalue=first)
+    if hasattr(first, "centerx"):
+        rows = [
+            _FLAT(a.centerx, a.centery, b.centerx, b.centery,
+                  c.centerx, c.centery, d.centerx, d.centery)
+            for a, b, c, d in fours
+        ]  # fmt: skip
+    elif hasattr(first, "z"):
+        rows = [
+            _SOLID(a.x, a.z, a.y, b.x, b.z, b.y, c.x, c.z, c.y, d.x, d.z, d.y)
+            for a, b, c, d in fours
+        ]
+    elif hasattr(first, "x"):
+        rows = [_FLAT(a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y) for a, b, c, d in fours]
+    elif len(first) == 2:
+        rows = [_FLAT(a, b, c, d, e, f, g, h) for (a, b), (c, d), (e, f), (g, h) in fours]
+    else:
+        rows = [
+            _SOLID(a, c, b, d, f, e, g, i, h, j, m, k)
+            for (a, b, c), (d, e, f), (g, h, i), (j, k, m) in fours
+        ]
+    return np.ndarray((len(vectors), 3), float, b"".join(rows))
+
+
+def distances(points: Points, origin: Point) -> NDArray[np.float64]:
+    x, y, z = origin
+    offsets = np.subtract(points.T, np.array(((x,), (z,), (y,))), order="C")
+    return np.sqrt(np.einsum("ij,ij->j", offsets, offsets))  # type: ignore[no-any-return]

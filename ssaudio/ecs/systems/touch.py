@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from ssaudio.ecs.components import AudioMaterial, Hands, Joint, Part, Proximity, Reactor
 from ssaudio.ecs.ship.hierarchy import Contacts, Structure
+from ssaudio.ecs.space import distances
 from ssaudio.ecs.stage import System
-from ssaudio.ecs.watch.positions import PositionTracker, distances
+from ssaudio.ecs.watch.positions import PositionTracker
 from ssaudio.ecs.watch.world import ComponentTable, Watch
 
 PROXIMITY_METRES = 1.0

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssaudio.ecs.components import WarpPuddle, WarpState
+from ssaudio.ecs.space import distances
 from ssaudio.ecs.stage import System
-from ssaudio.ecs.watch.positions import PositionTracker, distances
+from ssaudio.ecs.watch.positions import PositionTracker
 from ssaudio.ecs.watch.world import NO_ROW, ComponentTable
 
 

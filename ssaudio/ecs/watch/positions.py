@@ -5,11 +5,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ssaudio.ecs.faults import Faults
-from ssaudio.ecs.space import Point, Space
+from ssaudio.ecs.space import Point, Points, Space, gather
 from ssaudio.ecs.watch.world import Row, Watch, World
 
 K = TypeVar("K", bound=Hashable)
@@ -29,9 +26,10 @@ class PositionTracker(Generic[K]):
     A key has a slot while its entity has a position that can be read.
     """
 
-    def __init__(self, world: World, space: Space, faults: Faults) -> None:
+    def __init__(self, world: World, space: Space, faults: Faults, typecode: str = "d") -> None:
         self.keys: list[K] = []  # by slot, as are the next four
-        self.entities, self.numbers, self.labels = array("q"), array("d"), array("q")
+        self.entities, self.labels = array("q"), array("q")
+        self.numbers: array[Any] = array(typecode)
         self._positions: list[Any] = []
         self.slots: dict[K, int] = {}
         self.revision = 0  # counts changes to the slots
@@ -69,8 +67,8 @@ class PositionTracker(Generic[K]):
             self._unfile(key, followed.entity)
             self._vacate(key)
 
-    def read(self) -> NDArray[np.float64]:
-        """Returns the points, shaped (3, slots)."""
+    def read(self) -> Points:
+        """Returns the points, by slot."""
         if self._watch and self._watch.noted:
             for entity in self._watch.take():
                 for key in self._by_entity.get(entity, ()):
@@ -83,14 +81,14 @@ class PositionTracker(Generic[K]):
         except Exception:  # whatever the game's own code raises; the cause is found below
             return self._read_each()
 
-    def _read_each(self) -> NDArray[np.float64]:
+    def _read_each(self) -> Points:
         """Takes the slots from those that cannot be read, so that they do not slow the rest."""
         points = {key: self._read_one(key) for key in self.keys}
         for key, point in points.items():
             if point is None:
                 self._vacate(key)
                 self._unreadable[key] = None
-        return np.array([points[key] for key in self.keys]).reshape(-1, 3).T
+        return gather([points[key] for key in self.keys])
 
     def _read_one(self, key: K) -> Point | None:
         followed, kind = self.followed[key], self._space.kind
@@ -135,8 +133,3 @@ class PositionTracker(Generic[K]):
         del (keys := self._by_entity[entity])[key]
         if not keys:
             del self._by_entity[entity]
-
-
-def distances(points: NDArray[np.float64], origin: Point) -> NDArray[np.float64]:
-    offsets = points - np.reshape(origin, (3, 1))
-    return np.sqrt(np.einsum("ij,ij->j", offsets, offsets))  # type: ignore[no-any-return]
