@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ from ssaudio.ecs.space import FAR, Point, Space
 from ssaudio.ecs.watch.positions import PositionTracker
 from ssaudio.ecs.watch.world import NO_ROW, Row, World
 from ssaudio.engine.banks import Value
+from ssaudio.engine.moves import move_voices
 from ssaudio.engine.options import DEFAULT_FALLOFF, Options, Touch, check_options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
@@ -67,7 +68,7 @@ class Sources:
         # Those that have come, gone, or changed in room or occlusion. None while nobody asks.
         self.changed: dict[Source, None] | None = None
         self.unasked: list[Source] = []  # those that have started while there is `audio.occlusion`
-        self.loops_started: set[Hashable] = set()  # the sounds of this tick's new components
+        self.loops_started: set[object] = set()  # the sounds of this tick's new components
         self._shared, self._engine, self._faults = shared, shared.engine, shared.faults
         self._world, self._space, self._launcher = world, space, shared.engine.launcher
         self._by_compartment = Index[Source]()
@@ -81,9 +82,8 @@ class Sources:
     # ---- Voices ----
 
     def start(self, source: Source, sound: Sound, options: Options) -> Voice:
-        """Plays a sound from a source. `options` are in the game's units. Needs a batch."""
+        """Plays a sound from a source. `options` are in the game's units. Needs a tick."""
         self.check(options)
-        self._launcher.run_endings()
         self._launch(source, sound, options)
         self.add(source)
         return source.voice
@@ -121,7 +121,11 @@ class Sources:
             options["parameters"] = row[Parameters] | dict(source.parameters or ())
         if point := self._point(source):
             options["position"] = point
-        if source.feel and (touch := source.feel(self.contacts, source.entity)):
+        if (
+            self.contacts.touched
+            and source.feel
+            and (touch := source.feel(self.contacts, source.entity))
+        ):
             options["touch"] = source.touch = touch
         source.pressure = self._pressure(source)
         if source.pressure != 1 and "pressure" not in options:
@@ -316,7 +320,7 @@ class Sources:
                     source.voice.position = point
         if self._placed and self.tracker.followed:
             self.points = self._space.all_to_engine(self.tracker.read())
-            self._engine.move(self.tracker.numbers, self.points)
+            move_voices(self._engine.control, self._engine.banks, self.tracker.numbers, self.points)
 
     def _point(self, source: Source) -> Any:
         point, space = source.point, self._space

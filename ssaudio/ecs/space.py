@@ -25,6 +25,7 @@ FAR = 1e14
 STILL = (tuple, type(None))
 """The directions that cannot change in place."""
 
+_DISTANCES = {"min_distance", "max_distance"}
 _FLAT, _SOLID = struct.Struct("d8xd" * 4).pack, struct.Struct("12d").pack  # four points each
 
 
@@ -91,8 +92,8 @@ class Space:
 
     def in_metres(self, options: Options) -> Options:
         """Converts the distances and the cone in a play's options to the engine's, in place."""
-        for name in ("min_distance", "max_distance"):
-            if hasattr(options.get(name), "__float__"):
+        for name in _DISTANCES & options.keys():
+            if hasattr(options[name], "__float__"):
                 options[name] /= self.units_per_meter
         if cone := options.get("cone"):
             options["cone"] = replace(cone, direction=self.direction(cone.direction))

@@ -1,7 +1,6 @@
 """What the systems of one world share, the shape of a tick, and the end of a scene."""
 
 import warnings
-from collections.abc import Iterable
 from typing import Any
 
 import esper
@@ -45,6 +44,7 @@ class Stage:
         self.has_scene = False
         self._ticking = False
         self._ticks = 0
+        self._awake: list[System] = []
         self._woken_for: object = None
 
     def sync(self) -> None:
@@ -82,12 +82,12 @@ class Stage:
             self.listener.close()
             self.world.close()
 
-    def tick(self, systems: Iterable["System"]) -> None:
-        """Steps the systems, whose changes are heard together, and then runs the game's hooks."""
+    def tick(self, only: "System | None" = None) -> None:
+        """Steps one system or all, in one batch, and then runs the game's hooks."""
         engine, shared = self.engine, self.shared
         if engine.closed:
             return
-        engine.control.batched(self._step, systems)
+        engine.control.batched(self._step, only)
         self._ticks += 1
         if self._ticks == _TICKS_UNHEARD and not engine.started and not engine.time:
             message = "nothing is heard: call engine.start(), or engine.render() to work offline"
@@ -95,17 +95,18 @@ class Stage:
         shared.finish_tick()
         engine.launcher.run_callbacks()
 
-    def _step(self, systems: Iterable["System"]) -> None:
+    def _step(self, only: "System | None") -> None:
         self.sync()
         if self._woken_for is not self.world.members:
             self._woken_for = self.world.members
             for system in self.systems:
                 system.awake |= not system.watches or any(w.in_use for w in system.watches)
+            self._awake = [system for system in self.systems if system.awake]
         try:
             self._ticking = True
             self.listener.update()
-            for system in systems:
-                if system.awake:
+            for system in self._awake:
+                if only is None or system is only:
                     system.step()
             ways = self.ways
             if ways.rooms.in_use or ways.in_use or self.shared.occlusion is not None:
@@ -149,4 +150,4 @@ class System(esper.Processor):
         """Stops what it started in a scene that has ended. It must not look at the world."""
 
     def process(self, *args: Any, **kwargs: Any) -> None:
-        self.stage.tick([self])
+        self.stage.tick(self)

@@ -75,7 +75,7 @@ class Stages:
         stage.missed_ticks = 0
         if len(self._by_world) > 1:
             self._end_those_left(stage)
-        stage.tick(stage.systems)
+        stage.tick()
 
     def catch_up(self, *entities: int | None) -> FullStage:
         """Does what a sound between ticks needs for its first frame to be right. Needs the lock.

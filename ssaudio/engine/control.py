@@ -82,7 +82,8 @@ class Control:
             result = function(self.engine, *args)
             if result and self.engine:
                 check(result, given)
-            self.commit()
+            if not self.batches:
+                self.commit()
 
     def read(self, struct: Struct, function: Callable[..., int], *args: object) -> Struct:
         """Has `function(engine, *args, struct)` fill in `struct`, unless the engine is closed."""

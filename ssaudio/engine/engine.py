@@ -18,6 +18,7 @@ from ssaudio.engine.inspection import OpenInspector
 from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.loudness import Loudness
 from ssaudio.engine.mix import Mix
+from ssaudio.engine.moves import as_buffers, move_voices
 from ssaudio.engine.music import Music
 from ssaudio.engine.options import PlayOptions
 from ssaudio.engine.playhead import Playhead
@@ -122,21 +123,7 @@ class Engine:
 
     def move(self, ids: ArrayLike, positions: ArrayLike) -> None:
         """Moves many voices in one call. The arrays are shaped (n,) and (n, 3)."""
-        voices = np.ascontiguousarray(ids, np.uint64)
-        if getattr(positions, "dtype", None) == np.float32:
-            move, kind, places = lib.ssa_move, "ssa_vec3[]", np.ascontiguousarray(positions)
-        else:
-            move, kind = lib.ssa_move_points, "ssa_point[]"
-            places = np.ascontiguousarray(positions, np.float64)
-        if voices.ndim != 1 or (places.shape != (len(voices), 3) and (voices.size or places.size)):
-            raise ValueError(
-                f"ids and positions must be shaped (n,) and (n, 3), "
-                f"not {voices.shape} and {places.shape}"
-            )
-        arrays = ffi.from_buffer("ssa_voice[]", voices), ffi.from_buffer(kind, places)
-        self.control.change(places, move, *arrays, len(voices))
-        if self.banks:
-            self.banks.measure_distances()
+        move_voices(self.control, self.banks, *as_buffers(ids, positions))
 
     def update(self) -> None:
         """Runs `on_end`, `on_marker` and the music's hooks on this thread. No sound needs it."""

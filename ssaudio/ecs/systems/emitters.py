@@ -1,5 +1,8 @@
 """Emitters, with the supplies that feed them and the mark that makes them hazards."""
 
+from itertools import compress
+from operator import attrgetter, is_not
+
 from ssaudio.ecs.components import Emitter, FedBy, Hazard, Supply
 from ssaudio.ecs.index import Index
 from ssaudio.ecs.sources import Source, felt_directly
@@ -10,18 +13,11 @@ from ssaudio.engine.options import FALLOFF, NO_CONE, SHAPING, TOUCHES, Cone, Opt
 from ssaudio.engine.voice import Voice
 from ssaudio.native import Vector, choose
 
-_AS_THEY_ARE = (
-    "loop",
-    "times",
-    "gain",
-    "rate",
-    "pan",
-    "bus",
-    "touch",
-    "priority",
-    *FALLOFF,
-    *SHAPING,
+# The fields that are options of a play, each with the value that is the same as giving none.
+_AS_THEY_ARE = {"gain": 1, "rate": 1} | dict.fromkeys(
+    ("loop", "times", "pan", "bus", "touch", "priority", *FALLOFF, *SHAPING)
 )
+_read_options = attrgetter(*_AS_THEY_ARE)
 _CONE = frozenset({"direction", "cone_inner", "cone_outer", "cone_outer_gain"})
 _SUPPLY_OFF = "its supply is off"
 _SPENT = "it has ended"
@@ -52,15 +48,17 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self._check_owner(self._listener)
             self._check_owner(listener)
             self._listener = listener
-        for entity, _, _ in self._hazards.changes():
-            if voice := self.voice(entity):
-                voice.set_hazard(entity in self._hazards.components)
-        for entity, _, feed in self._feeds.changes():
-            self._fed.put(entity, self.stage.faults.entity(entity, feed, "supply"))
-            self._feed(entity)
-        for supply, _, _ in self._supplies.changes():
-            for entity in self._fed.under(supply):
+        if self._hazards.in_use:
+            for entity, _, _ in self._hazards.changes():
+                if voice := self.voice(entity):
+                    voice.set_hazard(entity in self._hazards.components)
+        if self._feeds.in_use:
+            for entity, _, feed in self._feeds.changes():
+                self._fed.put(entity, self.stage.faults.entity(entity, feed, "supply"))
                 self._feed(entity)
+            for supply, _, _ in self._supplies.changes():
+                for entity in self._fed.under(supply):
+                    self._feed(entity)
         if self._turning:
             self._turn()
 
@@ -74,21 +72,19 @@ class EmitterSystem(VoiceSystem[Emitter]):
     def describe(self, entity: int, component: Emitter) -> tuple[Source, Options]:
         in_world = entity != self.stage.listener.entity  # the player's own suit needs no air
         feel = None if choose("touch", component.touch, TOUCHES) else felt_directly
-        options = {
-            name: value for name in _AS_THEY_ARE if (value := getattr(component, name)) is not None
-        }
+        values = _read_options(component)
+        given = map(is_not, values, _AS_THEY_ARE.values())
+        options = dict(compress(zip(_AS_THEY_ARE, values, strict=True), given))
         if component.times == 1:
             options["loop"] = False
         if component.direction is not None:
             options["cone"] = Cone(*_cone(component, component.direction))
-        hazard = Hazard in self.stage.world.row(entity)
-        for name, flag in (
-            ("paused", component.paused),
-            ("stream", component.stream),
-            ("hazard", hazard),
-        ):
-            if flag:
-                options[name] = True
+        if component.paused:
+            options["paused"] = True
+        if component.stream:
+            options["stream"] = True
+        if self._hazards.in_use and Hazard in self.stage.world.row(entity):
+            options["hazard"] = True
         return Source(entity, follows=in_world, airborne=in_world, feel=feel), options
 
     def loops(self, component: Emitter) -> bool:
@@ -119,17 +115,18 @@ class EmitterSystem(VoiceSystem[Emitter]):
             self.playing[entity] = Playing(self.values_of(component), silence=_SPENT)
 
     def apply(self, entity: int, component: Emitter) -> None:
-        self._note_directions({entity: component})
+        if component.direction is not None:
+            self._note_directions({entity: component})
         playing = self.playing.get(entity)
         spent = playing and playing.silence == _SPENT and playing.values["sound"] is component.sound
         if not spent or self.loops(component):
             super().apply(entity, component)
 
     def restart(self, entity: int, component: Emitter, carry_on: bool = False) -> None:
-        voice = self.voice(entity)
-        if carry_on and not self.loops(component) and voice and not voice.playing:
+        voice = self.voice(entity) if carry_on and not self.loops(component) else None
+        if voice and not voice.playing:
             return
-        if self._is_fed(entity):
+        if not self._feeds.in_use or self._is_fed(entity):
             super().restart(entity, component, carry_on)
         else:
             self.stop(entity, self.playing[entity], component)

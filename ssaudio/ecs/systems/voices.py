@@ -12,6 +12,7 @@ from ssaudio.ecs.watch.world import Change, ComponentTable
 from ssaudio.engine.options import Options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import SEAM, Voice
+from ssaudio.media.clip import Clip
 
 C = TypeVar("C", Emitter, Ambience)
 
@@ -100,9 +101,10 @@ class VoiceSystem(System, Generic[C]):
 
     def restart(self, entity: int, component: C, carry_on: bool = False) -> None:
         """Gives a component a new voice: from the start or, to `carry_on`, in step with the old."""
-        playing, old = self.playing[entity], self.voice(entity)
-        old = old if carry_on and old and old.playing else None
-        self.stop(entity, playing, component, SEAM if old else None)
+        playing, old = self.playing[entity], None
+        if playing.source:
+            old = playing.source.voice if carry_on and playing.source.voice.playing else None
+            self.stop(entity, playing, component, SEAM if old else None)
         try:
             source, options = self.describe(entity, component)
             sound = component.sound if playing.sound is None else playing.sound
@@ -132,10 +134,12 @@ class VoiceSystem(System, Generic[C]):
 
     def _enter_loop(self, voice: Voice, sound: Sound) -> None:
         """Fades a loop in, away from any copy that starts in this tick and would add in phase."""
-        if voice.elapsed:
-            return  # it has a start of its own, which the core fades
-        named = self._sounds.get(sound) if isinstance(sound, str) else None
-        key = self._sounds.identity(sound if named is None else named)  # type: ignore[arg-type]
+        key: object = sound
+        if type(sound) is not Clip:
+            if voice.elapsed:
+                return  # a bank has given it a start of its own, which the core fades
+            named = self._sounds.get(sound) if isinstance(sound, str) else None
+            key = self._sounds.identity(sound if named is None else named)  # type: ignore[arg-type]
         started, place = self.stage.sources.loops_started, 0.0
         if key in started and voice.starts_anywhere and (loop := voice.loop) and loop[1] < inf:
             place = loop[1] * self.stage.engine.launcher.random.uniform(0.05, 0.95)

@@ -53,6 +53,7 @@ class PositionTracker(Generic[K]):
             self._by_entity[entity][key] = None
         else:
             self._by_entity[entity] = {key: None}
+            self._watch.noted.discard(entity)  # it is placed now
         self._place(key)
 
     def label(self, key: K, label: int) -> None:
