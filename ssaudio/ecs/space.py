@@ -4,7 +4,6 @@ import math
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,7 +13,7 @@ from ssaudio.engine.options import Options
 
 Point: TypeAlias = tuple[float, float, float]
 Points: TypeAlias = NDArray[np.float64]
-"""Many points in the game's units, shaped (n, 3). Each is x, z and y, as the engine has them."""
+"""Many points in the game's units, shaped (3, n): x, z and y, in the order of the engine's."""
 
 PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
 """The game's position component, alone or with a function that gives (x, y) or (x, y, z)."""
@@ -26,7 +25,7 @@ STILL = (tuple, type(None))
 """The directions that cannot change in place."""
 
 _DISTANCES = {"min_distance", "max_distance"}
-_FLAT, _SOLID = struct.Struct("d8xd" * 4).pack, struct.Struct("12d").pack  # four points each
+_CHUNK = 2048  # positions; so many stay in the cache while one axis after another is read
 
 
 class Space:
@@ -47,6 +46,7 @@ class Space:
         self._toward_viewer = 1 if y_down else -1
         self._scale = 1 / units_per_meter
         self._scale_of_y = self._scale * self._toward_viewer
+        self._scales = np.array([self.to_engine((1, 1, 1))]).T
 
     def read(self, position: Any) -> Point:
         """Returns a position component's point, or raises a ValueError with the cause."""
@@ -106,9 +106,8 @@ class Space:
 
     def all_to_engine(self, points: Points) -> NDArray[np.float64]:
         """Converts many points, and returns them shaped (n, 3)."""
-        places = points * self._scale
-        if self._toward_viewer < 0:
-            places[:, 2] *= -1
+        places = np.empty((points.shape[1], 3))
+        np.multiply(points, self._scales, places.T)
         return places
 
     def direction(self, vector: Any) -> Point:
@@ -117,33 +116,28 @@ class Space:
 
 
 def gather(vectors: list[Any]) -> Points:
-    """Reads vectors of one kind, as `Space.point` does. Comprehensions are the fastest way to."""
-    first = vectors[0] if vectors else ()
-    fours = zip_longest(*[iter(vectors)] * 4, fillvalue=first)
+    """Reads vectors of one kind, as `Space.point` does."""
+    if len(vectors) > _CHUNK:
+        return np.hstack([gather(vectors[n : n + _CHUNK]) for n in range(0, len(vectors), _CHUNK)])
+    pack, first = struct.Struct(f"{len(vectors)}d").pack, vectors[0] if vectors else ()
+    ys: Any
+    xs: Any
+    zs: Any = ()
+    # Comprehensions are the fastest way to read attributes.
     if hasattr(first, "centerx"):
-        rows = [
-            _FLAT(a.centerx, a.centery, b.centerx, b.centery,
-                  c.centerx, c.centery, d.centerx, d.centery)
-            for a, b, c, d in fours
-        ]  # fmt: skip
-    elif hasattr(first, "z"):
-        rows = [
-            _SOLID(a.x, a.z, a.y, b.x, b.z, b.y, c.x, c.z, c.y, d.x, d.z, d.y)
-            for a, b, c, d in fours
-        ]
-    elif hasattr(first, "x"):
-        rows = [_FLAT(a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y) for a, b, c, d in fours]
+        xs, ys = [v.centerx for v in vectors], [v.centery for v in vectors]
+    elif hasattr(first, "x") or not vectors:
+        xs, ys = [v.x for v in vectors], [v.y for v in vectors]
+        zs = [v.z for v in vectors] if hasattr(first, "z") else ()
     elif len(first) == 2:
-        rows = [_FLAT(a, b, c, d, e, f, g, h) for (a, b), (c, d), (e, f), (g, h) in fours]
+        xs, ys = zip(*vectors, strict=True)
     else:
-        rows = [
-            _SOLID(a, c, b, d, f, e, g, i, h, j, m, k)
-            for (a, b, c), (d, e, f), (g, h, i), (j, k, m) in fours
-        ]
-    return np.ndarray((len(vectors), 3), float, b"".join(rows))
+        xs, ys, zs = zip(*vectors, strict=True)
+    heights = pack(*zs) if zs else bytes(8 * len(vectors))
+    return np.ndarray((3, len(vectors)), float, b"".join((pack(*xs), heights, pack(*ys))))
 
 
 def distances(points: Points, origin: Point) -> NDArray[np.float64]:
     x, y, z = origin
-    offsets = np.subtract(points.T, np.array(((x,), (z,), (y,))), order="C")
+    offsets = points - np.array(((x,), (z,), (y,)))
     return np.sqrt(np.einsum("ij,ij->j", offsets, offsets))  # type: ignore[no-any-return]
