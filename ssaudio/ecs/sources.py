@@ -319,8 +319,14 @@ class Sources:
                 if point := self._point(source):
                     source.voice.position = point
         if self._placed and self.tracker.followed:
-            self.points = self._space.all_to_engine(self.tracker.read())
-            move_voices(self._engine.control, self._engine.banks, self.tracker.numbers, self.points)
+            try:
+                self._send_points(check=False)  # the core refuses a bad one, and checks faster
+            except ValueError:
+                self._send_points(check=True)
+
+    def _send_points(self, check: bool) -> None:
+        self.points = self._space.all_to_engine(self.tracker.read(check))
+        move_voices(self._engine.control, self._engine.banks, self.tracker.numbers, self.points)
 
     def _point(self, source: Source) -> Any:
         point, space = source.point, self._space

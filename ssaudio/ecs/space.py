@@ -19,7 +19,7 @@ PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
 """The game's position component, alone or with a function that gives (x, y) or (x, y, z)."""
 
 FAR = 1e14
-"""Metres. No position is further out than this along any axis."""
+"""Metres. No position is further out than this."""
 
 STILL = (tuple, type(None))
 """The directions that cannot change in place."""
@@ -57,12 +57,10 @@ class Space:
         except Exception as error:  # the game's own code may raise anything
             raise ValueError(f"it cannot be read: {error!r}") from None
 
-    def read_all(self, positions: list[Any]) -> Points:
+    def read_all(self, positions: list[Any], check: bool) -> Points:
         """Returns the points of many position components. If any is bad, it may raise anything."""
-        if self._reader is not None:
-            positions = list(map(self._reader, positions))
-        points = gather(positions)
-        if not np.maximum.reduce(abs(points), None, initial=0) <= self.limit:
+        points = gather(positions if self._reader is None else list(map(self._reader, positions)))
+        if check and not np.maximum.reduce(abs(points), None, initial=0) <= self.limit:
             raise ValueError("a position is out of range")
         return points
 
@@ -81,8 +79,7 @@ class Space:
                 "a position or direction has .x and .y, or is (x, y) or (x, y, z); for a component "
                 f"that is neither, pass position=(type, function) to read it (got {vector!r})"
             )
-        limit = self.limit
-        if not (abs(x) <= limit and abs(y) <= limit and abs(z) <= limit):
+        if not math.hypot(x, y, z) <= self.limit:
             raise ValueError(f"x, y and z must be finite, and within {FAR:g} m (got {x, y, z})")
         return float(x), float(y), float(z)
 

@@ -181,38 +181,38 @@ class Voice:
 
     def fade_to(self, gain: float, seconds: float) -> None:
         """Glides the gain in a straight line."""
-        self._change((gain, seconds), lib.ssa_voice_set_gain, gain, seconds)
+        self._control.change((gain, seconds), lib.ssa_voice_set_gain, self.id, gain, seconds)
         self.options["gain"] = gain
 
     def pause(self) -> None:
-        self._change(self, lib.ssa_voice_set_paused, True)
+        self._control.change(self, lib.ssa_voice_set_paused, self.id, True)
 
     def resume(self) -> None:
-        self._change(self, lib.ssa_voice_set_paused, False)
+        self._control.change(self, lib.ssa_voice_set_paused, self.id, False)
 
     def seek(self, time: float) -> None:
         """Crosses to a place on the timeline."""
         if self.cursor:
             with self._control.batch():
                 self.cursor.advance()
-                self._change(time, lib.ssa_voice_seek, time)
+                self._control.change(time, lib.ssa_voice_seek, self.id, time)
                 self.cursor.jump()
         else:
-            self._change(time, lib.ssa_voice_seek, time)
+            self._control.change(time, lib.ssa_voice_seek, self.id, time)
 
     def stop(self, fade: float = 0) -> None:
         if self.cursor:
             with self._control.batch():  # so that the core still knows its place
-                self._change(fade, lib.ssa_voice_stop, fade)
+                self._control.change(fade, lib.ssa_voice_stop, self.id, fade)
                 self.cursor.advance()
         else:
-            self._change(fade, lib.ssa_voice_stop, fade)
+            self._control.change(fade, lib.ssa_voice_stop, self.id, fade)
         self.stopped = True
 
     def stop_at(self, time: float, fade: float = 0) -> None:
         """Starts to stop at `time` on the timeline. With no fade it ends on that very frame."""
         with self._control.lock:
-            self._change((time, fade), lib.ssa_voice_stop_at, time, fade)
+            self._control.change((time, fade), lib.ssa_voice_stop_at, self.id, time, fade)
             if self.cursor:
                 self.cursor.stop_at(time)
 
@@ -221,7 +221,7 @@ class Voice:
         with self._control.lock:
             if self.cursor:
                 self.cursor.end_loop()
-            self._change(self, lib.ssa_voice_end_loop)
+            self._control.change(self, lib.ssa_voice_end_loop, self.id)
 
     def set_priority(self, priority: int | None) -> None:
         """Changes the priority. None goes back to 0, or to its bank's value."""
@@ -246,13 +246,15 @@ class Voice:
 
     def set_pressure(self, pressure: float) -> None:
         """Changes the pressure at the source. The engine's own is the listener's."""
-        self._change(pressure, lib.ssa_voice_set_pressure, pressure)
+        self._control.change(pressure, lib.ssa_voice_set_pressure, self.id, pressure)
 
     def set_hazard(self, hazard: bool) -> None:
-        self._change(hazard, lib.ssa_voice_set_hazard, bool(hazard))
+        self._control.change(hazard, lib.ssa_voice_set_hazard, self.id, bool(hazard))
 
     def set_touch(self, touch: Touch) -> None:
-        self._change(touch, lib.ssa_voice_set_touch, choose("touch", touch, TOUCHES))
+        self._control.change(
+            touch, lib.ssa_voice_set_touch, self.id, choose("touch", touch, TOUCHES)
+        )
 
     def set_parameter(self, name: str, value: float | str | None) -> None:
         """Sets a value for this voice alone, or with None takes it back. Only banks heed it."""
@@ -354,12 +356,9 @@ class Voice:
 
     def _place(self, position: Vector | None) -> None:
         if position is None:
-            self._change(position, lib.ssa_voice_set_position, ffi.NULL)
+            self._control.change(position, lib.ssa_voice_set_position, self.id, ffi.NULL)
         else:
             self._control.change(position, lib.ssa_move_points, [self.id], [xyz(position)], 1)
-
-    def _change(self, given: object, function: Callable[..., int], *args: object) -> None:
-        self._control.change(given, function, self.id, *args)
 
     def _read(self, id: int) -> Struct:
         return self._control.read(ffi.new(_STATUS), lib.ssa_get_voice, id)

@@ -109,7 +109,7 @@ class BankVoice(Voice):
 
     def keep_open(self) -> None:
         self._open = True
-        self._change(self, lib.ssa_voice_set_open, True)
+        self._control.change(self, lib.ssa_voice_set_open, self.id, True)
 
     def end_loop(self) -> None:
         self._open = False
@@ -234,7 +234,9 @@ class BankVoice(Voice):
                 lib.ssa_voice_stop(self._control.engine, layer.id, fade)
         layers = self.choices.layers = [x for x in self.choices.layers if x.id or x not in new]
         self.silence = None if layers else self.silence
-        self._change(self, lib.ssa_voice_set_open, self._open or (self._looped and not layers))
+        self._control.change(
+            self, lib.ssa_voice_set_open, self.id, self._open or (self._looped and not layers)
+        )
         self._apply_layer_options(whole=not switched)
         self._start_following()
         if self.cursor and "on_marker" in self.options:
@@ -276,7 +278,7 @@ class BankVoice(Voice):
             self.stop(_CROSSFADE)
             return
         self.silence = f"{self.name!r} is no longer in {self.bank.path}"
-        self._change(self, lib.ssa_voice_set_open, True)
+        self._control.change(self, lib.ssa_voice_set_open, self.id, True)
         for layer in self.choices.layers:
             lib.ssa_voice_stop(self._control.engine, layer.id, _CROSSFADE)
         self.choices.layers, self.levels = [], []

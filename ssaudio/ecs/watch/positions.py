@@ -68,8 +68,8 @@ class PositionTracker(Generic[K]):
             self._unfile(key, followed.entity)
             self._vacate(key)
 
-    def read(self) -> Points:
-        """Returns the points, by slot."""
+    def read(self, check: bool = True) -> Points:
+        """Returns the points, by slot. Without `check`, some may be out of range, or NaN."""
         if self._watch and self._watch.noted:
             for entity in self._watch.take():
                 for key in self._by_entity.get(entity, ()):
@@ -78,7 +78,7 @@ class PositionTracker(Generic[K]):
             for key in [key for key in self._unreadable if self._read_one(key)]:
                 self._place(key)
         try:
-            return self._space.read_all(self._positions)
+            return self._space.read_all(self._positions, check)
         except Exception:  # whatever the game's own code raises; the cause is found below
             return self._read_each()
 
