@@ -807,6 +807,9 @@ public static class Ssaudio
     public static extern ssa_result ssa_move_points(IntPtr engine, ulong[] voices, ssa_point[] positions, uint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern ssa_result ssa_move_axes(IntPtr engine, ulong[] voices, double[] xs, double[] ys, double[] zs, [In] ref ssa_point scale, uint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern ssa_result ssa_set_gains(IntPtr engine, ulong[] voices, float[] gains, uint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

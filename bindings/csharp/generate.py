@@ -14,6 +14,7 @@ TYPES |= {"ssa_read": "IntPtr", "ssa_rest": "IntPtr", "ssa_entity": "int"}
 OPAQUE = {"ssa_engine", "ssa_clip", "ssa_stream", "ssa_feeder", "ssa_world"}
 # C does not tell an array from a pointer to one value.
 ARRAYS = {"samples", "out", "voices", "positions", "gains", "rates", "layers", "handles"}
+ARRAYS |= {"xs", "ys", "zs"}
 WORLD_ARRAYS = {"entities", "pieces", "points", "options", "fields"}
 ONE_BYTE = "MarshalAs(UnmanagedType.I1)"  # or a bool would take four
 UTF8 = "MarshalAs(UnmanagedType.LPUTF8Str)"

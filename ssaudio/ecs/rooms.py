@@ -80,7 +80,7 @@ class Rooms:
         self, origin: Floats, compartment: int | None, pressures: Mapping[int | None, float]
     ) -> None:
         """Finds the ways to the doors from a listener at `origin`, in the engine's metres."""
-        points = self._space.all_to_engine(self._tracker.read()).T.copy()
+        points = np.array(self._space.to_engine(self._tracker.read()))
         if self._numbered_at != self._tracker.revision:
             self._number()
         if self._new_air or self._air_for != (self.revision, compartment):

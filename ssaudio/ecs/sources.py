@@ -16,11 +16,12 @@ from ssaudio.ecs.space import FAR, Point, Space
 from ssaudio.ecs.watch.positions import PositionTracker
 from ssaudio.ecs.watch.world import NO_ROW, Row, World
 from ssaudio.engine.banks import Value
-from ssaudio.engine.moves import move_voices
+from ssaudio.engine.moves import move_upright
 from ssaudio.engine.options import DEFAULT_FALLOFF, Options, Touch, check_options
 from ssaudio.engine.sounds import Sound
 from ssaudio.engine.voice import Voice
 from ssaudio.media.clip import Clip
+from ssaudio.native import ffi
 
 OUT_OF_EARSHOT = "it was out of earshot"
 _IN_AIR, _IN_SUIT = {"bus": "air"}, {"bus": "game"}
@@ -64,13 +65,14 @@ class Sources:
         self.by_entity: dict[int | None, dict[Source, None]] = {}
         self.by_voice: dict[Voice, Source] = {}
         self.tracker = PositionTracker[Source](world, space, shared.faults, "Q")  # voices' ids
-        self.points: Any = np.empty((0, 3))  # by the tracker's slots, in the engine's metres
+        self.points: Any = np.empty((3, 0))  # by the tracker's slots
         # Those that have come, gone, or changed in room or occlusion. None while nobody asks.
         self.changed: dict[Source, None] | None = None
         self.unasked: list[Source] = []  # those that have started while there is `audio.occlusion`
         self.loops_started: set[object] = set()  # the sounds of this tick's new components
         self._shared, self._engine, self._faults = shared, shared.engine, shared.faults
         self._world, self._space, self._launcher = world, space, shared.engine.launcher
+        self._scale = ffi.new("ssa_point *", space.to_engine((1, 1, 1)))
         self._by_compartment = Index[Source]()
         self._felt_anywhere: dict[Source, None] = {}
         self._loops: dict[Source, None] = {}  # with no component to stop them
@@ -319,14 +321,15 @@ class Sources:
                 if point := self._point(source):
                     source.voice.position = point
         if self._placed and self.tracker.followed:
+            control, ids = self._engine.control, self.tracker.numbers
             try:
-                self._send_points(check=False)  # the core refuses a bad one, and checks faster
+                self.points = self.tracker.read(check=False)  # the core does, and sooner
+                move_upright(control, ids, self.points, self._scale)
             except ValueError:
-                self._send_points(check=True)
-
-    def _send_points(self, check: bool) -> None:
-        self.points = self._space.all_to_engine(self.tracker.read(check))
-        move_voices(self._engine.control, self._engine.banks, self.tracker.numbers, self.points)
+                self.points = self.tracker.read()
+                move_upright(control, ids, self.points, self._scale)
+            if self._engine.banks:
+                self._engine.banks.measure_distances()
 
     def _point(self, source: Source) -> Any:
         point, space = source.point, self._space

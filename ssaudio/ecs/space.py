@@ -13,7 +13,7 @@ from ssaudio.engine.options import Options
 
 Point: TypeAlias = tuple[float, float, float]
 Points: TypeAlias = NDArray[np.float64]
-"""Many points in the game's units, shaped (3, n): x, z and y, in the order of the engine's."""
+"""Many points in the game's units, shaped (3, n)."""
 
 PositionType: TypeAlias = type | tuple[type, Callable[[Any], Sequence[float]]]
 """The game's position component, alone or with a function that gives (x, y) or (x, y, z)."""
@@ -46,7 +46,6 @@ class Space:
         self._toward_viewer = 1 if y_down else -1
         self._scale = 1 / units_per_meter
         self._scale_of_y = self._scale * self._toward_viewer
-        self._scales = np.array([self.to_engine((1, 1, 1))]).T
 
     def read(self, position: Any) -> Point:
         """Returns a position component's point, or raises a ValueError with the cause."""
@@ -97,15 +96,9 @@ class Space:
         return options
 
     def to_engine(self, point: Any) -> Any:
-        """Converts a point. The top of the screen becomes ahead, and z up."""
+        """Converts a point, or `Points`. The top of the screen becomes ahead, and z up."""
         x, y, z = point
         return x * self._scale, z * self._scale, y * self._scale_of_y
-
-    def all_to_engine(self, points: Points) -> NDArray[np.float64]:
-        """Converts many points, and returns them shaped (n, 3)."""
-        places = np.empty((points.shape[1], 3))
-        np.multiply(points, self._scales, places.T)
-        return places
 
     def direction(self, vector: Any) -> Point:
         x, y, z = self.point(vector)
@@ -131,10 +124,9 @@ def gather(vectors: list[Any]) -> Points:
     else:
         xs, ys, zs = zip(*vectors, strict=True)
     heights = pack(*zs) if zs else bytes(8 * len(vectors))
-    return np.ndarray((3, len(vectors)), float, b"".join((pack(*xs), heights, pack(*ys))))
+    return np.ndarray((3, len(vectors)), float, b"".join((pack(*xs), pack(*ys), heights)))
 
 
 def distances(points: Points, origin: Point) -> NDArray[np.float64]:
-    x, y, z = origin
-    offsets = points - np.array(((x,), (z,), (y,)))
+    offsets = points - np.array(origin)[:, np.newaxis]
     return np.sqrt(np.einsum("ij,ij->j", offsets, offsets))  # type: ignore[no-any-return]

@@ -218,7 +218,9 @@ class Ways:
         if tracker.keys:
             followed = np.array(tracker.labels)
             due += followed[table[_PLACED].take(followed) == 0].tolist()  # they have gained a place
-            for row, values in zip(table[_PLACED:], (1, *sources.points.T), strict=True):
+            for row, values in zip(
+                table[_PLACED:], (1, *self._space.to_engine(sources.points)), strict=True
+            ):
                 row[followed] = values
         return due
 

@@ -18,7 +18,7 @@ from ssaudio.engine.inspection import OpenInspector
 from ssaudio.engine.launcher import Launcher
 from ssaudio.engine.loudness import Loudness
 from ssaudio.engine.mix import Mix
-from ssaudio.engine.moves import as_buffers, move_voices
+from ssaudio.engine.moves import move_points
 from ssaudio.engine.music import Music
 from ssaudio.engine.options import PlayOptions
 from ssaudio.engine.playhead import Playhead
@@ -123,7 +123,9 @@ class Engine:
 
     def move(self, ids: ArrayLike, positions: ArrayLike) -> None:
         """Moves many voices in one call. The arrays are shaped (n,) and (n, 3)."""
-        move_voices(self.control, self.banks, *as_buffers(ids, positions))
+        move_points(self.control, ids, positions)
+        if self.banks:
+            self.banks.measure_distances()
 
     def update(self) -> None:
         """Runs `on_end`, `on_marker` and the music's hooks on this thread. No sound needs it."""

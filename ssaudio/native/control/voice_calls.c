@@ -140,6 +140,23 @@ ssa_result ssa_move_points(ssa_engine *engine, const ssa_voice *voices, const ss
     return SSA_OK;
 }
 
+static ssa_point scaled(double x, double y, double z, ssa_point by) {
+    return (ssa_point){x * by.x, y * by.y, z * by.z};
+}
+
+ssa_result ssa_move_axes(ssa_engine *engine, const ssa_voice *voices, const double *xs,
+                         const double *ys, const double *zs, const ssa_point *scale,
+                         uint32_t count) {
+    if (!engine || !scale || (count && (!voices || !xs || !ys || !zs))) return SSA_ERROR_NULL;
+    ssa_point by = *scale;
+    int faults = 0;
+    for (uint32_t i = 0; i < count; i++)
+        faults |= !is_place(vec3_of(scaled(xs[i], ys[i], zs[i], by)));
+    if (faults) return SSA_ERROR_POSITION;
+    for (uint32_t i = 0; i < count; i++) move(engine, voices[i], scaled(xs[i], ys[i], zs[i], by));
+    return SSA_OK;
+}
+
 ssa_result ssa_voice_set_position(ssa_engine *engine, ssa_voice voice, const ssa_vec3 *position) {
     if (position || !engine) return ssa_move(engine, &voice, position, 1);
     set_positioned(engine, voice, false);

@@ -716,6 +716,10 @@ SSA_API ssa_result ssa_move(ssa_engine *engine, const ssa_voice *voices, const s
                             uint32_t count);
 SSA_API ssa_result ssa_move_points(ssa_engine *engine, const ssa_voice *voices,
                                    const ssa_point *positions, uint32_t count);
+/* The same from an array for each axis, in your own units, which `scale` turns into metres. */
+SSA_API ssa_result ssa_move_axes(ssa_engine *engine, const ssa_voice *voices, const double *xs,
+                                 const double *ys, const double *zs, const ssa_point *scale,
+                                 uint32_t count);
 SSA_API ssa_result ssa_set_gains(ssa_engine *engine, const ssa_voice *voices, const float *gains,
                                  uint32_t count);
 SSA_API ssa_result ssa_set_rates(ssa_engine *engine, const ssa_voice *voices, const float *rates,
