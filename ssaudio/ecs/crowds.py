@@ -50,10 +50,12 @@ class Crowd:
         """Sets the bar. Needs the lock."""
         self._ways.settle(self._ids[-1])
         gains, _ = self._engine.launcher.instances.weigh(self._ids)
-        self._ids = [id for id, gain in zip(self._ids, gains, strict=True) if gain >= 0]
+        if -1 in gains:
+            self._ids = [id for id, gain in zip(self._ids, gains, strict=True) if gain >= 0]
         least = self._rank(gains, now)
         # They may have ended since they were ranked, or the listener may have left them behind.
-        heard = len([gain for gain in gains if gain >= least / MUCH_LOUDER])
+        faint = least / MUCH_LOUDER
+        heard = len([gain for gain in gains if gain >= faint])
         if (fullness := min(2 * heard / self._room - 1, 1)) > 0:
             reach = max([self._engine.buses[name].reach for name in self.bounds.buses])
             self.bar, self.due = fullness * least / reach if reach else math.inf, now + _STALE

@@ -121,7 +121,7 @@ class Sources:
         source.parameters = options.get("parameters")
         if Parameters in row:
             options["parameters"] = row[Parameters] | dict(source.parameters or ())
-        if point := self._point(source):
+        if point := options.get("position") or self._point(source):  # a hit's is known by now
             options["position"] = point
         if (
             self.contacts.touched
@@ -157,8 +157,10 @@ class Sources:
         if source.felt_anywhere:
             self._felt_anywhere[source] = None
         if source.follows:
-            entity, row = self.holder(source.entity, source.row, self._space.kind)
-            self.tracker.put(source, entity, row, source.voice.id)
+            entity, row = source.entity, source.row
+            if entity in self.stand_ins:
+                entity, row = self.holder(entity, row, self._space.kind)
+            self.tracker.put(source, entity, row, source.voice.id)  # type: ignore[arg-type]
 
     def remove(self, source: Source) -> None:
         """Leaves a source's voice to itself."""

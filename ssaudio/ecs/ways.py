@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ssaudio.ecs.components import Inside
 from ssaudio.ecs.listener import ListenerState
 from ssaudio.ecs.rooms import OUTSIDE, Rooms
 from ssaudio.ecs.shared import Shared
@@ -18,7 +19,7 @@ from ssaudio.ecs.ship.ways import Found, find_ways
 from ssaudio.ecs.sources import Source, Sources
 from ssaudio.ecs.space import FAR, Space
 from ssaudio.ecs.walls import Walls
-from ssaudio.ecs.watch.world import World
+from ssaudio.ecs.watch.world import Row, World
 from ssaudio.engine.inspection import Passage
 from ssaudio.engine.voice import Voice
 from ssaudio.engine.ways import REVERB, WAY, set_reverbs, set_ways
@@ -94,11 +95,14 @@ class Ways:
         if id in self._started:
             self._catch_up()
 
-    def best_case(self, compartment: int | None) -> Sequence[float]:
-        """Returns `Doors.most_gains` for a compartment, as of the last survey."""
+    def best_case(self, entity: int, row: Row) -> Sequence[float]:
+        """Returns `Doors.most_gains` for an entity's room, as of the last survey."""
         if self._compartment != self._listener.compartment:
             return 1, math.inf
         self._best_cases = self._best_cases or self.rooms.doors.most_gains().T.tolist()
+        if Inside not in row:
+            entity, row = self._sources.holder(entity, row, Inside)
+        compartment = self._shared.faults.entity(entity, row.get(Inside), "compartment")
         return self._best_cases[self.rooms.numbers.get(compartment, OUTSIDE)]
 
     def close(self) -> None:

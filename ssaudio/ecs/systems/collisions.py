@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import esper
 
-from ssaudio.ecs.components import AudioMaterial, Inside
+from ssaudio.ecs.components import AudioMaterial
 from ssaudio.ecs.crowds import Crowd
 from ssaudio.ecs.ship.hierarchy import Contacts
 from ssaudio.ecs.ship.materials import impact_rate, impact_sound
@@ -26,6 +26,8 @@ _NAMES = (str, PurePath)  # any other sound is known by its identity
 _DISPERSED = 1.0  # seconds with no hit, after which a sound's crowd is forgotten
 _CROWDED_OUT = "louder hits of its sound had its voices"
 
+Pair: TypeAlias = tuple[int, int]
+
 _Hit: TypeAlias = tuple[float, float, Point | None]
 """When a pair's cooldown began, and the intensity and the point of contact then."""
 
@@ -43,95 +45,85 @@ class CollisionSystem(System):
     """Plays the collisions that the game reports, and keeps their cooldowns."""
 
     def setup(self) -> None:
-        self._settings = self.stage.shared.collisions
-        self._recent: dict[tuple[int, int], _Hit] = {}  # each pair's last
+        stage = self.stage
+        self._shared, self._sources, self._ways = stage.shared, stage.sources, stage.ways
+        self._settings, self._launcher = stage.shared.collisions, stage.engine.launcher
+        self._recent: dict[Pair, _Hit] = {}  # each pair's last
         self._crowds: dict[object, Crowd] = {}  # by sound
-        self._swept_at, self._names_revision = 0.0, 0
+        self._sweep_at, self._names_revision = 0.0, 0
 
     def collide(self, a: int, b: int, intensity: float = 1.0, position: Any = None) -> list[Voice]:
         """Sounds each body that has an AudioMaterial. Needs a batch."""
-        stage, settings = self.stage, self._settings
+        stage, now = self.stage, self._shared.now()
         if not math.isfinite(intensity):
             raise ValueError(f"intensity must be a finite number (got {intensity!r})")
         point = None if position is None else stage.space.given(position)
         intensity, pair = 1 if intensity > 1 else intensity, (a, b) if a < b else (b, a)
-        if intensity <= 0:
-            return []
-        now, launcher = stage.shared.now(), stage.engine.launcher
-        if now > self._swept_at + _SWEEP or self._names_revision != launcher.sounds.revision:
+        if now >= self._sweep_at or self._names_revision != self._launcher.sounds.revision:
             self._sweep(now)
-        if not self._admit(pair, intensity, point, now):
+        if intensity <= 0 or not self._admit(pair, intensity, point, now):
             return []
 
-        contacts, voices = stage.sources.contacts, []
-        is_felt = contacts.touched and _felt(pair, contacts, None)
+        voices, contacts, pose = [], self._sources.contacts, self._shared.listener_pose
+        may_skip = pose and not (contacts.touched and _felt(pair, contacts, None))
         for body in (a,) if a == b else (a, b):
             row = stage.world.entities.get(body, NO_ROW)
-            material = row.get(AudioMaterial)
             try:
-                if material is None or (sound := impact_sound(material)) is None:
+                if AudioMaterial not in row or (sound := impact_sound(row[AudioMaterial])) is None:
                     continue
-                detune = 1 + settings.variation * (2 * launcher.random.random() - 1)
-                rate = impact_rate(material.mass, settings.reference_mass, detune)
-                options: Options = {"gain": intensity, "rate": rate}
                 key = sound if isinstance(sound, _NAMES) else id(sound)
                 crowd = self._crowds.get(key) or self._gather(key, sound)
                 if now >= crowd.due:
                     crowd.weigh(now)
-                if is_felt or not (voice := self._skip(body, row, point, crowd, options)):
-                    if stage.engine.banks:
-                        options["parameters"] = {"mass": material.mass, "intensity": intensity}
-                    voice = self._start(body, pair, point, sound, options)
-                    crowd.add(voice.id, now)
-                voices.append(voice)
+                options: Options = {"gain": intensity}
+                if may_skip and (at := point or self._sources.read(body, row)):
+                    options["position"] = at = stage.space.to_engine(at)
+                    if why := self._why_unheard(
+                        body, row, intensity, math.dist(at, pose[0]), crowd
+                    ):
+                        voices.append(voice := self._launcher.skip(crowd.name, options, why))
+                        voice.entity = body
+                        if stage.space.units_assumed:
+                            self._sources.check_units(voice, at)
+                        continue
+                source = Source(body, point is None, point, True, partial(_felt, pair), True)
+                voices.append(voice := self._start(source, row[AudioMaterial], sound, options))
+                crowd.add(voice.id, now)
             except Exception as error:
                 stage.faults.report(body, AudioMaterial, error)
         return voices
 
     def _gather(self, key: object, sound: Sound) -> Crowd:
-        crowd = self._crowds[key] = Crowd(self.stage.engine, self.stage.ways, sound)
+        crowd = self._crowds[key] = Crowd(self.stage.engine, self._ways, sound)
         return crowd
 
-    def _skip(
-        self, body: int, row: Row, point: Point | None, crowd: Crowd, options: Options
-    ) -> Voice | None:
-        """Returns a voice that has ended, if a hit is out of earshot or is lost in its crowd."""
-        stage = self.stage
-        pose, point = stage.shared.listener_pose, point or stage.sources.read(body, row)
-        if not (pose and point):
-            return None
-        distance = math.dist(point := stage.space.to_engine(point), pose[0])
+    def _why_unheard(
+        self, body: int, row: Row, intensity: float, distance: float, crowd: Crowd
+    ) -> str | None:
+        """Returns why a hit is not worth starting, going by the most that it could be heard."""
         gain, near, far, rolloff, _, _ = crowd.bounds
         if distance > _MARGIN * far:
-            reason = OUT_OF_EARSHOT
-        elif not crowd.bar:
+            return OUT_OF_EARSHOT
+        if not crowd.bar:
             return None
-        else:
-            left = (near / distance) ** rolloff if distance > near else 1
-            if stage.ways.in_use:
-                holder, row = stage.sources.holder(body, row, Inside)
-                room = stage.faults.entity(holder, row.get(Inside), "compartment")
-                through, for_a_metre = stage.ways.best_case(room)
-                left *= through
-                if rolloff >= 1 and near * for_a_metre < left:
-                    left = near * for_a_metre
-            if not options["gain"] * gain * left < crowd.bar:
-                return None
-            reason = _CROWDED_OUT
-        voice = stage.engine.launcher.skip(crowd.name, options, reason)
-        voice.entity = body
-        if stage.space.units_assumed:
-            stage.sources.check_units(voice, point)
-        return voice
+        left = (near / distance) ** rolloff if distance > near else 1
+        if self._ways.in_use:
+            through, for_a_metre = self._ways.best_case(body, row)
+            left *= through
+            if rolloff >= 1 and near * for_a_metre < left:
+                left = near * for_a_metre
+        return _CROWDED_OUT if intensity * gain * left < crowd.bar else None
 
     def _start(
-        self, body: int, pair: tuple[int, int], point: Point | None, sound: Sound, options: Options
+        self, source: Source, material: AudioMaterial, sound: Sound, options: Options
     ) -> Voice:
-        stage = self.stage
-        source = Source(body, point is None, point, True, partial(_felt, pair), True)
-        voice = stage.sources.start_one_shot(source, sound, options)
-        if stage.ways.rooms.in_use or stage.shared.occlusion is not None:
-            stage.ways.start(source)
+        detune = 1 + self._settings.variation * (2 * self._launcher.random.random() - 1)
+        options["rate"] = impact_rate(material.mass, self._settings.reference_mass, detune)
+        if self.stage.engine.banks:
+            options["parameters"] = {"mass": material.mass, "intensity": options["gain"]}
+        voice = self._sources.start_one_shot(source, sound, options)
+        if self._ways.rooms.in_use or self._shared.occlusion is not None:
+            self._ways.start(source)
         return voice
 
     def _sweep(self, now: float) -> None:
@@ -140,12 +132,10 @@ class CollisionSystem(System):
         self._recent = {pair: hit for pair, hit in self._recent.items() if hit[0] > cooled}
         crowds = self._crowds.items() if revision == self._names_revision else ()
         self._crowds = {key: crowd for key, crowd in crowds if crowd.last > now - _DISPERSED}
-        self._swept_at, self._names_revision = now, revision
-        self.stage.sources.tidy()  # for a game that never ticks
+        self._sweep_at, self._names_revision = now + _SWEEP, revision
+        self._sources.tidy()  # for a game that never ticks
 
-    def _admit(
-        self, pair: tuple[int, int], intensity: float, point: Point | None, now: float
-    ) -> bool:
+    def _admit(self, pair: Pair, intensity: float, point: Point | None, now: float) -> bool:
         """Starts a pair's cooldown, unless it is in one and this hit is not much louder."""
         if (last := self._recent.get(pair)) and last[0] > now - self._settings.cooldown + 1e-9:
             ratio = intensity / last[1]
@@ -159,6 +149,6 @@ class CollisionSystem(System):
         return True
 
 
-def _felt(pair: tuple[int, int], contacts: Contacts, _: int | None) -> Touch:
+def _felt(pair: Pair, contacts: Contacts, _: int | None) -> Touch:
     touched = contacts.touched and (contacts.reaches(pair[0]) or contacts.reaches(pair[1]))
     return "physics" if touched else None

@@ -40,11 +40,11 @@ class TouchSystem(System):
         That is before a scene's first tick, and for a Group that may have been made since.
         """
         stage = self.stage
-        for entity in entities:
+        for entity in entities if self._parts.has_news() or self._parts.written else ():
             row = stage.world.entities.get(entity)  # type: ignore[arg-type]
             unplaced = row is not None and stage.space.kind not in row
             if unplaced and entity not in stage.sources.stand_ins:
-                self._stepped &= not (self._parts.has_news() or self._parts.written)
+                self._stepped = False
         if not self._stepped:
             self.step()
 

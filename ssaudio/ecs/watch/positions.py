@@ -18,6 +18,7 @@ class _Followed:
     row: Row
     number: float
     label: int = 0
+    slot: int = -1  # if it has none
 
 
 class PositionTracker(Generic[K]):
@@ -31,7 +32,6 @@ class PositionTracker(Generic[K]):
         self.entities, self.labels = array("q"), array("q")
         self.numbers: array[Any] = array(typecode)
         self._positions: list[Any] = []
-        self.slots: dict[K, int] = {}
         self.revision = 0  # counts changes to the slots
         self.followed: dict[K, _Followed] = {}
         self._by_entity: dict[int, dict[K, None]] = {}
@@ -48,35 +48,35 @@ class PositionTracker(Generic[K]):
             self._unfile(key, followed.entity)
             followed.entity, followed.row, followed.number = entity, row, number
         else:
-            self.followed[key] = _Followed(entity, row, number)
+            followed = self.followed[key] = _Followed(entity, row, number)
         if entity in self._by_entity:
             self._by_entity[entity][key] = None
         else:
             self._by_entity[entity] = {key: None}
             self._watch.noted.discard(entity)  # it is placed now
-        self._place(key)
+        self._place(key, followed)
 
     def label(self, key: K, label: int) -> None:
         """Gives a key a label in place of 0, if it is followed."""
         if followed := self.followed.get(key):
             followed.label = label
-            if (slot := self.slots.get(key)) is not None:
-                self.labels[slot] = label
+            if followed.slot >= 0:
+                self.labels[followed.slot] = label
 
     def discard(self, key: K) -> None:
         if followed := self.followed.pop(key, None):
             self._unfile(key, followed.entity)
-            self._vacate(key)
+            self._vacate(key, followed)
 
     def read(self, check: bool = True) -> Points:
         """Returns the points, by slot. Without `check`, some may be out of range, or NaN."""
         if self._watch and self._watch.noted:
             for entity in self._watch.take():
                 for key in self._by_entity.get(entity, ()):
-                    self._place(key)
+                    self._place(key, self.followed[key])
         if self._unreadable:
             for key in [key for key in self._unreadable if self._read_one(key)]:
-                self._place(key)
+                self._place(key, self.followed[key])
         try:
             return self._space.read_all(self._positions, check)
         except Exception:  # whatever the game's own code raises; the cause is found below
@@ -87,7 +87,7 @@ class PositionTracker(Generic[K]):
         points = {key: self._read_one(key) for key in self.keys}
         for key, point in points.items():
             if point is None:
-                self._vacate(key)
+                self._vacate(key, self.followed[key])
                 self._unreadable[key] = None
         return gather([points[key] for key in self.keys])
 
@@ -99,35 +99,36 @@ class PositionTracker(Generic[K]):
             self._faults.report(followed.entity, kind, error)
             return None
 
-    def _place(self, key: K) -> None:
+    def _place(self, key: K, followed: _Followed) -> None:
         """Gives a key a slot that holds its entity's position, or takes its slot if it has none."""
-        followed, kind = self.followed[key], self._space.kind
-        if kind not in followed.row:
-            self._vacate(key)
-        elif (slot := self.slots.get(key)) is not None:
+        if (position := followed.row.get(self._space.kind)) is None:
+            self._vacate(key, followed)
+        elif (slot := followed.slot) >= 0:
             self.entities[slot], self.numbers[slot] = followed.entity, followed.number
-            self._positions[slot] = followed.row[kind]
+            self._positions[slot] = position
         else:
             if self._unreadable:
                 self._unreadable.pop(key, None)
-            self.slots[key] = len(self.keys)
+            followed.slot = len(self.keys)
             self.keys.append(key)
             self.entities.append(followed.entity)
             self.numbers.append(followed.number)
             self.labels.append(followed.label)
-            self._positions.append(followed.row[kind])
+            self._positions.append(position)
             self.revision += 1
 
-    def _vacate(self, key: K) -> None:
+    def _vacate(self, key: K, followed: _Followed) -> None:
         """Takes a key's slot, and fills that with the last."""
-        if (slot := self.slots.pop(key, None)) is None:
+        slot, followed.slot = followed.slot, -1
+        if slot < 0:
             self._unreadable.pop(key, None)
             return
         last, entity, number = self.keys.pop(), self.entities.pop(), self.numbers.pop()
         label, position = self.labels.pop(), self._positions.pop()
         if slot < len(self.keys):
             self.keys[slot], self.entities[slot], self.numbers[slot] = last, entity, number
-            self.slots[last], self.labels[slot], self._positions[slot] = slot, label, position
+            self.followed[last].slot = slot
+            self.labels[slot], self._positions[slot] = label, position
         self.revision += 1
 
     def _unfile(self, key: K, entity: int) -> None:
