@@ -156,6 +156,7 @@ class Ways:
         self._spots = {c: self._spots.get(c, far) for c in decays if c not in numbers}
         self._all_reverbs = np.zeros(len(decays), REVERB)
         self._all_reverbs["decay"] = list(decays.values())
+        self._reverbs_ways = self._all_reverbs[_WAY_FIELDS]
         if not decays:
             self._set_reverbs(None)
         self._forget_sources()
@@ -274,7 +275,7 @@ class Ways:
         ways, loss = self._find(table, reverbs)
         set_ways(self._control, table[_ID, ringing:], ways[ringing:])
         if ringing:
-            self._all_reverbs[_WAY_FIELDS][reverbs] = ways[:ringing]
+            self._reverbs_ways[reverbs] = ways[:ringing]
             losses = self._table[_LOSS, : len(self._reverbs)]
             losses[reverbs] = loss[:ringing]
             # Those that lose least on their way are listed. The engine runs the loudest of them.
@@ -310,7 +311,8 @@ class Ways:
         ways["gain"] = np.exp(-np.minimum(thin, 200))  # which is 0 in 32 bits
         occlusion += table[_OCCLUSION]
         ways["occlusion"] = np.minimum(np.maximum(occlusion, 0), _MOST_WALLS)
-        ways["reverb"], ways["leaving"] = table[_REVERB], np.clip(leaving.T, -FAR, FAR)
+        ways["leaving"] = np.minimum(np.maximum(leaving, -FAR), FAR).T
+        ways["reverb"] = table[_REVERB]
         return ways, loss
 
     def _set_reverbs(self, reverbs: NDArray[Any] | None) -> None:

@@ -26,6 +26,7 @@ _SMALL_THINNING = 0.01  # of any room since then, in nepers
 _WORTH_A_SEARCH = 0.99  # of a way's cost; a smaller saving is under 0.1 dB
 _DOORWAY, CLEAR_OF_DOORWAY = 0.75, 1.5  # metres from a door
 _PASSABLE = 0.5  # how far open a door is when one can stand in it
+_NO_LEG = np.zeros(1)
 
 
 class Doors:
@@ -66,7 +67,7 @@ class Doors:
         entered, aired, self._air = room != self.room, air is not self._air, air
         if entered:
             self._start_from(room)
-        self._measure(legs_too=moved or entered or aired)
+        self._measure(legs_too=moved or entered, air_too=aired or entered)
         if (
             entered
             or (aired and abs(air - self._checked_air).max() > _SMALL_THINNING)
@@ -78,7 +79,7 @@ class Doors:
             self._checked_points: Floats = self.points.copy()
             if self._improve():
                 self._index()
-                self._measure(legs_too=True)
+                self._measure(legs_too=True, air_too=True)
 
     def entrances(self, rooms: Indices) -> tuple[Indices, Indices]:
         """Returns each way into each of `rooms`: the room's index in those, and the node.
@@ -172,14 +173,18 @@ class Doors:
         self._entrances = _Lists(self._entered, self._rooms + 1)
         self._reached = reached
 
-    def _measure(self, legs_too: bool) -> None:
+    def _measure(self, legs_too: bool, air_too: bool) -> None:
         """Adds up the length, the shut doors and the loss to thin air of the way to each node."""
         if legs_too:
-            self._from_first = self._along(np.append(self._lengths, 0).take(self._leg))
-            self.thin = self._along(np.append(self._air.take(self._across), 0).take(self._leg))
+            self._from_first = self._along_legs(self._lengths)
+        if air_too:
+            self.thin = self._along_legs(self._air.take(self._across))
             self.thin[~self._reached] = VACUUM**3  # dearer than any way
         self.length = self._from_first + self._distances.take(self.first)
         self.occlusion = self._along(self.shut.take(self.door))
+
+    def _along_legs(self, values: Floats) -> Floats:
+        return self._along(np.concatenate((values, _NO_LEG)).take(self._leg))
 
     def _along(self, values: Floats) -> Floats:
         """Returns, for each node, the sum of the values of the nodes on its way."""

@@ -1,26 +1,27 @@
 """How a material sounds when it is struck. Needs no engine."""
 
-import math
+from math import inf, pow
 
 from ssaudio.ecs.components import AudioMaterial
 from ssaudio.engine.sounds import Sound
 
+_ROUNDING = 1 - 1e-9
+
 
 def impact_sound(material: AudioMaterial) -> Sound | None:
     """Returns the tag while enough of the object is left, then the family."""
-    mass, original = material.mass, original_mass(material)
-    if not (0 < mass < math.inf and 0 < original < math.inf):
+    mass, original, percent = material.mass, original_mass(material), material.threshold_percent
+    if not (0 < mass < inf and 0 < original < inf):
         raise ValueError(f"mass and original_mass must be above 0 (got {mass!r}, {original!r})")
-    if not math.isfinite(percent := material.threshold_percent):
+    if not -inf < percent < inf:
         raise ValueError(f"threshold_percent must be a finite number (got {percent!r})")
-    left, needed = 100 * mass, percent * original
-    intact = left >= needed or math.isclose(left, needed)
+    intact = 100 * mass >= percent * original * _ROUNDING
     return material.tag if intact and material.tag is not None else material.family
 
 
 def impact_rate(mass: float, reference_mass: float, detune: float = 1) -> float:
     """Returns the rate for a mass. Heavier is lower, within an octave either way."""
-    rate = detune * math.pow(reference_mass / mass, 1 / 6)
+    rate = detune * pow(reference_mass / mass, 1 / 6)
     return 0.5 if rate < 0.5 else 2 if rate > 2 else rate
 
 
