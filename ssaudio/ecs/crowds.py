@@ -1,6 +1,7 @@
 """Tells, before a hit is started, whether it would be lost among the others of its sound."""
 
 import math
+from bisect import bisect_left
 
 from ssaudio.ecs.ways import Ways
 from ssaudio.engine.engine import Engine
@@ -11,7 +12,6 @@ from ssaudio.engine.sounds import Sound
 # out for longer than a pair's cooldown does, and a large crowd turns over no faster than a small.
 _TURNOVER = 0.05
 _STALE = 0.01  # seconds after which the hits are weighed again
-_FEWEST_UNWEIGHED = 16
 
 
 class Crowd:
@@ -29,6 +29,7 @@ class Crowd:
         self.last = -math.inf  # when a hit last started
         self._engine, self._ways = engine, ways
         self._room = min(self.bounds.cap or engine.max_voices, engine.max_voices)
+        self._most_unweighed = max(self._room // 4, 16)
         self._ids: list[int] = []  # of those that may be playing, oldest first
         self._began: list[float] = []  # of the last of those, which have not been weighed
         self._loudest: list[float] = []  # the gains of the others, as of the next
@@ -41,7 +42,7 @@ class Crowd:
         self._began.append(now)
         if 2 * len(self._ids) <= self._room:
             return
-        if len(self._began) >= max(self._room // 4, _FEWEST_UNWEIGHED):
+        if len(self._began) >= self._most_unweighed:
             self.due = now
         elif self.due == math.inf:
             self.due = now + _STALE
@@ -50,12 +51,12 @@ class Crowd:
         """Sets the bar. Needs the lock."""
         self._ways.settle(self._ids[-1])
         gains, _ = self._engine.launcher.instances.weigh(self._ids)
+        least = self._rank(gains, now)
         if -1 in gains:
             self._ids = [id for id, gain in zip(self._ids, gains, strict=True) if gain >= 0]
-        least = self._rank(gains, now)
         # They may have ended since they were ranked, or the listener may have left them behind.
-        faint = least / MUCH_LOUDER
-        heard = len([gain for gain in gains if gain >= faint])
+        gains.sort()
+        heard = len(gains) - bisect_left(gains, least / MUCH_LOUDER)
         if (fullness := min(2 * heard / self._room - 1, 1)) > 0:
             reach = max([self._engine.buses[name].reach for name in self.bounds.buses])
             self.bar, self.due = fullness * least / reach if reach else math.inf, now + _STALE

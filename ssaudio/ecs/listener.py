@@ -23,7 +23,7 @@ class ListenerState:
         self._shared, self._world, self._space, self._faults = shared, world, space, shared.faults
         self._listeners = ComponentTable(world, Listener)
         self._unheard_since: float | None = None
-        self._given: object = None  # what the pose was last made from, if that cannot change
+        self._posed: object = None  # its point and the pose, if only a write can change the rest
 
     def update(self) -> None:
         """Reads where the Listener is and how it is turned, and tells the engine of any change."""
@@ -42,15 +42,17 @@ class ListenerState:
             self._faults.report(self.entity, space.kind, error)
         if len(shared.listeners) > 1 and next(reversed(shared.listeners)) is not self:
             self._give_way()
-            return
-        self._unheard_since = None
+        elif self._posed != (self.point, shared.listener_pose):
+            self._pose()
+
+    def close(self) -> None:
+        self._shared.listeners.pop(self, None)
+
+    def _pose(self) -> None:
+        shared, space, self._unheard_since = self._shared, self._space, None
         try:
-            listener, (x, y, z) = row[Listener], self.point
+            listener, (x, y, z) = self.row[Listener], self.point
             forward, up, width = listener.forward, listener.up, listener.pan_width
-            given = self.point, forward, up, listener.height, width, shared.listener_pose
-            is_still = type(forward) in STILL and type(up) in STILL
-            if is_still and given == self._given:
-                return  # as it is for each of a tick's many plays
             pose = (
                 space.to_engine((x, y, z + listener.height)),
                 _AHEAD if forward is None else space.direction(forward),
@@ -63,22 +65,20 @@ class ListenerState:
             )
             if pose != shared.listener_pose:
                 self._set(pose)
-            self._given = is_still and (*given[:-1], shared.listener_pose)
+            is_still = type(listener) is Listener and type(forward) in STILL and type(up) in STILL
+            self._posed = is_still and (self.point, shared.listener_pose)
         except Exception as error:
             self._faults.report(self.entity, Listener, error)
             self._set(
                 (space.to_engine(self.point), *(shared.listener_pose[1:] or (_AHEAD, _UP, 0)))
             )
 
-    def close(self) -> None:
-        self._shared.listeners.pop(self, None)
-
     def _set(self, pose: tuple[Any, ...]) -> None:
         self._shared.engine.set_listener(*pose[:3], pan_width=pose[3])
         self._shared.listener_pose = pose
 
     def _choose(self) -> None:
-        self.entity, _ = self._listeners.newest()
+        (self.entity, _), self._posed = self._listeners.newest(), None
         before, self.row = self.row, self._world.row(self.entity)
         if self.row is not before:
             self.close()
@@ -90,7 +90,7 @@ class ListenerState:
             self._faults.report(self.entity, Listener, cause)
 
     def _give_way(self) -> None:
-        now = self._shared.now()
+        now, self._posed = self._shared.now(), None
         if self._unheard_since is None:
             self._unheard_since = now
         elif now - self._unheard_since > _HANDOVER:

@@ -206,10 +206,11 @@ class Sources:
     def read(self, entity: int | None, row: Row) -> Point | None:
         """Returns an entity's point in the game's units, if it has one that can be read."""
         kind = self._space.kind
-        row = row if kind in row else self.holder(entity, row, kind)[1]
         try:
-            return self._space.read(row[kind]) if kind in row else None
-        except ValueError:  # the tracker reports it
+            return self._space.read(
+                (row if kind in row else self.holder(entity, row, kind)[1])[kind]
+            )
+        except (KeyError, ValueError):  # the tracker reports a bad one
             return None
 
     def holder(self, entity: Any, row: Row, kind: type) -> tuple[Any, Row]:

@@ -177,6 +177,16 @@ static void play(script *s) {
     s->plays += result == SSA_OK;
 }
 
+static void move_voice(script *s, ssa_voice voice) {
+    ssa_vec3 to = place(&s->from);
+    ssa_point at = {(double)to.x, (double)to.y, (double)to.z}, scale = {0.5, 1, -2};
+    switch (pick(&s->from, 3)) {
+    case 0: ssa_move(s->engine, &voice, &to, 1); break;
+    case 1: ssa_move_points(s->engine, &voice, &at, 1); break;
+    default: ssa_move_axes(s->engine, &voice, &at.x, &at.y, &at.z, &scale, 1);
+    }
+}
+
 static void change_voice(script *s) {
     choices *from = &s->from;
     ssa_engine *engine = s->engine;
@@ -204,7 +214,7 @@ static void change_voice(script *s) {
     case 7: ssa_voice_set_hazard(engine, voice, one_in(from, 2)); break;
     case 8: ssa_voice_set_touch(engine, voice, (ssa_touch)pick(from, 5)); break;
     case 9: ssa_voice_set_position(engine, voice, NULL); break;
-    case 10: ssa_move(engine, &voice, (ssa_vec3[]){place(from)}, 1); break;
+    case 10: move_voice(s, voice); break;
     case 11: ssa_voice_seek(engine, voice, time); break;
     case 12: ssa_voice_stop_at(engine, voice, time, seconds(from)); break;
     case 13: ssa_voice_end_loop(engine, voice); break;

@@ -1,6 +1,6 @@
 """How a material sounds when it is struck. Needs no engine."""
 
-from math import inf, pow
+from math import isfinite, pow
 
 from ssaudio.ecs.components import AudioMaterial
 from ssaudio.engine.sounds import Sound
@@ -11,10 +11,10 @@ _ROUNDING = 1 - 1e-9
 def impact_sound(material: AudioMaterial) -> Sound | None:
     """Returns the tag while enough of the object is left, then the family."""
     mass, original, percent = material.mass, original_mass(material), material.threshold_percent
-    if not (0 < mass < inf and 0 < original < inf):
+    if not (mass > 0 and original > 0 and isfinite(mass + original + percent)):
+        if not isfinite(percent):
+            raise ValueError(f"threshold_percent must be a finite number (got {percent!r})")
         raise ValueError(f"mass and original_mass must be above 0 (got {mass!r}, {original!r})")
-    if not -inf < percent < inf:
-        raise ValueError(f"threshold_percent must be a finite number (got {percent!r})")
     intact = 100 * mass >= percent * original * _ROUNDING
     return material.tag if intact and material.tag is not None else material.family
 

@@ -26,8 +26,7 @@ _NAMES = (str, PurePath)  # any other sound is known by its identity
 _DISPERSED = 1.0  # seconds with no hit, after which a sound's crowd is forgotten
 _CROWDED_OUT = "louder hits of its sound had its voices"
 
-Pair: TypeAlias = tuple[int, int]
-
+_Pair: TypeAlias = tuple[int, int]
 _Hit: TypeAlias = tuple[float, float, Point | None]
 """When a pair's cooldown began, and the intensity and the point of contact then."""
 
@@ -48,7 +47,7 @@ class CollisionSystem(System):
         stage = self.stage
         self._shared, self._sources, self._ways = stage.shared, stage.sources, stage.ways
         self._settings, self._launcher = stage.shared.collisions, stage.engine.launcher
-        self._recent: dict[Pair, _Hit] = {}  # each pair's last
+        self._recent: dict[_Pair, _Hit] = {}  # each pair's last
         self._crowds: dict[object, Crowd] = {}  # by sound
         self._sweep_at, self._names_revision = 0.0, 0
 
@@ -78,9 +77,8 @@ class CollisionSystem(System):
                 options: Options = {"gain": intensity}
                 if may_skip and (at := point or self._sources.read(body, row)):
                     options["position"] = at = stage.space.to_engine(at)
-                    if why := self._why_unheard(
-                        body, row, intensity, math.dist(at, pose[0]), crowd
-                    ):
+                    distance = math.dist(at, pose[0])
+                    if why := self._why_unheard(body, row, intensity, distance, crowd):
                         voices.append(voice := self._launcher.skip(crowd.name, options, why))
                         voice.entity = body
                         if stage.space.units_assumed:
@@ -110,7 +108,7 @@ class CollisionSystem(System):
         if self._ways.in_use:
             through, for_a_metre = self._ways.best_case(body, row)
             left *= through
-            if rolloff >= 1 and near * for_a_metre < left:
+            if rolloff >= 1 and near * for_a_metre < left:  # its way is longer than the line
                 left = near * for_a_metre
         return _CROWDED_OUT if intensity * gain * left < crowd.bar else None
 
@@ -135,7 +133,7 @@ class CollisionSystem(System):
         self._sweep_at, self._names_revision = now + _SWEEP, revision
         self._sources.tidy()  # for a game that never ticks
 
-    def _admit(self, pair: Pair, intensity: float, point: Point | None, now: float) -> bool:
+    def _admit(self, pair: _Pair, intensity: float, point: Point | None, now: float) -> bool:
         """Starts a pair's cooldown, unless it is in one and this hit is not much louder."""
         if (last := self._recent.get(pair)) and last[0] > now - self._settings.cooldown + 1e-9:
             ratio = intensity / last[1]
@@ -149,6 +147,6 @@ class CollisionSystem(System):
         return True
 
 
-def _felt(pair: Pair, contacts: Contacts, _: int | None) -> Touch:
+def _felt(pair: _Pair, contacts: Contacts, _: int | None) -> Touch:
     touched = contacts.touched and (contacts.reaches(pair[0]) or contacts.reaches(pair[1]))
     return "physics" if touched else None
