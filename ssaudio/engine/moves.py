@@ -29,7 +29,7 @@ def move_points(control: Control, ids: ArrayLike, positions: ArrayLike) -> None:
 
 
 def move_upright(control: Control, ids: Any, axes: NDArray[np.float64], scale: Struct) -> None:
-    """Takes a buffer of ids, and points shaped (3, n) whose z is up. `scale` is an `ssa_point`."""
+    """Takes an array of ids, and points shaped (3, n) whose z is up. `scale` is an `ssa_point`."""
     count, xs = len(ids), ffi.from_buffer(_AXES, axes)
-    voices = ffi.from_buffer(_IDS, ids)
-    control.change("", lib.ssa_move_axes, voices, xs, xs + 2 * count, xs + count, scale, count)
+    voices = ffi.from_buffer(_IDS, ids.tobytes())  # a copy, as an array cannot grow while lent
+    control.change(axes, lib.ssa_move_axes, voices, xs, xs + 2 * count, xs + count, scale, count)

@@ -103,6 +103,13 @@ def test_a_crowd_that_is_no_longer_heard_keeps_nothing_out(game, studio, player,
     assert hit(game, x).playing
 
 
+def test_softer_hits_get_in_as_the_crowd_thins(game, studio):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
+    for voice in crowd(game)[:3]:
+        voice.stop()
+    assert [hit(game, x).playing for x in (16, 6)] == [False, True]
+
+
 def test_near_hits_that_a_curve_or_a_wall_makes_faint_leave_room_for_a_far_crash(game, studio):
     curve = "{ parameter = 'intensity', target = 'gain', points = [[0.5, 0.01], [1, 1]] }"
     studio.load(f"sounds.hit = {{ files = '500.wav', max_instances = 4, curves = [{curve}] }}")
@@ -156,14 +163,38 @@ def test_an_edit_to_the_cap_is_heeded_at_once(game, studio):
     assert hit(game, 40).playing
 
 
+def two_rooms(game, player, door_at, open):
+    cabin, hold = (esper.create_entity(ecs.Compartment()) for _ in range(2))
+    esper.add_component(player, ecs.Inside(cabin))
+    door(cabin, hold, door_at, 0, open=open)
+    game.run(0.02)
+    return cabin, hold
+
+
+def test_a_sound_that_does_not_fall_off_loses_nothing_by_a_long_way(game, studio, player):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 1, rolloff = 0 }")
+    cabin, hold = two_rooms(game, player, 20, open=1)
+    hit(game, 2, 0.5, ecs.Inside(cabin))
+    game.run(0.02)
+    assert [hit(game, 25, n, ecs.Inside(hold)).playing for n in (0.2, 0.6)] == [False, True]
+
+
+def test_a_hit_in_the_room_that_the_listener_has_just_entered_is_behind_no_door(
+    game, studio, player
+):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 1 }")
+    cabin, hold = two_rooms(game, player, 5, open=0)
+    hit(game, 2, 0.5, ecs.Inside(cabin))
+    game.run(0.02)
+    esper.component_for_entity(player, ecs.Inside).compartment = hold
+    assert hit(game, 2, 1, ecs.Inside(hold)).playing
+
+
 def test_hits_behind_a_door_count_for_what_comes_through_even_within_one_batch(
     game, studio, player
 ):
     studio.load("sounds.hit = { files = '500.wav', max_instances = 4 }")
-    cabin, hold = (esper.create_entity(ecs.Compartment()) for _ in range(2))
-    esper.add_component(player, ecs.Inside(cabin))
-    door(cabin, hold, 1, 0, open=0)
-    game.run(0.02)
+    cabin, hold = two_rooms(game, player, 1, open=0)
     with game.engine.batch():
         for _ in range(40):
             hit(game, 3, 1, ecs.Inside(hold))

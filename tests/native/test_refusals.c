@@ -131,6 +131,10 @@ TEST(any_other_null_is_refused) {
     REFUSES_NULL(ssa_voice_set_cone(engine, voice, NULL));
     REFUSES_NULL(ssa_move(engine, NULL, &UP, 1));
     REFUSES_NULL(ssa_move(engine, &voice, NULL, 1));
+    REFUSES_NULL(ssa_move_axes(engine, &voice, (double[]){0}, NULL, (double[]){0},
+                               &(ssa_point){1, 1, 1}, 1));
+    REFUSES_NULL(
+        ssa_move_axes(engine, &voice, (double[]){0}, (double[]){0}, (double[]){0}, NULL, 1));
     REFUSES_NULL(ssa_set_gains(engine, NULL, &number, 1));
     REFUSES_NULL(ssa_set_gains(engine, &voice, NULL, 1));
     REFUSES_NULL(ssa_set_rates(engine, NULL, &number, 1));
