@@ -105,8 +105,11 @@ def test_a_crowd_that_is_no_longer_heard_keeps_nothing_out(game, studio, player,
 
 def test_softer_hits_get_in_as_the_crowd_thins(game, studio):
     studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
-    for voice in crowd(game)[:3]:
+    voices = crowd(game)
+    assert not hit(game, 6).playing
+    for voice in voices[:3]:
         voice.stop()
+    game.run(0.02)
     assert [hit(game, x).playing for x in (16, 6)] == [False, True]
 
 
