@@ -51,7 +51,10 @@ def mix_rows() -> Iterator[Row]:
 
 
 def tick_rows() -> Iterator[Row]:
-    peer, steady, churning = ecs.pygame_tick(), ecs.emitter_tick(), ecs.emitter_tick(churn=True)
+    rounds = [
+        (ecs.pygame_tick(), ecs.emitter_tick(), ecs.emitter_tick(churn=True)) for _ in range(5)
+    ]
+    peer, steady, churning = map(min, zip(*rounds, strict=True))
     for work, ours, target in [
         ("A tick with 1,000 moving emitters", steady, 3),
         ("The same, with one coming and going", churning, 4),

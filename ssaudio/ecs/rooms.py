@@ -35,12 +35,14 @@ class Rooms:
         self.decays: dict[int, float] = {}  # by compartment
         self.ringing: dict[int, int] = {}  # numbers those, from 0
         self.thin_where_it_rings: Floats = np.zeros(0)  # the loss to the air in each of those
+        self._most_gains: list[list[float]] = []  # by room, if asked for since the last survey
         self._shared, self._world, self._space, self._faults = shared, world, space, shared.faults
         self._compartments: set[int] = set()
         self._ends: dict[int, tuple[int | None, int | None]] = {}  # by door, as is the next
         self._opens: dict[int, float] = {}
         self._tracker = PositionTracker[int](world, space, shared.faults)
         self._numbered_at: int | None = None  # the tracker's revision; None if that is not enough
+        self._surveyed: object = None
         self._air_for: object = None
         self._pressures = self._thin = np.zeros(0)  # of the rooms, and then of those that ring
         self._new_air: set[int | None] = set()  # the compartments, since the last survey
@@ -80,14 +82,23 @@ class Rooms:
         self, origin: Floats, compartment: int | None, pressures: Mapping[int | None, float]
     ) -> None:
         """Finds the ways to the doors from a listener at `origin`, in the engine's metres."""
-        points = np.array(self._space.to_engine(self._tracker.read()))
+        points = self._tracker.read()
+        state = points.tobytes(), origin.tobytes(), compartment, self._tracker.revision
+        if state == self._surveyed and not self.edited:
+            return
+        self._surveyed, points = state, np.array(self._space.to_engine(points))
         if self._numbered_at != self._tracker.revision:
             self._number()
         if self._new_air or self._air_for != (self.revision, compartment):
             self._weigh_air(compartment, pressures)
         room = self.numbers.get(compartment, OUTSIDE)
         self.doors.survey(points, np.array(self._tracker.numbers), self._air, origin, room)
-        self.edited = False
+        self.edited, self._most_gains = False, []
+
+    def most_gains(self, compartment: int | None) -> list[float]:
+        """Returns `Doors.most_gains` for one compartment."""
+        self._most_gains = self._most_gains or self.doors.most_gains().T.tolist()
+        return self._most_gains[self.numbers.get(compartment, OUTSIDE)]
 
     def _weigh_air(self, own: int | None, pressures: Mapping[int | None, float]) -> None:
         """Works out the loss in each room, and each that rings, for a listener in `own`."""

@@ -60,7 +60,6 @@ class Ways:
         self._spots: dict[int, Floats] = {}  # where each that rings and has no door was last heard
         self._numbered_at = self._upheavals = self._turn = 0
         self._surveyed: object = None
-        self._best_cases: list[list[float]] = []  # by room, once asked for
         self._started: dict[int, Source] = {}  # between ticks, and with no way yet; by voice
 
     def update(self) -> None:
@@ -99,11 +98,11 @@ class Ways:
         """Returns `Doors.most_gains` for an entity's room, as of the last survey."""
         if self._compartment != self._listener.compartment:
             return 1, math.inf
-        self._best_cases = self._best_cases or self.rooms.doors.most_gains().T.tolist()
         if Inside not in row:
             entity, row = self._sources.holder(entity, row, Inside)
-        compartment = self._shared.faults.entity(entity, row.get(Inside), "compartment")
-        return self._best_cases[self.rooms.numbers.get(compartment, OUTSIDE)]
+        return self.rooms.most_gains(
+            self._shared.faults.entity(entity, row.get(Inside), "compartment")
+        )
 
     def close(self) -> None:
         """Takes the scene's reverbs away. A sound that plays out stays as muffled as it was."""
@@ -143,7 +142,6 @@ class Ways:
         self._surveyed = ear, point, self._compartment = self._state()
         self._origin, self._height = np.array(point)[:, np.newaxis], ear[1] - point[1]
         self.rooms.survey(self._origin, self._compartment, self._sources.pressures)
-        self._best_cases = []
         if self._numbered_at != self.rooms.revision:
             self._numbered_at = self.rooms.revision
             self._lay_out_reverbs()
