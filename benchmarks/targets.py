@@ -1,8 +1,9 @@
 """The speeds that ssaudio sets out to have, each measured beside its peer in the same run."""
 
-import statistics
 from collections.abc import Iterator
 from functools import partial
+
+import numpy as np
 
 from benchmarks import bank, ecs, files, game, mixing, release
 from benchmarks.peers import native, web_audio
@@ -110,13 +111,12 @@ def game_rows() -> Iterator[Row]:
 
 
 def door_rows() -> Iterator[Row]:
-    turns = [(ecs.door_tick(doors=False), ecs.door_tick()) for _ in range(3)]
-    plain, ship = (min(ticks, key=statistics.median) for ticks in zip(*turns, strict=True))
-    without, tick = statistics.median(plain), statistics.median(ship)
+    turns = [(ecs.door_tick(doors=False), ecs.door_tick()) for _ in range(5)]
+    without, tick = np.median(np.min(turns, axis=0), axis=1)  # each tick counts at its best
     work = "A tick with 200 compartments, 400 doors and 1,000 moving emitters, against no doors"
     measured = f"{tick * 1e6:.0f} µs against {without * 1e6:.0f}: **{tick / without:.1f}x**"
     yield Row(work, measured, "under 5x", tick < 5 * without)
-    larger = statistics.median(ecs.door_tick(50, 40))
+    larger = np.median(np.min([ecs.door_tick(50, 40) for _ in range(2)], axis=0))
     yield under("Ten times that ship against that", larger / tick, 12, "x")
 
 

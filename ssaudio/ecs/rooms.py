@@ -42,6 +42,7 @@ class Rooms:
         self._opens: dict[int, float] = {}
         self._tracker = PositionTracker[int](world, space, shared.faults)
         self._numbered_at: int | None = None  # the tracker's revision; None if that is not enough
+        self._places: bytes | None = None  # the doors' points as they were last read
         self._surveyed: object = None
         self._air_for: object = None
         self._pressures = self._thin = np.zeros(0)  # of the rooms, and then of those that ring
@@ -83,16 +84,18 @@ class Rooms:
     ) -> None:
         """Finds the ways to the doors from a listener at `origin`, in the engine's metres."""
         points = self._tracker.read()
-        state = points.tobytes(), origin.tobytes(), compartment, self._tracker.revision
-        if state == self._surveyed and not self.edited:
+        places, state = points.tobytes(), (origin.tobytes(), compartment, self._tracker.revision)
+        if places != self._places:
+            self._places, self._points = places, np.array(self._space.to_engine(points))
+        elif state == self._surveyed and not self.edited:
             return
-        self._surveyed, points = state, np.array(self._space.to_engine(points))
+        self._surveyed = state
         if self._numbered_at != self._tracker.revision:
             self._number()
         if self._new_air or self._air_for != (self.revision, compartment):
             self._weigh_air(compartment, pressures)
         room = self.numbers.get(compartment, OUTSIDE)
-        self.doors.survey(points, np.array(self._tracker.numbers), self._air, origin, room)
+        self.doors.survey(self._points, np.array(self._tracker.numbers), self._air, origin, room)
         self.edited, self._most_gains = False, []
 
     def most_gains(self, compartment: int | None) -> list[float]:

@@ -22,11 +22,10 @@ from ssaudio.ecs.walls import Walls
 from ssaudio.ecs.watch.world import Row, World
 from ssaudio.engine.inspection import Passage
 from ssaudio.engine.voice import Voice
-from ssaudio.engine.ways import REVERB, WAY, set_reverbs, set_ways
+from ssaudio.engine.ways import REVERB, WAY, WHOLE_WAY, set_reverbs, set_ways, ways_of
 from ssaudio.native import lib, limits
 
 _EVERYWHERE = -1  # the room of a source that is in none: it is always the listener's
-_WAY_FIELDS = list(WAY.names or ())
 _MOST_WALLS = limits("occlusion")[1]
 _WIDE_WITHIN = 3.0  # metres from its door, over which what fills a room narrows to a point
 _IN_EVERY_TICK, _TURNS = 64, 8  # so many of the least lossy ways are found; the rest take turns
@@ -154,7 +153,7 @@ class Ways:
         self._spots = {c: self._spots.get(c, far) for c in decays if c not in numbers}
         self._all_reverbs = np.zeros(len(decays), REVERB)
         self._all_reverbs["decay"] = list(decays.values())
-        self._reverbs_ways = self._all_reverbs[_WAY_FIELDS]
+        self._reverbs_ways = ways_of(self._all_reverbs)
         if not decays:
             self._set_reverbs(None)
         self._forget_sources()
@@ -273,7 +272,7 @@ class Ways:
         ways, loss = self._find(table, reverbs)
         set_ways(self._control, table[_ID, ringing:], ways[ringing:])
         if ringing:
-            self._reverbs_ways[reverbs] = ways[:ringing]
+            self._reverbs_ways[reverbs] = ways[:ringing].view(WHOLE_WAY)
             losses = self._table[_LOSS, : len(self._reverbs)]
             losses[reverbs] = loss[:ringing]
             # Those that lose least on their way are listed. The engine runs the loudest of them.

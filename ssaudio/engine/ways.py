@@ -26,6 +26,12 @@ def _dtype(struct: str, **more: int) -> np.dtype[Any]:
 
 WAY = _dtype("ssa_way")
 REVERB = _dtype("ssa_reverb", decay=ffi.offsetof("ssa_reverb", "decay"))
+WHOLE_WAY = np.dtype((np.void, WAY.itemsize))  # is copied at once, and not field by field
+
+
+def ways_of(reverbs: NDArray[Any]) -> NDArray[Any]:
+    """Returns a view of the `WHOLE_WAY` in each `REVERB`."""
+    return np.ndarray(len(reverbs), WHOLE_WAY, reverbs, strides=reverbs.strides)
 
 
 def set_ways(control: Control, ids: NDArray[Any], ways: NDArray[Any]) -> None:

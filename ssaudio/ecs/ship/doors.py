@@ -61,7 +61,7 @@ class Doors:
     def survey(self, points: Floats, opens: Floats, air: Floats, at: Floats, room: int) -> None:
         """Finds the ways to the doors from a listener `at` a point in `room`.
 
-        `air` has the loss of each room. It is taken to be unchanged while it is the same array.
+        `air` has the loss of each room. It, or `points`, is unchanged while it is the same array.
         """
         moved = self._place(points, opens, at)
         entered, aired, self._air = room != self.room, air is not self._air, air
@@ -70,9 +70,9 @@ class Doors:
         self._measure(legs_too=moved or entered, air_too=aired or entered)
         if (
             entered
-            or (aired and abs(air - self._checked_air).max() > _SMALL_THINNING)
-            or abs(self.shut - self._checked_shut).max() > _SMALL_SWING
-            or abs(self.points - self._checked_points).max() > _SMALL_MOVE
+            or (aired and _most_change(air, self._checked_air) > _SMALL_THINNING)
+            or _most_change(self.shut, self._checked_shut) > _SMALL_SWING
+            or _most_change(self.points, self._checked_points) > _SMALL_MOVE
         ):
             self._checked_air: Floats = air
             self._checked_shut: Floats = self.shut
@@ -111,13 +111,13 @@ class Doors:
         self.points[:, :-1], self.opens[:-1] = points - at, opens
         self._distances, self.shut = norms(self.points), 1 - self.opens
         self.stood_in: Floats | None = None
-        if self._distances[:-1].min(initial=np.inf) < CLEAR_OF_DOORWAY:
+        if np.minimum.reduce(self._distances[:-1], initial=np.inf) < CLEAR_OF_DOORWAY:
             # A door that the listener stands in is taken to be right there, and wide open. So the
             # ways are the same from either side of it.
             self.stood_in = in_doorway(self._distances, self.opens)
             for array in self.points, self._distances, self.shut:
                 array *= 1 - self.stood_in
-        elif self._placed_at is not None and (points == self._placed_at).all():
+        elif points is self._placed_at:
             return False
         self._placed_at = points if self.stood_in is None else None
         self._lengths = norms(self.points.take(self._from, 1) - self.points.take(self._to, 1))
@@ -234,13 +234,16 @@ class _Lists:
         """Returns the lists of `keys` end to end: for each item, its key's index, and the item."""
         sizes = self._sizes.take(keys)
         which = np.arange(len(keys)).repeat(sizes)
-        shifts = self._ends.take(keys) - sizes.cumsum()
+        shifts = self._ends.take(keys) - np.add.accumulate(sizes)
         return which, self._places.take(np.arange(len(which)) + shifts.take(which))
 
 
+def _most_change(now: Floats, before: Floats) -> float:
+    return np.maximum.reduce(abs(now - before), None)  # type: ignore[no-any-return]
+
+
 def norms(vectors: Floats) -> Floats:
-    x, y, z = vectors * vectors
-    return np.sqrt(x + y + z)  # type: ignore[no-any-return]
+    return np.sqrt(np.add.reduce(vectors * vectors))  # type: ignore[no-any-return]
 
 
 def in_doorway(distances: Floats, opens: Floats) -> Floats:

@@ -39,10 +39,11 @@ def find_ways(doors: Doors, rooms: Indices, points: Floats, placed: Floats) -> F
     if len(near := ((rest < CLEAR_OF_DOORWAY) * placed).nonzero()[0]):
         door, rest, parent = door.take(near), rest.take(near), doors.parent.take(nodes.take(near))
         share = in_doorway(rest, doors.opens.take(door))
-        gates[:, near] = moved = gates.take(near, 1) + beyond.take(near, 1) * share
-        leg = norms(moved - (before := doors.points.take(doors.door.take(parent), 1)))
-        length[near] = doors.length.take(parent) + leg + rest * (1 - share)
-        beyond[:, near] += (doors.points.take(door, 1) - before) * share
+        gate, onward = gates.take(near, 1), beyond.take(near, 1)
+        before = doors.points.take(doors.door.take(parent), 1)
+        gates[:, near] = moved = gate + onward * share
+        beyond[:, near] = onward + (gate - before) * share
+        length[near] = doors.length.take(parent) + norms(moved - before) + rest * (1 - share)
         occlusion[near] -= doors.shut.take(door) * share
 
     # Bends are told by the detour that they make. An angle would flip as one passes its corner.
