@@ -271,8 +271,10 @@ static bool render_voice(ssa_playback *voice, const ssa_stage *stage) {
     return ssa_playback_render_changing(voice, stage);
 }
 
+enum { CACHE_LINE = 64 };
+
 static inline void prefetch_between(const void *from, const void *to) {
-    for (const char *line = from; line < (const char *)to; line += 64) SSA_PREFETCH(line);
+    for (const char *line = from; line < (const char *)to; line += CACHE_LINE) SSA_PREFETCH(line);
 }
 
 /* Asks for what a voice will need, as far as its first lines tell. */
@@ -281,17 +283,17 @@ static inline void prefetch(const ssa_playback *voice) {
     if (!voice->sends.is_shaped) return;
     const ssa_shaping *shaping = voice->sends.shaping;
     prefetch_between(shaping, &shaping->own.design);
-    if (1) prefetch_between(&shaping->walls, shaping + 1);
+    prefetch_between(&shaping->walls, shaping + 1);
 }
 
 static void render_voices(ssa_mixer *mixer) {
-    enum { LOOK_AHEAD = 6 };
+    enum { LOOK_AHEAD = 6, FIRST_LINES = 4 * CACHE_LINE };
     uint16_t *slots = mixer->started.slots;
     uint32_t kept = 0, count = mixer->started.count;
     for (uint32_t i = 0; i < count; i++) {
         if (i + 2 * LOOK_AHEAD < count) {
             const ssa_playback *far = &mixer->voices[slots[i + 2 * LOOK_AHEAD]];
-            prefetch_between(far, (const char *)far + 256);
+            prefetch_between(far, (const char *)far + FIRST_LINES);
         }
         if (i + LOOK_AHEAD < count) prefetch(&mixer->voices[slots[i + LOOK_AHEAD]]);
         uint16_t slot = slots[i];
