@@ -63,7 +63,7 @@ class Music:
             heard = self._heard()
             if heard and heard in self._outgoing and heard.identity == self._sounds.identity(sound):
                 self._call_off_change(heard)
-            if not self.plays(sound):
+            if not self.plays(sound) or self._tracks[0].only_rings:
                 self._change(sound, options, fade, sync, transition)
             else:
                 check_options(options, self._launcher.random.uniform)

@@ -28,6 +28,11 @@ class Track:
         """Whether it has been given a last pass since it started."""
         return self.last_pass or self.stops_at < math.inf
 
+    @property
+    def only_rings(self) -> bool:
+        """Whether its music has run out, and its tail has not."""
+        return self.voice.timing.has_tail and self.voice.elapsed >= self._length()
+
     def cue(self, sync: Sync, pickup: float) -> Options:
         """Returns the options that start a play `pickup` seconds before its next line, if any."""
         line = self.voice.next_line(sync, pickup)

@@ -201,6 +201,17 @@ def test_a_track_that_is_queued_during_the_last_tail_does_not_bring_it_back(engi
     np.testing.assert_allclose(heard, laid_over(samples, range(2), len(heard)), atol=1e-6)
 
 
+@pytest.mark.parametrize("times", [1, 2, 3])
+def test_a_track_that_is_played_again_during_its_last_tail_gets_all_its_passes(engine, load, times):
+    samples = load(noise(END + 6000))
+    engine.music.play("s", times=2)
+    engine.render(10 * 128 + (END + PASS) // 128 * 128)
+    engine.music.play("s", times=times, fade=0)
+    heard = engine.render(5 * PASS)
+    expected = laid_over(samples, range(times), len(heard))
+    np.testing.assert_allclose(heard[1000:], expected[1000:], atol=1e-6)  # the old tail has faded
+
+
 def test_a_curve_reaches_the_tail_and_a_marker_comes_once_a_pass(studio, engine, load):
     curve = "curves = [{ parameter = 'p', target = 'gain', points = [[0, 1], [1, 0]] }]"
     marker = "markers = [{ time = 0.1, text = 'm' }]"
