@@ -3,7 +3,6 @@
 Sources and reverbs are the columns of one table, so that a tick is a few steps over whole arrays.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -59,6 +58,7 @@ class Ways:
         self._spots: dict[int, Floats] = {}  # where each that rings and has no door was last heard
         self._numbered_at = self._upheavals = self._turn = 0
         self._surveyed: object = None
+        self._reverbs_stale = False  # the engine's are from before the last survey
         self._started: dict[int, Source] = {}  # between ticks, and with no way yet; by voice
 
     def update(self) -> None:
@@ -88,15 +88,15 @@ class Ways:
         if self._started and steps[-1:] != [self._catch_up]:
             steps.append(self._catch_up)  # the last runs first, and a cap goes by what is heard
 
-    def settle(self, id: int) -> None:
-        """Gives a voice its way now, if it is still waiting for that."""
-        if id in self._started:
+    def settle(self, ids: list[int]) -> None:
+        """Gives these voices their ways now, if any is still waiting for that."""
+        if not self._started.keys().isdisjoint(ids):
             self._catch_up()
 
     def best_case(self, entity: int, row: Row) -> Sequence[float]:
-        """Returns `Doors.most_gains` for an entity's room, as of the last survey."""
-        if self._compartment != self._listener.compartment:
-            return 1, math.inf
+        """Returns `Doors.most_gains` for an entity's room."""
+        if self.rooms.edited or self._compartment != self._listener.compartment:
+            self._survey()
         if Inside not in row:
             entity, row = self._sources.holder(entity, row, Inside)
         return self.rooms.most_gains(
@@ -141,6 +141,7 @@ class Ways:
         self._surveyed = ear, point, self._compartment = self._state()
         self._origin, self._height = np.array(point)[:, np.newaxis], ear[1] - point[1]
         self.rooms.survey(self._origin, self._compartment, self._sources.pressures)
+        self._reverbs_stale = True
         if self._numbered_at != self.rooms.revision:
             self._numbered_at = self.rooms.revision
             self._lay_out_reverbs()
@@ -185,10 +186,10 @@ class Ways:
         if not (new and self._shared.listener_pose):
             return
         self.in_use = True
-        if stale := self.rooms.edited or self._surveyed != self._state():
+        if self.rooms.edited or self._surveyed != self._state():
             self._survey()
         table, ringing = self._read(new), 0
-        if stale or any(source.compartment in self._spots for source in new):
+        if self._reverbs_stale or any(source.compartment in self._spots for source in new):
             self._move_spots(table)
             ringing = len(self._reverbs)
             table = np.concatenate((self._table[:, :ringing], table), 1)
@@ -268,7 +269,7 @@ class Ways:
 
         They begin with the reverbs of these numbers.
         """
-        ringing = len(reverbs)
+        ringing, self._reverbs_stale = len(reverbs), False
         ways, loss = self._find(table, reverbs)
         set_ways(self._control, table[_ID, ringing:], ways[ringing:])
         if ringing:

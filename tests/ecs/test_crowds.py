@@ -103,6 +103,60 @@ def test_a_crowd_that_is_no_longer_heard_keeps_nothing_out(game, studio, player,
     assert hit(game, x).playing
 
 
+@pytest.mark.parametrize("change", ["the fader falls", "the listener steps back"])
+@pytest.mark.parametrize("renders", [True, False])
+def test_a_crowd_that_is_turned_down_a_little_lets_in_a_hit_as_hard_as_its_own(
+    game, studio, player, change, renders
+):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 32 }")
+    for _ in range(64):
+        hit(game, 4, 0.9)
+    assert not hit(game, 4, 0.5).playing
+    if change == "the fader falls":
+        game.engine.sfx_volume = 0.4
+    else:
+        esper.component_for_entity(player, ecs.Position).x = -6
+    if renders:
+        game.run(0.02)
+    assert [hit(game, 4, intensity).playing for intensity in (0.5, 1)] == [False, True]
+
+
+def test_the_fader_changes_no_rank_even_if_the_whole_crowd_has_turned_over(game, studio):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
+    crowd(game, 4, 0.8)
+    assert all(hit(game, 4, 0.9).playing for _ in range(8))
+    game.engine.sfx_volume = 0.4
+    game.run(0.02)
+    assert [hit(game, 4, intensity).playing for intensity in (0.5, 1)] == [False, True]
+
+
+def test_a_crowd_on_a_silent_bus_is_left_out_only_until_that_is_turned_up(game, studio):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
+    game.engine.sfx_volume = 0
+    crowd(game)
+    assert game.audio.explain(hit(game, 2)).endswith("in a vacuum or on a silent bus")
+    game.engine.sfx_volume = 1
+    assert hit(game, 2).playing
+
+
+@pytest.mark.parametrize("how", ["it strikes the player", "it is grabbed"])
+def test_in_a_vacuum_the_first_frame_of_a_touch_is_felt_through_a_crowd(game, studio, player, how):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
+    esper.create_entity(ecs.Environment(pressure=0))
+    esper.add_component(player, ecs.Proximity())
+    esper.add_component(player, hands := ecs.Hands())
+    rock = esper.create_entity(at := ecs.Position(3), ecs.Part(), ecs.AudioMaterial("hit", mass=10))
+    game.run(2)
+    crowd(game, 30)
+    assert not hit(game, 3).playing
+    if how == "it is grabbed":
+        hands.left, other = rock, esper.create_entity()
+    else:
+        at.x, other = 0.5, player
+    game.audio.collide(rock, other)
+    assert level(game.hear(0.1), 500) == pytest.approx(through_suit(500), rel=0.03)
+
+
 def test_softer_hits_get_in_as_the_crowd_thins(game, studio):
     studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
     voices = crowd(game)
@@ -193,17 +247,33 @@ def test_a_hit_in_the_room_that_the_listener_has_just_entered_is_behind_no_door(
     assert hit(game, 2, 1, ecs.Inside(hold)).playing
 
 
-def test_hits_behind_a_door_count_for_what_comes_through_even_within_one_batch(
-    game, studio, player
+@pytest.mark.parametrize(("was", "now"), [(0, 1), (0.5, 0.5)])
+def test_a_door_that_has_just_opened_or_that_a_body_stands_in_takes_nothing(
+    game, studio, player, was, now
 ):
-    studio.load("sounds.hit = { files = '500.wav', max_instances = 4 }")
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
+    cabin, hold = two_rooms(game, player, 5, open=was)
+    for _ in range(8):
+        hit(game, -5, 0.9, ecs.Inside(cabin))
+    game.run(0.02)
+    [(_, hatch)] = esper.get_component(ecs.Door)
+    hatch.open = now
+    assert [hit(game, 5.2, n, ecs.Inside(hold)).playing for n in (0.5, 1)] == [False, True]
+
+
+@pytest.mark.parametrize("chance", [1, 0.7])
+def test_hits_behind_a_door_count_for_what_comes_through_even_within_one_batch(
+    game, studio, player, chance
+):
+    studio.load(f"sounds.hit = {{ files = '500.wav', max_instances = 4, chance = {chance} }}")
     cabin, hold = two_rooms(game, player, 1, open=0)
-    with game.engine.batch():
-        for _ in range(40):
-            hit(game, 3, 1, ecs.Inside(hold))
-        assert game.audio.explain(hit(game, 4, 1, ecs.Inside(hold))) == CROWDED_OUT
-        clear = hit(game, 8, 1, ecs.Inside(cabin))
-    assert clear.playing
+    for _ in range(20):
+        with game.engine.batch():
+            for _ in range(60):
+                hit(game, 3, 1, ecs.Inside(hold))
+            assert game.audio.explain(hit(game, 4, 0.5, ecs.Inside(hold))) == CROWDED_OUT
+            assert game.audio.explain(hit(game, 8, 1, ecs.Inside(cabin))) != CROWDED_OUT
+        game.run(1.1)
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
@@ -219,9 +289,9 @@ def test_among_doors_no_hit_is_left_out_that_would_be_among_the_loudest(
     """)
     airs = [ecs.Compartment(draw.choice([1, 1, 0.3])) for _ in range(6)]
     rooms = [esper.create_entity(air) for air in airs]
-    for _ in range(10):  # clear of the line that the hits are on
-        place = draw.uniform(-20, 20), draw.uniform(2, 9)
-        door(*draw.sample(rooms, 2), *place, open=draw.choice([0, 0.4, 1]))
+    for _ in range(10):  # some are on the line of the hits, which may stand in them
+        place = draw.uniform(-20, 20), draw.choice([0, draw.uniform(0, 9)])
+        door(*draw.sample(rooms, 2), *place, open=draw.choice([0, 0.4, 0.5, 1]))
     esper.create_entity(ecs.Position(), ecs.Listener(), ecs.Inside(rooms[0]))
     game.run(0.02)
     gains, skipped = [], 0

@@ -93,9 +93,12 @@ class Doors:
     def most_gains(self) -> Floats:
         """Returns, by room, the most gain that a way into it leaves, and the most for a metre."""
         nodes, most = self._entrance_nodes, np.zeros((2, self._rooms + 1))
-        gains = np.exp(-np.minimum(self.wall * self.occlusion + self.thin, 200).take(nodes))
+        door = self.door.take(nodes)  # which a source may be standing in
+        walls = self.occlusion.take(nodes) - (self.shut * _passable(self.opens)).take(door)
+        lengths = np.maximum(self.length.take(nodes) - CLEAR_OF_DOORWAY, 1e-12)
+        gains = np.exp(-np.minimum(self.wall * walls + self.thin.take(nodes), 200))
         np.maximum.at(most[0], self._entered, gains)
-        np.maximum.at(most[1], self._entered, gains / (self.length.take(nodes) + 1e-12))
+        np.maximum.at(most[1], self._entered, gains / lengths)
         return most
 
     def passed(self, node: int) -> list[int]:
@@ -249,4 +252,8 @@ def norms(vectors: Floats) -> Floats:
 def in_doorway(distances: Floats, opens: Floats) -> Floats:
     """Returns 1 for what is so near an open door that it may be on either side, and 0 if clear."""
     near = np.maximum(CLEAR_OF_DOORWAY - distances, 0) / (CLEAR_OF_DOORWAY - _DOORWAY)
-    return np.minimum(near, 1) * np.minimum(opens / _PASSABLE, 1)
+    return np.minimum(near, 1) * _passable(opens)
+
+
+def _passable(opens: Floats) -> Floats:
+    return np.minimum(opens / _PASSABLE, 1)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import esper
 
-from ssaudio.ecs.components import AudioMaterial
+from ssaudio.ecs.components import AudioMaterial, Hands
 from ssaudio.ecs.crowds import Crowd
 from ssaudio.ecs.ship.hierarchy import Contacts
 from ssaudio.ecs.ship.materials import impact_rate, impact_sound
@@ -15,6 +15,7 @@ from ssaudio.ecs.sources import OUT_OF_EARSHOT, Source
 from ssaudio.ecs.space import Point
 from ssaudio.ecs.stage import System
 from ssaudio.ecs.watch.world import NO_ROW, Row
+from ssaudio.engine.bounds import Bounds
 from ssaudio.engine.instances import MUCH_LOUDER
 from ssaudio.engine.options import DEFAULT_FALLOFF, Options, Touch
 from ssaudio.engine.sounds import Sound
@@ -25,6 +26,7 @@ _SWEEP = 0.05  # seconds between looks for what has cooled or ended
 _NAMES = (str, PurePath)  # any other sound is known by its identity
 _DISPERSED = 1.0  # seconds with no hit, after which a sound's crowd is forgotten
 _CROWDED_OUT = "louder hits of its sound had its voices"
+_HUSHED = "it was one of a crowd, in a vacuum or on a silent bus"
 
 _Pair: TypeAlias = tuple[int, int]
 _Hit: TypeAlias = tuple[float, float, Point | None]
@@ -63,8 +65,8 @@ class CollisionSystem(System):
         if intensity <= 0 or not self._admit(pair, intensity, point, now):
             return []
 
-        voices, contacts, pose = [], self._sources.contacts, self._shared.listener_pose
-        may_skip = pose and not (contacts.touched and _felt(pair, contacts, None))
+        voices, pose = [], self._shared.listener_pose
+        may_skip = pose and not self._may_be_felt(pair)
         for body in (a,) if a == b else (a, b):
             row = stage.world.entities.get(body, NO_ROW)
             try:
@@ -72,13 +74,11 @@ class CollisionSystem(System):
                     continue
                 key = sound if isinstance(sound, _NAMES) else id(sound)
                 crowd = self._crowds.get(key) or self._gather(key, sound)
-                if now >= crowd.due:
-                    crowd.weigh(now)
                 options: Options = {"gain": intensity}
                 if may_skip and (at := point or self._sources.read(body, row)):
                     options["position"] = at = stage.space.to_engine(at)
-                    distance = math.dist(at, pose[0])
-                    if why := self._why_unheard(body, row, intensity, distance, crowd):
+                    distance, bar = math.dist(at, pose[0]), crowd.bar(now, pose)
+                    if why := self._why_unheard(body, row, distance, crowd.bounds, bar / intensity):
                         voices.append(voice := self._launcher.skip(crowd.name, options, why))
                         voice.entity = body
                         if stage.space.units_assumed:
@@ -95,14 +95,22 @@ class CollisionSystem(System):
         crowd = self._crowds[key] = Crowd(self.stage.engine, self._ways, sound)
         return crowd
 
+    def _may_be_felt(self, pair: _Pair) -> bool:
+        """Returns True for a hit that is felt, or is the player's own and may be by the tick."""
+        listener, contacts = self.stage.listener, self._sources.contacts
+        hands = listener.row.get(Hands)
+        if listener.entity in pair or (hands and (hands.left in pair or hands.right in pair)):
+            return True
+        return _felt(pair, contacts, None) is not None
+
     def _why_unheard(
-        self, body: int, row: Row, intensity: float, distance: float, crowd: Crowd
+        self, body: int, row: Row, distance: float, bounds: Bounds, bar: float
     ) -> str | None:
         """Returns why a hit is not worth starting, going by the most that it could be heard."""
-        gain, near, far, rolloff, _, _ = crowd.bounds
+        gain, near, far, rolloff, _, _ = bounds
         if distance > _MARGIN * far:
             return OUT_OF_EARSHOT
-        if not crowd.bar:
+        if not bar:
             return None
         left = (near / distance) ** rolloff if distance > near else 1
         if self._ways.in_use:
@@ -110,7 +118,9 @@ class CollisionSystem(System):
             left *= through
             if rolloff >= 1 and near * for_a_metre < left:  # its way is longer than the line
                 left = near * for_a_metre
-        return _CROWDED_OUT if intensity * gain * left < crowd.bar else None
+        if not gain * left < bar:
+            return None
+        return _HUSHED if bar == math.inf else _CROWDED_OUT
 
     def _start(
         self, source: Source, material: AudioMaterial, sound: Sound, options: Options
