@@ -55,12 +55,16 @@ class CurrentTrack:
     component: MusicTrack | None = None
     asked: tuple[Any, ...] | None = None  # its sound and its loop, as they were then
     sound: Sound | None = None  # the last that did start, with its voice
-    voice: Voice | None = None
-    voices: Sequence[Voice] = ()  # that one, and any that is queued to carry its loop on
+    voices: Sequence[Voice] = ()  # and any that is queued to carry its loop on
     fault: str | None = None  # why the last that was asked for did not
     entity: int | None = None
     home: object = None  # its world's table of entities
     in_charge: object = None  # its system, until that one's scene ends
+
+    @property
+    def voice(self) -> Voice | None:
+        """The voice that it is to end with."""
+        return self.voices[-1] if self.voices else None
 
 
 class EngineSetting:

@@ -234,6 +234,18 @@ def test_a_track_that_was_given_again_behind_a_queue_comes_back_with_its_bank():
     game.teardown()
 
 
+def test_a_track_whose_loop_another_voice_has_carried_on_comes_back_with_its_bank():
+    game = BankGame()
+    game.queue_music()
+    game.replace_component("track")
+    game.listen()
+    game.unload_the_bank()
+    game.save_the_bank("track", "files = 'LOW'")
+    game.listen()
+    assert game.audio.explain(game.entities["track"]).heard
+    game.teardown()
+
+
 def test_a_track_that_was_given_again_behind_a_queue_follows_its_entitys_parameters():
     game = BankGame()
     game.save_the_bank("track", f"files = 'LOW'\n{FADES}")

@@ -81,7 +81,7 @@ class MusicSystem(System):
             if music.plays(sound):
                 music.move_loop(track.loop_start, track.loop_end)
             points = {"loop_start": track.loop_start, "loop_end": track.loop_end}
-            current.voice = music.play(sound, loop=track.loop, fade=fade, parameters=own, **points)  # type: ignore[arg-type]
+            music.play(sound, loop=track.loop, fade=fade, parameters=own, **points)  # type: ignore[arg-type]
             current.sound, current.fault = self._sounds.anchored(sound), None
             current.voices = music.lined_up()
             for voice in current.voices if track.loop else ():
@@ -94,7 +94,7 @@ class MusicSystem(System):
         current, music = self._current, self.stage.engine.music
         if current.component and current.sound is not None and music.plays(current.sound):
             music.stop(self._fade(current.component))
-        current.component = current.sound = current.voice = current.home = current.in_charge = None
+        current.component = current.sound = current.home = current.in_charge = None
         current.voices = ()
         self._follow([])
 
