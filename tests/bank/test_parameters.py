@@ -283,6 +283,31 @@ def test_a_seek_settles_a_switch_that_waits_for_its_bar(studio, engine):
     assert studio.gains(300, 700) == approx([0, 1], abs=0.01)
 
 
+@pytest.mark.parametrize("stream", ["true", "false"])
+@pytest.mark.parametrize("reloaded", [False, True])
+def test_a_seek_to_before_a_motor_was_switched_on_does_not_silence_it(
+    studio, engine, stream, reloaded
+):
+    rising = np.linspace(0, 0.5, 48_000, dtype="f4")[:, np.newaxis].repeat(2, 1)
+    studio.file("rising.wav", rising)
+    text = f"""[sounds.a]
+        switch = 's'
+        cases.off = {{ files = '300.wav', loop = false }}
+        cases.on = {{ files = 'rising.wav', stream = {stream} }}"""
+    studio.load(text)
+    audio = ecs.install(engine)
+    esper.create_entity(ecs.MusicTrack("a"), own := ecs.Parameters(s="off"))
+    for state in "off", "on":
+        own["s"] = state
+        audio.update()
+        engine.render(96_000)
+    if reloaded:
+        studio.load(text + "\ngain = 1")
+    engine.music.seek(0.25)
+    np.testing.assert_allclose(engine.render(24_000)[4800:], rising[16_800:36_000], atol=1e-4)
+    assert engine.music.voice.time == approx(0.75, abs=0.003)
+
+
 def test_a_music_track_follows_its_entitys_parameters(studio, engine):
     studio.load(follows("combat"))
     ecs.install(engine)

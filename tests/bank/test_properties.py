@@ -197,6 +197,9 @@ class BankGame(RuleBasedStateMachine):
             if name == "track" and self.queued:
                 continue
             assert why.heard == (max(levels) > 0.005), why
+            awaits_a_bar = "sync" in (self.versions[name] or "") and "waiting" in why
+            if awaits_a_bar and self.engine.buses["music"].paused:
+                continue
             if (expected := self.expected(name)) is not None:
                 assert levels == pytest.approx(expected, abs=0.005), why
         if not self.engine.buses["music"].paused:

@@ -46,6 +46,7 @@ class Layer:
     levels: tuple[Level, ...] = ()  # its gain and its rate, if it has curves
     id: int = 0  # the core's handle; 0 if it was left out
     origin: float = 0  # the place on the voice's timeline at which its sound begins
+    entered: float = 0  # the place at which a switch began it, if that was from its start
     tail: int = 0  # above 0, it plays only what rings on from so many passes before
 
     def duration(self) -> float:

@@ -107,6 +107,17 @@ class BankVoice(Voice):
             super().set_falloff(*args, **kwargs)
             self._lay_again("falloff")
 
+    def seek(self, time: float) -> None:
+        """Back before a switch, the present case plays as if it had been there all along."""
+        with self._control.batch():
+            elapsed, layers = self.elapsed, self.choices.layers
+            super().seek(time)
+            if late := [layer for layer in layers if time < layer.entered <= elapsed]:
+                for layer in late:
+                    lib.ssa_voice_stop(self._control.engine, layer.id, CUT)
+                self.choices.layers = [layer for layer in layers if layer not in late]
+                self.renew()
+
     def keep_open(self) -> None:
         self._open = True
         self._control.change(self, lib.ssa_voice_set_open, self.id, True)
@@ -255,12 +266,12 @@ class BankVoice(Voice):
             before, leads = old.get(layer.branch), layer is layers[0]
             if before and before.can_become(layer) and (before is old_lead or not leads):
                 del old[layer.branch]
-                layer.id, layer.origin = before.id, before.origin
+                layer.id, layer.origin, layer.entered = before.id, before.origin, before.entered
                 self._retune(before, layer)
                 continue
             layer.origin = layer.delay * layers[0].rate * self.rate
             if before and before.delay == layer.delay:
-                layer.origin = before.origin
+                layer.origin, layer.entered = before.origin, before.entered
             # In step, a sound with no loop would be over already.
             new[layer] = switched and not before and (nothing_to_follow or not layer.loops)
         return new
@@ -304,7 +315,9 @@ class BankVoice(Voice):
             warnings.warn(self.silence, AudioWarning, stacklevel=2)
             return
         layer.id = added[0]
-        layer.origin += (self._line or elapsed) if from_start else 0
+        if from_start:
+            layer.entered = self._line or elapsed
+            layer.origin += layer.entered
 
     def _retune(self, before: Layer, layer: Layer) -> None:
         if layer.gain != (before.levels[0].value if before.levels else before.gain):
