@@ -29,68 +29,66 @@ class Crowd:
         self._engine, self._ways = engine, ways
         self._room = min(self.bounds.cap or engine.max_voices, engine.max_voices)
         self._most_unweighed = max(self._room // 4, 16)
-        self._ids: list[int] = []  # of those that may be playing, oldest first
-        self._gains: list[float] = []  # of the first of those, when they were last weighed
-        self._began: list[float] = []  # of the rest
+        self._new: dict[int, float] = {}  # when each hit began that is yet to be weighed, by id
+        self._gains: dict[int, float] = {}  # of the others that may be playing, by id
+        self._playing: list[float] = []  # the same, in order
         self._loudest: list[float] = []  # of all that have been weighed, as of the next
-        self._weighed_at, self._pose = 0.0, object()
+        self._ranked_at = 0.0
+        self._pose: object = None  # the listener's, at the last review
         self._bar, self._due = 0.0, math.inf
 
     def add(self, id: int, now: float) -> None:
         """Counts a hit that has started."""
-        self.last = now
-        self._ids.append(id)
-        self._began.append(now)
-        if 2 * len(self._ids) <= self._room:
-            return
-        if len(self._began) >= self._most_unweighed:
-            self._due = now
-        elif self._due == math.inf:
+        self.last = self._new[id] = now
+        if self._due == math.inf and 2 * (len(self._new) + len(self._gains)) > self._room:
             self._due = now + _STALE
 
     def bar(self, now: float, pose: object) -> float:
         """Returns the gain that a new hit has to reach, for a listener's pose. Needs the lock."""
-        if now >= self._due or (
-            self._bar and (pose is not self._pose or (self._bar == math.inf and self._reach()))
-        ):
-            self._weigh(now)
-            self._weighed_at, self._pose = now, pose
+        if self._due == math.inf:
+            return 0
+        if now >= self._due or pose is not self._pose or (self._bar == math.inf and self._reach()):
+            self._review()
+            self._due, self._pose = now + _STALE, pose
+            self._rank(now)
+        elif len(self._new) >= self._most_unweighed:
+            self._rank(now)
         return self._bar
+
+    def _review(self) -> None:
+        """Weighs the older hits again. If they have fallen, as a listener leaves, all fall."""
+        before, self._gains = self._gains, self._weigh(list(self._gains))
+        self._playing = sorted(self._gains.values())
+        if left := sorted([gain / before[id] for id, gain in self._gains.items() if before[id]]):
+            fall = min(left[len(left) // 4], 1)
+            self._loudest = [gain * fall for gain in self._loudest]
+
+    def _rank(self, now: float) -> None:
+        """Weighs the new hits, and sets the bar."""
+        began, self._new = self._new, {}
+        self._ways.settle(began)
+        self._gains |= (new := self._weigh(list(began)))
+        self._playing += new.values()
+        self._playing.sort()
+
+        kept = MUCH_LOUDER ** (-1 / (_TURNOVER * self._room))  # in each second
+        loudest = [gain * kept ** (now - began[id]) for id, gain in new.items()]
+        kept **= now - self._ranked_at
+        loudest += [gain * kept for gain in self._loudest]
+        loudest.sort(reverse=True)
+        self._loudest, self._ranked_at = loudest[: self._room], now
+
+        least = loudest[self._room - 1] if len(loudest) >= self._room else 0
+        heard = len(self._playing) - bisect_left(self._playing, least / MUCH_LOUDER)
+        if (fullness := min(2 * heard / self._room - 1, 1)) > 0:
+            self._bar = fullness * least if self._reach() else math.inf
+        else:
+            self._bar, self._due, self._loudest, self._pose = 0, math.inf, [], None
+
+    def _weigh(self, ids: list[int]) -> dict[int, float]:
+        """Returns the gains of those that are still playing."""
+        (gains, _), reach = self._engine.launcher.instances.weigh(ids), self._reach() or 1
+        return {id: gain / reach for id, gain in zip(ids, gains, strict=True) if gain >= 0}
 
     def _reach(self) -> float:
         return max([self._engine.buses[name].reach for name in self.bounds.buses])
-
-    def _weigh(self, now: float) -> None:
-        self._ways.settle(self._ids[len(self._gains) :])
-        gains, _ = self._engine.launcher.instances.weigh(self._ids)
-        if (reach := self._reach()) not in (0, 1):
-            gains = [gain / reach for gain in gains]
-        least = self._rank(gains, now)
-        if min(gains) < 0:
-            self._ids = [id for id, gain in zip(self._ids, gains, strict=True) if gain >= 0]
-            gains = [gain for gain in gains if gain >= 0]
-        self._gains, self._began = gains, []
-        heard = len(gains) - bisect_left(sorted(gains), least / MUCH_LOUDER)
-        if (fullness := min(2 * heard / self._room - 1, 1)) > 0:
-            self._bar, self._due = fullness * least if reach else math.inf, now + _STALE
-        else:
-            self._bar, self._due, self._loudest = 0, math.inf, []
-
-    def _rank(self, gains: list[float], now: float) -> float:
-        """Ranks the new hits. Returns the least of the loudest, if those fill the room."""
-        kept = MUCH_LOUDER ** (-1 / (_TURNOVER * self._room))  # in each second
-        new = zip(gains[len(self._gains) :], self._began, strict=True)
-        loudest = [gain * kept ** (now - began) for gain, began in new if gain >= 0]
-        kept = kept ** (now - self._weighed_at) * self._fall(gains)
-        loudest += [gain * kept for gain in self._loudest]
-        loudest.sort(reverse=True)
-        self._loudest = loudest[: self._room]
-        return loudest[self._room - 1] if len(loudest) >= self._room else 0
-
-    def _fall(self, gains: list[float]) -> float:
-        """Returns what is left of the older hits' gains, as a listener leaves or a door shuts."""
-        if gains[: len(self._gains)] == self._gains:
-            return 1
-        pairs = zip(gains, self._gains, strict=False)
-        left = sorted([gain / was for gain, was in pairs if was > 0 and gain >= 0])
-        return min(left[len(left) // 4], 1) if left else 1

@@ -3,7 +3,7 @@
 Sources and reverbs are the columns of one table, so that a tick is a few steps over whole arrays.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -88,7 +88,7 @@ class Ways:
         if self._started and steps[-1:] != [self._catch_up]:
             steps.append(self._catch_up)  # the last runs first, and a cap goes by what is heard
 
-    def settle(self, ids: list[int]) -> None:
+    def settle(self, ids: Iterable[int]) -> None:
         """Gives these voices their ways now, if any is still waiting for that."""
         if not self._started.keys().isdisjoint(ids):
             self._catch_up()

@@ -74,11 +74,12 @@ class CollisionSystem(System):
                     continue
                 key = sound if isinstance(sound, _NAMES) else id(sound)
                 crowd = self._crowds.get(key) or self._gather(key, sound)
+                bar = crowd.bar(now, pose) / intensity  # asked at each hit, to forget the ended
                 options: Options = {"gain": intensity}
                 if may_skip and (at := point or self._sources.read(body, row)):
                     options["position"] = at = stage.space.to_engine(at)
-                    distance, bar = math.dist(at, pose[0]), crowd.bar(now, pose)
-                    if why := self._why_unheard(body, row, distance, crowd.bounds, bar / intensity):
+                    distance = math.dist(at, pose[0])
+                    if why := self._why_unheard(body, row, distance, crowd.bounds, bar):
                         voices.append(voice := self._launcher.skip(crowd.name, options, why))
                         voice.entity = body
                         if stage.space.units_assumed:
