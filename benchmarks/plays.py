@@ -1,6 +1,7 @@
 """What it costs to start sounds through the ECS, against the first release."""
 
 import gc
+import itertools
 import random
 import tempfile
 import time
@@ -13,7 +14,8 @@ import esper
 from benchmarks.ecs import _game
 from benchmarks.release import faster
 from benchmarks.rows import Row
-from ssaudio import ecs, synth
+from benchmarks.workloads import noise
+from ssaudio import Clip, ecs, synth
 
 _BANK = """
 [sounds.blast]
@@ -22,19 +24,23 @@ layers = [{ synth = "explosion" }, { synth = "stamp", gain_db = [-6, -3] }]
 """
 
 
-def collisions(away: float = 0, materials: bool = True, count: int = 1000) -> float:
+def collisions(
+    away: float = 0, materials: bool = True, count: int = 1000, sounds: int = 1
+) -> float:
     """So many pairs of bodies collide, within 40 m of a point that is `away` from the listener.
 
     It times the calls, and what they add to the ticks until their sounds have ended.
     """
     draw, clang = random.Random(0), synth.stamp()
+    others = [Clip.from_array(noise(clang.frames), clang.sample_rate) for _ in range(sounds - 1)]
+    clangs = itertools.cycle([clang, *others])
     with _game() as engine:
         audio = ecs.install(engine, units_per_meter=1)
         esper.create_entity(ecs.Position(), ecs.Listener())
 
         def body() -> int:
             at = ecs.Position(away + draw.uniform(-28, 28), draw.uniform(-28, 28))
-            material = ecs.AudioMaterial(clang, mass=draw.uniform(1, 50))
+            material = ecs.AudioMaterial(next(clangs), mass=draw.uniform(1, 50))
             return esper.create_entity(at, *[material] * materials)
 
         hits = [(body(), body(), draw.uniform(0.1, 1)) for _ in range(count)]
@@ -76,6 +82,10 @@ def bank_play(count: int = 200) -> float:
 
 def rows() -> Iterator[Row]:
     yield faster("1,000 collisions in a tick, all in earshot", collisions, 3)
-    yield faster("The same, out of earshot", partial(collisions, away=500), 5)
-    yield faster("The same, with no material", partial(collisions, materials=False), 5)
+    yield faster(
+        "The same, of ten sounds, so that few are left out", partial(collisions, sounds=10), 1
+    )
+    yield faster("Ten times as many, of one sound", partial(collisions, count=10_000), 3)
+    yield faster("1,000 out of earshot", partial(collisions, away=500), 5)
+    yield faster("1,000 with no material", partial(collisions, materials=False), 5)
     yield faster("A two-layer bank sound played on an entity", bank_play, 3, "µs")
