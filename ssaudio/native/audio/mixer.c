@@ -280,10 +280,8 @@ static inline void prefetch_between(const void *from, const void *to) {
 /* Asks for what a voice will need, as far as its first lines tell. */
 static inline void prefetch(const ssa_playback *voice) {
     if (voice->level > 0) ssa_reader_prefetch(&voice->reader);
-    if (!voice->sends.is_shaped) return;
-    const ssa_shaping *shaping = voice->sends.shaping;
-    prefetch_between(shaping, &shaping->own.design);
-    prefetch_between(&shaping->walls, shaping + 1);
+    if (voice->sends.is_shaped)
+        prefetch_between(voice->sends.shaping, &voice->sends.shaping->own.design);
 }
 
 static void render_voices(ssa_mixer *mixer) {
