@@ -34,7 +34,8 @@ class Crowd:
         self._playing: list[float] = []  # the same, in order
         self._loudest: list[float] = []  # of all that have been weighed, as of the next
         self._ranked_at = 0.0
-        self._pose: object = None  # the listener's, at the last review
+        self._pose: object = None  # the listener's at the last review, as is the next
+        self._bus_stops = 0
         self._bar, self._due = 0.0, math.inf
 
     def add(self, id: int, now: float) -> None:
@@ -47,9 +48,11 @@ class Crowd:
         """Returns the gain that a new hit has to reach, for a listener's pose. Needs the lock."""
         if self._due == math.inf:
             return 0
-        if now >= self._due or pose is not self._pose or (self._bar == math.inf and self._reach()):
+        stops = self._engine.control.bus_stops
+        has_changed = pose is not self._pose or stops != self._bus_stops
+        if has_changed or now >= self._due or (self._bar == math.inf and self._reach()):
             self._review()
-            self._due, self._pose = now + _STALE, pose
+            self._due, self._pose, self._bus_stops = now + _STALE, pose, stops
             self._rank(now)
         elif len(self._new) >= self._most_unweighed:
             self._rank(now)
@@ -60,7 +63,7 @@ class Crowd:
         before, self._gains = self._gains, self._weigh(list(self._gains))
         self._playing = sorted(self._gains.values())
         if left := sorted([gain / before[id] for id, gain in self._gains.items() if before[id]]):
-            fall = min(left[len(left) // 4], 1)
+            fall = min(left[len(left) // 2], 1)
             self._loudest = [gain * fall for gain in self._loudest]
 
     def _rank(self, now: float) -> None:

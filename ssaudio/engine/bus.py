@@ -168,6 +168,7 @@ class Bus:
     def stop(self, fade: float = 0) -> None:
         with self._control.batch():
             self._control.change(fade, lib.ssa_bus_stop, self._index, fade)
+            self._control.bus_stops += 1
             self._control.advance_cursors()  # or they would take these voices to have played out
 
     def meter(self) -> Struct:

@@ -27,6 +27,7 @@ class Control:
         self.sample_rate = sample_rate
         self.lock = threading.RLock()  # a change takes several calls, and the GIL may go between
         self.batches = 0
+        self.bus_stops = 0  # counts them, for whoever has counted on their voices
         self.bus_ids: dict[str, int] = {}
         self.warns_of_sends = False  # in a mix that is not wet, until it has warned
         self.cursors: list[_Cursor] = []  # of the voices whose markers or beats the game awaits

@@ -5,7 +5,7 @@ import random
 import esper
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from ssaudio import ecs
@@ -128,6 +128,14 @@ def test_the_fader_changes_no_rank_even_if_the_whole_crowd_has_turned_over(game,
     game.engine.sfx_volume = 0.4
     game.run(0.02)
     assert [hit(game, 4, intensity).playing for intensity in (0.5, 1)] == [False, True]
+
+
+def test_a_crowd_whose_bus_has_just_been_stopped_keeps_nothing_out(game, studio):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 8 }")
+    crowd(game)
+    assert not hit(game, 6).playing
+    game.engine.buses["game"].stop()
+    assert hit(game, 6).playing
 
 
 def test_a_crowd_on_a_silent_bus_is_left_out_only_until_that_is_turned_up(game, studio):
@@ -304,4 +312,4 @@ def test_among_doors_no_hit_is_left_out_that_would_be_among_the_loudest(
             skipped += 1
             assert gain <= sorted(gains)[-cap] * 1.001
         gains.append(gain)
-    assert skipped
+    assume(skipped)

@@ -95,7 +95,7 @@ class Doors:
         nodes, most = self._entrance_nodes, np.zeros((2, self._rooms + 1))
         door = self.door.take(nodes)  # which a source may be standing in
         walls = self.occlusion.take(nodes) - (self.shut * _passable(self.opens)).take(door)
-        lengths = np.maximum(self.length.take(nodes) - CLEAR_OF_DOORWAY, 1e-12)
+        lengths = np.maximum(self.length.take(nodes) - _DOORWAY, 1e-12)
         gains = np.exp(-np.minimum(self.wall * walls + self.thin.take(nodes), 200))
         np.maximum.at(most[0], self._entered, gains)
         np.maximum.at(most[1], self._entered, gains / lengths)
