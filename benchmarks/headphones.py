@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks import workloads as work
-from benchmarks.mixing import best_time, start_voices
+from benchmarks.mixing import best_time, in_turns, start_voices
 from benchmarks.peers.native import openal_with
 from benchmarks.rows import Row, at_least
 from benchmarks.targets import SET_NAMES, SETS
@@ -46,12 +46,6 @@ def one_voice(*, in_reverb: bool) -> float:
     voice.stop()
     assert engine.render(work.SAMPLE_RATE // 2)[-100:].any() == in_reverb
     return cost
-
-
-def in_turns(*measures: Callable[[], float]) -> list[float]:
-    """Returns the best of each. Taking turns gives each the same chance at a quiet moment."""
-    turns = [[measure() for measure in measures] for _ in range(3)]
-    return [min(costs) for costs in zip(*turns, strict=True)]
 
 
 def compared(what: str, ours: float, peer: float, target: float, of: str) -> Row:

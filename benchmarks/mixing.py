@@ -24,6 +24,12 @@ def best_time(run: Callable[[], object], rounds: int) -> float:
     return min(times)
 
 
+def in_turns(*measures: Callable[[], float], rounds: int = 3) -> list[float]:
+    """Returns the best of each. Taking turns gives each the same chance at a quiet moment."""
+    turns = [[measure() for measure in measures] for _ in range(rounds)]
+    return [min(costs) for costs in zip(*turns, strict=True)]
+
+
 def start_voices(
     engine: Engine, count: int, *, on_buses: bool = False, **options: object
 ) -> Callable[[int], None]:

@@ -17,12 +17,11 @@ SET_NAMES = {"avx512": "AVX-512", "avx2": "AVX2", "baseline": "baseline"}
 
 
 def voice_costs() -> dict[str, float]:
-    """ns for each voice and frame. Taking turns gives each the same chance at a quiet moment."""
+    """ns for each voice and frame."""
     measures = {f"ssaudio, {SET_NAMES[s]}": lambda s=s: mixing.voices(1024, s) for s in SETS}
     measures["FAudio, linear"] = native.faudio
     measures["OpenAL Soft, linear"] = native.openal
-    turns = [{name: measure() for name, measure in measures.items()} for _ in range(3)]
-    costs = {name: min(turn[name] for turn in turns) for name in measures}
+    costs = dict(zip(measures, mixing.in_turns(*measures.values()), strict=True))
     return costs | {"OpenAL Soft, sinc": native.openal(resampler="sinc")}
 
 
@@ -52,10 +51,9 @@ def mix_rows() -> Iterator[Row]:
 
 
 def tick_rows() -> Iterator[Row]:
-    rounds = [
-        (ecs.pygame_tick(), ecs.emitter_tick(), ecs.emitter_tick(churn=True)) for _ in range(5)
-    ]
-    peer, steady, churning = map(min, zip(*rounds, strict=True))
+    peer, steady, churning = mixing.in_turns(
+        ecs.pygame_tick, ecs.emitter_tick, partial(ecs.emitter_tick, churn=True), rounds=5
+    )
     for work, ours, target in [
         ("A tick with 1,000 moving emitters", steady, 3),
         ("The same, with one coming and going", churning, 4),
