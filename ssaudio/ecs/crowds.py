@@ -51,26 +51,26 @@ class Crowd:
         stops = self._engine.control.bus_stops
         has_changed = pose is not self._pose or stops != self._bus_stops
         if has_changed or now >= self._due or (self._bar == math.inf and self._reach()):
-            self._review()
+            self._review(reach := self._reach())
             self._due, self._pose, self._bus_stops = now + _STALE, pose, stops
-            self._rank(now)
+            self._rank(now, reach)
         elif len(self._new) >= self._most_unweighed:
-            self._rank(now)
+            self._rank(now, self._reach())
         return self._bar
 
-    def _review(self) -> None:
+    def _review(self, reach: float) -> None:
         """Weighs the older hits again. If they have fallen, as a listener leaves, all fall."""
-        before, self._gains = self._gains, self._weigh(list(self._gains))
+        before, self._gains = self._gains, self._weigh(list(self._gains), reach)
         self._playing = sorted(self._gains.values())
         if left := sorted([gain / before[id] for id, gain in self._gains.items() if before[id]]):
             fall = min(left[len(left) // 2], 1)
             self._loudest = [gain * fall for gain in self._loudest]
 
-    def _rank(self, now: float) -> None:
+    def _rank(self, now: float, reach: float) -> None:
         """Weighs the new hits, and sets the bar."""
         began, self._new = self._new, {}
         self._ways.settle(began)
-        self._gains |= (new := self._weigh(list(began)))
+        self._gains |= (new := self._weigh(list(began), reach))
         self._playing += new.values()
         self._playing.sort()
 
@@ -84,13 +84,13 @@ class Crowd:
         least = loudest[self._room - 1] if len(loudest) >= self._room else 0
         heard = len(self._playing) - bisect_left(self._playing, least / MUCH_LOUDER)
         if (fullness := min(2 * heard / self._room - 1, 1)) > 0:
-            self._bar = fullness * least if self._reach() else math.inf
+            self._bar = fullness * least if reach else math.inf
         else:
             self._bar, self._due, self._loudest, self._pose = 0, math.inf, [], None
 
-    def _weigh(self, ids: list[int]) -> dict[int, float]:
+    def _weigh(self, ids: list[int], reach: float) -> dict[int, float]:
         """Returns the gains of those that are still playing."""
-        (gains, _), reach = self._engine.launcher.instances.weigh(ids), self._reach() or 1
+        (gains, _), reach = self._engine.launcher.instances.weigh(ids), reach or 1
         return {id: gain / reach for id, gain in zip(ids, gains, strict=True) if gain >= 0}
 
     def _reach(self) -> float:
