@@ -269,11 +269,21 @@ def test_a_door_that_has_just_opened_or_that_a_body_stands_in_takes_nothing(
     assert [hit(game, 5.2, n, ecs.Inside(hold)).playing for n in (0.5, 1)] == [False, True]
 
 
-@pytest.mark.parametrize("chance", [1, 0.7])
 def test_hits_behind_a_door_count_for_what_comes_through_even_within_one_batch(
-    game, studio, player, chance
+    game, studio, player
 ):
-    studio.load(f"sounds.hit = {{ files = '500.wav', max_instances = 4, chance = {chance} }}")
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 4 }")
+    cabin, hold = two_rooms(game, player, 1, open=0)
+    with game.engine.batch():
+        for _ in range(40):
+            hit(game, 3, 1, ecs.Inside(hold))
+        assert game.audio.explain(hit(game, 4, 1, ecs.Inside(hold))) == CROWDED_OUT
+        clear = hit(game, 8, 1, ecs.Inside(cabin))
+    assert clear.playing
+
+
+def test_a_hit_that_loses_its_draw_does_not_take_the_door_from_the_rest(game, studio, player):
+    studio.load("sounds.hit = { files = '500.wav', max_instances = 4, chance = 0.7 }")
     cabin, hold = two_rooms(game, player, 1, open=0)
     for _ in range(20):
         with game.engine.batch():
